@@ -1,0 +1,86 @@
+//! Moves as people write them.
+
+use crate::{Color, Move, Piece, PieceType, Position, Square};
+
+/// A way of writing moves.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Notation {
+    /// `▲５二金打`, `△同玉`.
+    Japanese,
+    /// `G*52`, `Kx52`, with the origin only where it is needed.
+    Western,
+}
+
+fn digits(square: Square) -> String {
+    format!("{}{}", square.to_index() / 9 + 1, square.to_index() % 9 + 1)
+}
+
+fn letter(kind: PieceType) -> String {
+    Piece::from_parts(Color::Black, kind).to_string()
+}
+
+fn western(position: &Position, mv: Move) -> String {
+    let to = digits(mv.to_sq());
+    if let Some(kind) = mv.dropped_piece() {
+        return format!("{}*{to}", letter(kind));
+    }
+    let piece = position.inner.piece_on(mv.from_sq());
+    let moves = position.legal_moves();
+    let same_kind = moves.iter().filter(|other| {
+        !other.is_drop()
+            && other.to_sq() == mv.to_sq()
+            && position.piece_on(other.from_sq()) == Some(piece)
+    });
+    let ambiguous = same_kind.clone().any(|other| other.from_sq() != mv.from_sq());
+    let origin = if ambiguous { digits(mv.from_sq()) } else { String::new() };
+    let action = if position.piece_on(mv.to_sq()).is_some() { 'x' } else { '-' };
+    let may_promote = moves.contains(&Move::promotion(mv.from_sq(), mv.to_sq()));
+    let promotion = match (mv.is_promotion(), may_promote) {
+        (true, _) => "+",
+        (false, true) => "=",
+        (false, false) => "",
+    };
+    format!("{}{origin}{action}{to}{promotion}", letter(piece.piece_type()))
+}
+
+impl Notation {
+    /// The legal move `mv`, played in `position`.
+    pub fn of(self, position: &Position, mv: Move) -> String {
+        match self {
+            Self::Western => western(position, mv),
+            Self::Japanese => {
+                let text = mv.to_ki2(&position.inner).unwrap_or_else(|| mv.to_usi());
+                text.split_whitespace().collect()
+            }
+        }
+    }
+
+    /// Each move of a legal line that starts in `position`.
+    pub fn of_line(self, position: &Position, line: &[Move]) -> Vec<String> {
+        let mut position = position.clone();
+        let write = |&mv| {
+            let text = self.of(&position, mv);
+            position.play(mv);
+            text
+        };
+        line.iter().map(write).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_notations_mark_what_is_ambiguous() {
+        let line =
+            "7g7f 3c3d 8h2b 3a2b 4i5h B*4e".split(' ').map(|text| Move::from_usi(text).unwrap());
+        let line: Vec<Move> = line.collect();
+        let write = |notation: Notation| notation.of_line(&Position::start(), &line).join(" ");
+        assert_eq!(write(Notation::Western), "P-76 P-34 Bx22= Sx22 G49-58 B*45");
+        assert_eq!(
+            write(Notation::Japanese),
+            "▲７六歩 △３四歩 ▲２二角不成 △同銀 ▲５八金右 △４五角"
+        );
+    }
+}

@@ -1,0 +1,258 @@
+//! The one way from outside text to a trusted [`Position`].
+
+use rsshogi::board::{self, ValidationIssue};
+
+use crate::text::excerpt;
+use crate::{Color, HAND_KINDS, Move, PieceType, Position};
+
+/// The longest game accepted. The longest known mate problem has 1,525 plies.
+const MAX_MOVES: usize = 10_000;
+const MAX_MOVE_NUMBER: u32 = 30_000;
+
+/// Why a text is not a position.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum PositionError {
+    #[error("malformed SFEN: {0}")]
+    Malformed(String),
+    #[error("impossible position: {0}")]
+    Impossible(String),
+    #[error("move {number} ({text}) is not a move in USI notation")]
+    UnreadableMove { number: u32, text: String },
+    #[error("move {number} ({text}) is illegal")]
+    IllegalMove { number: u32, text: String },
+    #[error("more than {MAX_MOVES} moves")]
+    TooLong,
+}
+
+fn name(kind: PieceType) -> &'static str {
+    match kind.demote() {
+        PieceType::PAWN => "pawn",
+        PieceType::LANCE => "lance",
+        PieceType::KNIGHT => "knight",
+        PieceType::SILVER => "silver",
+        PieceType::GOLD => "gold",
+        PieceType::BISHOP => "bishop",
+        PieceType::ROOK => "rook",
+        _ => "king",
+    }
+}
+
+fn side(color: Color) -> &'static str {
+    ["Black", "White"][color.to_index()]
+}
+
+fn describe(error: &ValidationIssue) -> String {
+    let too_many =
+        |kind: PieceType, count| format!("{count} {}s are more than a set has", name(kind));
+    match *error {
+        ValidationIssue::NoKing(color) => format!("{} has no king", side(color)),
+        ValidationIssue::TwoKings(color) => format!("{} has two kings", side(color)),
+        ValidationIssue::DoublePawn(file, color) => {
+            format!("{} has two pawns on file {}", side(color), file.raw() + 1)
+        }
+        ValidationIssue::InvalidHandCount { piece, count } => {
+            too_many(piece.to_piece_type(), count)
+        }
+        ValidationIssue::ExcessivePieceCount { piece, count, .. } => too_many(piece, count),
+        ValidationIssue::InvalidPlacement(square, kind) => {
+            format!("the {} on {square} could never move", name(kind))
+        }
+    }
+}
+
+impl Position {
+    /// Reads an SFEN, or the argument of USI's `position` command.
+    ///
+    /// The words `position` and `sfen` and the move number are optional. A move may be `pass`,
+    /// `null` or `0000`.
+    ///
+    /// # Errors
+    /// Names the first thing that is malformed, impossible or illegal.
+    pub fn parse(text: &str) -> Result<Self, PositionError> {
+        let mut words = text.trim_start_matches('\u{feff}').split_whitespace().peekable();
+        words.next_if_eq(&"position");
+        words.next_if_eq(&"sfen");
+        let fields: Vec<&str> = words.by_ref().take_while(|&word| word != "moves").collect();
+        let mut position = match fields[..] {
+            ["startpos"] => Self::start(),
+            [board, turn, hands] => Self::from_fields(board, turn, hands, "1")?,
+            [board, turn, hands, number] => Self::from_fields(board, turn, hands, number)?,
+            _ => {
+                return Err(PositionError::Malformed(
+                    "expected `startpos`, or board, turn, hands and move number, before `moves`"
+                        .into(),
+                ));
+            }
+        };
+        words.try_for_each(|word| position.play_usi(word))?;
+        Ok(position)
+    }
+
+    fn from_fields(
+        board: &str,
+        turn: &str,
+        hands: &str,
+        number: &str,
+    ) -> Result<Self, PositionError> {
+        let malformed = PositionError::Malformed;
+        let number =
+            number.parse().ok().filter(|&number| number <= MAX_MOVE_NUMBER).ok_or_else(|| {
+                malformed(format!(
+                    "the move number {} is not from 0 to {MAX_MOVE_NUMBER}",
+                    excerpt(number)
+                ))
+            })?;
+        let inner = board::Position::from_sfen(&format!("{board} {turn} {hands} 1"))
+            .map_err(|error| malformed(excerpt(&error.to_string())))?;
+        Self::validated(inner, u32::max(number, 1))
+    }
+
+    pub(crate) fn validated(
+        inner: board::Position,
+        first_move_number: u32,
+    ) -> Result<Self, PositionError> {
+        if let Some(issue) = inner
+            .validate_all()
+            .issues()
+            .iter()
+            .find(|issue| !matches!(issue, ValidationIssue::NoKing(_)))
+        {
+            return Err(PositionError::Impossible(describe(issue)));
+        }
+        let position = Self { inner, history: Vec::new(), first_move_number };
+        let turn = position.turn();
+        if position.king(!turn).is_some_and(|king| position.inner.is_attacked_by(king, turn)) {
+            let cause = format!("{} is to move and can capture the king", side(turn));
+            return Err(PositionError::Impossible(cause));
+        }
+        Ok(position)
+    }
+
+    /// The legal move that `text` names in USI notation.
+    ///
+    /// # Errors
+    /// The text is no move, or the move is illegal here.
+    pub fn parse_move(&self, text: &str) -> Result<Move, PositionError> {
+        let number = self.move_number();
+        let mv = Some(text).filter(|text| text.is_ascii()).and_then(Move::from_usi);
+        match mv.filter(|mv| mv.is_normal()) {
+            Some(mv) if self.is_legal(mv) => Ok(mv),
+            Some(_) => Err(PositionError::IllegalMove { number, text: excerpt(text) }),
+            None => Err(PositionError::UnreadableMove { number, text: excerpt(text) }),
+        }
+    }
+
+    /// Plays a move or a pass given in USI notation.
+    ///
+    /// # Errors
+    /// As [`Position::parse_move`]; a pass in check is illegal. The position is then unchanged.
+    pub fn play_usi(&mut self, text: &str) -> Result<(), PositionError> {
+        if self.history.len() >= MAX_MOVES {
+            return Err(PositionError::TooLong);
+        }
+        if !matches!(text, "pass" | "null" | "0000") {
+            self.play(self.parse_move(text)?);
+        } else if !self.pass() {
+            return Err(PositionError::IllegalMove {
+                number: self.move_number(),
+                text: text.into(),
+            });
+        }
+        Ok(())
+    }
+
+    /// The position as a mate problem: the side not to move holds every piece that is missing
+    /// from a full set. The history is dropped.
+    pub fn with_spare_pieces_to_defender(&self) -> Self {
+        let mut state = board::generate_position_state(&self.inner);
+        for (kind, full) in HAND_KINDS.into_iter().zip([18, 4, 4, 4, 4, 2, 2]) {
+            let on_board =
+                self.pieces().filter(|(_, piece)| piece.base_piece_type() == kind).count();
+            let held: u32 = Color::iter().map(|color| self.in_hand(color, kind)).sum();
+            let piece = rsshogi::types::HandPiece::from_piece_type(kind).expect("a hand kind");
+            state.hands[(!self.turn()).to_index()].add(piece, full - held - on_board as u32);
+        }
+        let mut inner = board::Position::empty();
+        inner.set_position_state(&state);
+        Self { inner, history: Vec::new(), first_move_number: self.move_number() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const START: &str = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1";
+
+    #[test]
+    fn loose_forms_read_alike() {
+        let bare = START.trim_end_matches(" 1");
+        for text in
+            ["startpos", "position  startpos moves\r", &format!("sfen {START}"), START, bare]
+        {
+            assert_eq!(Position::parse(text).unwrap().sfen(), START, "{text}");
+        }
+    }
+
+    #[test]
+    fn errors_name_the_cause() {
+        for (text, cause) in [
+            ("", "expected `startpos`"),
+            ("startpos moves 7g7f 7g7f", "move 2 (7g7f) is illegal"),
+            ("startpos moves ７六歩", "not a move"),
+            ("startpos moves resign", "not a move"),
+            ("4k4/9/9/9/9/9/P8/P8/4K4 b - 1", "two pawns on file 9"),
+            ("P3k4/9/9/9/9/9/9/9/4K4 b - 1", "pawn on 9a"),
+            ("4k4/4R4/9/9/9/9/9/9/4K4 b - 1", "can capture the king"),
+            ("4k4/4R4/9/9/9/9/9/9/4K4 w - 1 moves pass", "illegal"),
+            ("4k4/9/9/9/9/9/9/9/4K4 b 2Rr 1", "3 rooks"),
+            ("4k4/9/9/9/9/9/9/9/4K4 b - 99999999999", "move number"),
+        ] {
+            let error = Position::parse(text).unwrap_err().to_string();
+            assert!(error.contains(cause), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn a_pass_hands_over_the_turn() {
+        for pass in ["pass", "null", "0000"] {
+            let mut position = Position::parse(&format!("startpos moves {pass} 3c3d")).unwrap();
+            assert_eq!((position.turn(), position.move_number()), (Color::Black, 3));
+            position.undo();
+            position.undo();
+            assert_eq!(position.sfen(), START);
+        }
+    }
+
+    #[test]
+    fn the_defender_gets_the_spare_pieces() {
+        let problem = Position::parse("4k4/9/4+P4/9/9/9/9/9/9 b G 1").unwrap();
+        let sfen = problem.with_spare_pieces_to_defender().sfen();
+        assert_eq!(sfen, "4k4/9/4+P4/9/9/9/9/9/9 b G2r2b3g4s4n4l17p 1");
+    }
+
+    #[test]
+    fn mangled_text_is_refused_or_playable() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let alphabet: Vec<char> = "0123456789/+ -*bwkKpPrRlLnNgG歩".chars().collect();
+        let mut accepted = 0;
+        for position in crate::random_positions(1).take(20_000) {
+            let mut text: Vec<char> = position.sfen().chars().collect();
+            assert_eq!(Position::parse(&position.sfen()).unwrap().key(), position.key());
+            for _ in 0..rng.usize(1..4) {
+                let (at, letter) = (rng.usize(..text.len()), alphabet[rng.usize(..alphabet.len())]);
+                if rng.bool() { text[at] = letter } else { text.insert(at, letter) }
+            }
+            if let Ok(mut position) = Position::parse(&String::from_iter(text)) {
+                accepted += 1;
+                for &mv in position.legal_moves().iter() {
+                    position.play(mv);
+                    position.undo();
+                }
+            }
+        }
+        assert!(accepted > 100, "{accepted}");
+    }
+}

@@ -1,0 +1,120 @@
+//! Repetition, perpetual check, and the same board with a better hand.
+
+use rsshogi::types::Hand;
+
+use crate::Position;
+
+/// How far back a cycle is looked for during a search.
+const WINDOW: usize = 64;
+
+/// What repetition compares. The hand is the side to move's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Identity {
+    board: u64,
+    hand: Hand,
+    in_check: bool,
+}
+
+/// How a cycle ends for the side to move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Repetition {
+    /// Neither side gains by it.
+    Draw,
+    /// The opponent checked throughout, or gave up pieces for nothing.
+    Win,
+    /// The side to move checked throughout, or gave up pieces for nothing.
+    Loss,
+}
+
+impl Position {
+    #[inline]
+    pub(crate) fn identity(&self) -> Identity {
+        Identity {
+            board: self.inner.board_key().low_u64(),
+            hand: self.inner.hand(self.turn()),
+            in_check: self.in_check(),
+        }
+    }
+
+    /// The outcome of the cycle made by the last `plies` moves.
+    fn judge_cycle(&self, plies: usize) -> Repetition {
+        let cycle = &self.history[self.history.len() - plies..];
+        let always_checked =
+            |first| cycle[first..].iter().step_by(2).all(|step| step.identity.in_check);
+        if always_checked(0) {
+            Repetition::Win
+        } else if always_checked(1) {
+            Repetition::Loss
+        } else {
+            Repetition::Draw
+        }
+    }
+
+    /// Earlier positions with the same side to move, latest first, with their distance in plies.
+    fn earlier(&self) -> impl Iterator<Item = (usize, Identity)> + '_ {
+        let since_pass = self.history.iter().rev().take_while(|step| step.played.is_some());
+        (1..).zip(since_pass.map(|step| step.identity)).skip(1).step_by(2)
+    }
+
+    /// The verdict of the rules, once this position has occurred four times.
+    pub fn fourfold_repetition(&self) -> Option<Repetition> {
+        let now = self.identity();
+        let (plies, _) = self.earlier().filter(|&(_, then)| then == now).nth(2)?;
+        Some(self.judge_cycle(plies))
+    }
+
+    /// What a search, `depth` plies below its root, should make of a cycle that ends here.
+    ///
+    /// One repetition counts. The same board with a better or worse hand counts only against a
+    /// position inside the search: against the game's history, it says nothing about who wins.
+    pub fn repetition_in_search(&self, depth: usize) -> Option<Repetition> {
+        let now = self.identity();
+        let same_board =
+            self.earlier().take(WINDOW / 2).filter(|(_, then)| then.board == now.board);
+        for (plies, then) in same_board {
+            if then.hand == now.hand {
+                return Some(self.judge_cycle(plies));
+            } else if plies <= depth && Hand::is_equal_or_superior(now.hand, then.hand) {
+                return Some(Repetition::Win);
+            } else if plies <= depth && Hand::is_equal_or_superior(then.hand, now.hand) {
+                return Some(Repetition::Loss);
+            }
+        }
+        None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn after(start: &str, moves: &str) -> Position {
+        Position::parse(&format!("{start} moves {moves}")).unwrap()
+    }
+
+    #[test]
+    fn the_fourth_occurrence_ends_the_game() {
+        let cycle = "2h3h 8b7b 3h2h 7b8b ";
+        assert_eq!(after("startpos", cycle).repetition_in_search(0), Some(Repetition::Draw));
+        assert_eq!(after("startpos", &cycle.repeat(2)).fourfold_repetition(), None);
+        assert_eq!(
+            after("startpos", &cycle.repeat(3)).fourfold_repetition(),
+            Some(Repetition::Draw)
+        );
+    }
+
+    #[test]
+    fn perpetual_check_loses() {
+        let (start, cycle) = ("8k/9/9/9/7R1/9/9/9/K8 b - 1", "2e1e 1a2a 1e2e 2a1a ");
+        assert_eq!(after(start, &cycle.repeat(3)).fourfold_repetition(), Some(Repetition::Loss));
+        let checked = after(start, &format!("{cycle} 2e1e"));
+        assert_eq!(checked.repetition_in_search(1), Some(Repetition::Win));
+    }
+
+    #[test]
+    fn a_worse_hand_counts_only_inside_the_search() {
+        let position = after("8k/9/9/9/9/9/9/9/K8 b P 1", "P*1b 1a1b 9i8i 1b2a 8i9i 2a1a");
+        assert_eq!(position.repetition_in_search(6), Some(Repetition::Loss));
+        assert_eq!(position.repetition_in_search(5), None);
+    }
+}
