@@ -1,0 +1,44 @@
+//! Mate search: df-pn for long mates, and a fixed-depth test for short ones.
+//!
+//! ```
+//! use kansosen_mate::{Budget, Counting, Problem, Solver, Verdict};
+//! use shogi::Position;
+//!
+//! let position = Position::parse("3sks3/9/4S4/9/9/B8/9/9/9 b S2rb4g4n4l18p 1")?;
+//! let problem = Problem::new(&position).expect("the defender has a king");
+//! let verdict = Solver::new(16 << 20).solve(&problem, Counting::Game, Budget::default(), |_| {});
+//! let Verdict::Mate(solution) = verdict else { panic!("it is mate in three") };
+//! assert_eq!(solution.line.len(), 3);
+//! # Ok::<(), shogi::PositionError>(())
+//! ```
+
+mod bits;
+mod board;
+mod budget;
+mod checks;
+mod cycles;
+mod evasions;
+mod features;
+mod hand;
+mod line;
+mod node;
+mod problem;
+mod search;
+mod seeds;
+mod short;
+mod solver;
+mod table;
+
+pub use budget::Budget;
+pub use features::FEATURES;
+pub use line::{Progress, Solution};
+pub use node::Counting;
+pub use problem::{Mate, Problem};
+pub use solver::{Solver, Verdict};
+#[allow(unsafe_code, missing_docs)]
+pub static mut T: [u32; 16] = [3, 2, 2, 4, 2, 4, 4, 0, 4, 4, 4, 3, 3, 2, 1, 0];
+#[allow(unsafe_code)]
+#[inline(always)]
+fn t(i: usize) -> u32 {
+    unsafe { T[i] }
+}
