@@ -1,0 +1,80 @@
+//! The one interface between the search and a device.
+
+use shogi::{Move, Position};
+
+use crate::{Error, Planes, move_label};
+
+/// A position to evaluate, and the moves whose logits are wanted.
+#[derive(Clone)]
+pub struct Query {
+    pub(crate) planes: Planes,
+    pub(crate) labels: Vec<u16>,
+}
+
+impl Query {
+    /// Asks about `position` and its legal `moves`.
+    pub fn new(position: &Position, moves: &[Move]) -> Self {
+        let labels = moves.iter().map(|&mv| move_label(mv, position.turn())).collect();
+        Self { planes: Planes::new(position), labels }
+    }
+
+    /// The policy labels of the moves asked about.
+    pub fn labels(&self) -> &[u16] {
+        &self.labels
+    }
+}
+
+/// The network's answer, for the side to move.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Evaluation {
+    /// The chance of winning.
+    pub value: f32,
+    /// The chance that a short df-pn search proves a mate. `None` without a mate head.
+    pub mate: Option<f32>,
+    /// One logit for each move of the query.
+    pub logits: Vec<f32>,
+}
+
+impl Evaluation {
+    /// The softmax of the logits at `temperature`.
+    pub fn priors(&self, temperature: f32) -> Vec<f32> {
+        let top = self.logits.iter().copied().fold(f32::MIN, f32::max);
+        let mut priors: Vec<f32> =
+            self.logits.iter().map(|logit| ((logit - top) / temperature).exp()).collect();
+        let total: f32 = priors.iter().sum();
+        priors.iter_mut().for_each(|prior| *prior /= total);
+        priors
+    }
+
+    /// Refuses what a broken model produces, before it can poison a search.
+    pub(crate) fn checked(self) -> Result<Self, Error> {
+        let probability = |p: f32| (0.0..=1.0).contains(&p);
+        if probability(self.value)
+            && self.mate.is_none_or(probability)
+            && self.logits.iter().all(|x| x.is_finite())
+        {
+            return Ok(self);
+        }
+        Err(Error::Model(
+            "the model gave a logit that is not finite, or a probability outside 0 to 1".into(),
+        ))
+    }
+}
+
+/// Something that runs a network. Several threads may call it at once.
+pub trait Backend: Send + Sync {
+    /// One answer for each query, in order.
+    ///
+    /// # Errors
+    /// The device failed, or the model's output makes no sense.
+    fn evaluate(&self, queries: &[Query]) -> Result<Vec<Evaluation>, Error>;
+
+    /// A short description for the user.
+    fn name(&self) -> String;
+
+    /// Whether the work is done off the calling thread's core, so that another thread should
+    /// collect the next batch meanwhile, and batches should be large.
+    fn is_accelerator(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,151 @@
+//! Builds a [`Graph`] operation by operation, fusing each into the step before where it can.
+
+use super::graph::{Activation, Graph, Layer, Operation, PolicyHead, Shape, Step};
+use crate::SQUARES;
+use crate::labels::{LABELS, POLICY_CHANNELS};
+
+/// A step's result.
+#[derive(Clone, Copy)]
+pub(super) struct Tensor {
+    pub step: usize,
+    /// A map that the ONNX graph sees as `[channel × square]`.
+    pub flat: bool,
+    /// Something else reads it too, so its step must not be changed.
+    pub shared: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Builder {
+    steps: Vec<Step>,
+}
+
+impl Builder {
+    pub(super) fn shape(&self, tensor: Tensor) -> Shape {
+        self.steps[tensor.step].shape
+    }
+
+    pub(super) fn push(&mut self, operation: Operation, inputs: &[Tensor], shape: Shape) -> Tensor {
+        let flat = shape.is_map() && inputs.first().is_some_and(|input| input.flat);
+        let inputs = inputs.iter().map(|input| input.step).collect();
+        self.steps.push(Step { operation, inputs, shape, activation: Activation::None });
+        Tensor { step: self.steps.len() - 1, flat, shared: false }
+    }
+
+    /// The kind of layer that makes `tensor`, if its weights may still be changed.
+    fn open_layer(&self, tensor: Tensor) -> Option<Layer> {
+        let step = &self.steps[tensor.step];
+        let open = !tensor.shared && step.activation == Activation::None && step.inputs.len() < 2;
+        match step.operation {
+            Operation::Linear { layer, .. } if open => Some(layer),
+            _ => None,
+        }
+    }
+
+    fn parameters(&mut self, tensor: Tensor) -> (&mut Vec<f32>, &mut Vec<f32>) {
+        match &mut self.steps[tensor.step].operation {
+            Operation::Linear { weights, bias, .. } => (weights, bias),
+            _ => unreachable!("only open layers are changed"),
+        }
+    }
+
+    pub(super) fn activate(&mut self, mut tensor: Tensor, activation: Activation) -> Tensor {
+        if tensor.shared || self.steps[tensor.step].activation != Activation::None {
+            tensor = self.push(Operation::Copy, &[tensor], self.shape(tensor));
+        }
+        self.steps[tensor.step].activation = activation;
+        tensor
+    }
+
+    /// `tensor * scale + shift`, by channel.
+    pub(super) fn affine(&mut self, mut tensor: Tensor, scale: &[f32], shift: &[f32]) -> Tensor {
+        let shape = self.shape(tensor);
+        if self.open_layer(tensor).is_none() {
+            let (weights, bias) = (vec![1.0; shape.width()], vec![0.0; shape.width()]);
+            tensor = self.push(
+                Operation::Linear { layer: Layer::Scale, weights, bias },
+                &[tensor],
+                shape,
+            );
+        }
+        let (weights, bias) = self.parameters(tensor);
+        for row in weights.chunks_mut(shape.width()).chain([&mut bias[..]]) {
+            row.iter_mut().zip(scale).for_each(|(weight, scale)| *weight *= scale);
+        }
+        bias.iter_mut().zip(shift).for_each(|(bias, shift)| *bias += shift);
+        tensor
+    }
+
+    /// Adds `[channel][square]` constants to a map.
+    pub(super) fn offset(&mut self, tensor: Tensor, values: &[f32]) -> Tensor {
+        let shape = self.shape(tensor);
+        let mut cells = vec![0.0; shape.cells()];
+        for (index, &value) in values.iter().enumerate() {
+            cells[index % SQUARES * shape.width() + index / SQUARES] = value;
+        }
+        self.push(Operation::Offset(cells), &[tensor], shape)
+    }
+
+    /// The sum of two tensors; the second has the first's shape or is a vector.
+    pub(super) fn add(&mut self, a: Tensor, b: Tensor) -> Tensor {
+        let (earlier, later) = if a.step < b.step { (a, b) } else { (b, a) };
+        match (self.open_layer(earlier), self.open_layer(later)) {
+            (Some(Layer::Stem), Some(Layer::Stem)) => {
+                let (weights, bias) = self.parameters(earlier);
+                let addends = [std::mem::take(weights), std::mem::take(bias)];
+                let (weights, bias) = self.parameters(later);
+                for (sums, addends) in [weights, bias].into_iter().zip(addends) {
+                    sums.iter_mut().zip(addends).for_each(|(sum, addend)| *sum += addend);
+                }
+                later
+            }
+            (_, Some(Layer::Convolution { .. })) if self.shape(a) == self.shape(b) => {
+                self.steps[later.step].inputs.push(earlier.step);
+                later
+            }
+            _ => self.push(Operation::Add, &[a, b], self.shape(a)),
+        }
+    }
+
+    fn policy_head(&self, policy: Tensor) -> Option<PolicyHead> {
+        let linear = |index: usize| {
+            Some(&self.steps[index]).filter(|step| step.activation == Activation::None)
+        };
+        let mut step =
+            linear(policy.step).filter(|step| step.shape == Shape::map(POLICY_CHANNELS))?;
+        let width = step.shape.width();
+        let mut offsets = &vec![0.0; step.shape.cells()];
+        if let Operation::Offset(cells) = &step.operation {
+            (offsets, step) = (cells, linear(step.inputs[0])?);
+        }
+        let (Operation::Linear { layer: Layer::Convolution { taps: 1 }, weights, bias }, &[input]) =
+            (&step.operation, &step.inputs[..])
+        else {
+            return None;
+        };
+        let columns =
+            (0..POLICY_CHANNELS).flat_map(|channel| weights.iter().skip(channel).step_by(width));
+        let bias = (0..LABELS).map(|label| {
+            bias[label / SQUARES] + offsets[label % SQUARES * width + label / SQUARES]
+        });
+        Some(PolicyHead { input, weights: columns.copied().collect(), bias: bias.collect() })
+    }
+
+    pub(super) fn finish(
+        self,
+        policy: Tensor,
+        value: Tensor,
+        mate: Option<Tensor>,
+    ) -> Result<Graph, &'static str> {
+        if [Some(value), mate]
+            .into_iter()
+            .flatten()
+            .any(|head| self.shape(head) != Shape::vector(1))
+        {
+            return Err("a value or mate output that is not one number");
+        }
+        let policy = self
+            .policy_head(policy)
+            .ok_or("a policy head that does not end in a 1x1 convolution")?;
+        Ok(Graph { steps: self.steps, policy, value: value.step, mate: mate.map(|mate| mate.step) })
+    }
+}

@@ -1,0 +1,337 @@
+//! Reads the ONNX operators that dlshogi's ResNets are made of.
+
+use std::collections::HashMap;
+
+use shogi::text::excerpt;
+
+use super::builder::{Builder, Tensor};
+use super::graph::{Activation, Graph, Layer, Operation, STEM_ROWS, Shape};
+use crate::model::{MATE, POLICY, VALUE};
+use crate::onnx::{self, Node};
+use crate::planes::{BOARD_PLANES, SPATIAL_PLANES};
+use crate::{Error, Input, Model, SQUARES};
+
+const MAX_NODES: usize = 5000;
+const MAX_CHANNELS: i64 = 2048;
+/// Weights are padded and may be used twice, so they are counted as they are laid out.
+const MAX_WEIGHTS: usize = 1 << 28;
+
+#[derive(Clone, Copy)]
+enum Value<'a> {
+    Input(Input, usize),
+    Constant(&'a onnx::Tensor),
+    Tensor(Tensor),
+    /// Arithmetic on shapes, which exporters leave in to keep the batch size dynamic. Only the
+    /// number of parts that were joined is kept.
+    Dimensions(usize),
+}
+
+struct Importer<'a> {
+    builder: Builder,
+    values: HashMap<&'a str, Value<'a>>,
+    readers: HashMap<&'a str, usize>,
+    weights: usize,
+}
+
+/// The model's graph as fused steps.
+pub(super) fn import(model: &Model) -> Result<Graph, Error> {
+    let graph = &*model.graph;
+    if graph.nodes.len() > MAX_NODES {
+        return Err(Error::Unsupported(format!("a graph of more than {MAX_NODES} operators")));
+    }
+    let constants =
+        graph.initializers.iter().map(|tensor| (tensor.name.as_str(), Value::Constant(tensor)));
+    let inputs =
+        model.inputs.iter().map(|&(input, planes)| (input.name(), Value::Input(input, planes)));
+    let values = constants.chain(inputs).collect();
+    let mut importer =
+        Importer { builder: Builder::default(), values, readers: HashMap::new(), weights: 0 };
+
+    let nodes = with_swish(&graph.nodes);
+    let read = nodes
+        .iter()
+        .filter(|(operator, ..)| *operator != "Shape")
+        .flat_map(|(_, _, inputs)| *inputs);
+    for name in read.chain(graph.outputs.iter().map(|port| &port.name)) {
+        *importer.readers.entry(name).or_default() += 1;
+    }
+    for (operator, node, inputs) in nodes {
+        importer.read(operator, node, inputs).ok_or_else(|| {
+            let output = node.outputs.first().map_or("", String::as_str);
+            Error::Unsupported(format!(
+                "the operator {} that makes `{}`",
+                excerpt(&node.operator),
+                excerpt(output)
+            ))
+        })?;
+    }
+    let output = |name| match importer.values.get(name) {
+        Some(&Value::Tensor(tensor)) => Ok(tensor),
+        _ => Err(Error::Unsupported(format!("a graph that does not compute `{name}`"))),
+    };
+    let (policy, value) = (output(POLICY)?, output(VALUE)?);
+    let mate = model.has_mate_head().then(|| output(MATE)).transpose()?;
+    importer.builder.finish(policy, value, mate).map_err(|what| Error::Unsupported(what.into()))
+}
+
+/// Each node's operator and inputs, with `x * sigmoid(x)` as the one operator `Swish`.
+fn with_swish(nodes: &[Node]) -> Vec<(&str, &Node, &[String])> {
+    let readers = |name: &String| nodes.iter().filter(|node| node.inputs.contains(name)).count();
+    let mut fused: Vec<(&str, &Node, &[String])> = Vec::new();
+    for node in nodes {
+        match fused.last() {
+            Some(&("Sigmoid", sigmoid, [x]))
+                if node.operator == "Mul"
+                    && matches!(&sigmoid.outputs[..], [gate] if readers(gate) == 1 && node.inputs.contains(gate))
+                    && node.inputs.contains(x) =>
+            {
+                fused.pop();
+                fused.push(("Swish", node, &sigmoid.inputs));
+            }
+            _ => fused.push((&node.operator, node, &node.inputs)),
+        }
+    }
+    fused
+}
+
+fn floats(value: Option<&Value>, len: usize) -> Option<Vec<f32>> {
+    match value? {
+        Value::Constant(tensor) => tensor.to_floats().filter(|values| values.len() == len),
+        _ => None,
+    }
+}
+
+impl<'a> Importer<'a> {
+    /// Adds one node, or returns `None` if it is beyond this backend.
+    fn read(&mut self, operator: &str, node: &'a Node, names: &[String]) -> Option<()> {
+        use Value::{Constant, Dimensions};
+        let given = names.iter().filter(|name| !name.is_empty());
+        let inputs: Vec<Value> =
+            given.map(|name| self.values.get(name.as_str()).copied()).collect::<Option<_>>()?;
+        let only_shapes = inputs.iter().all(|input| matches!(input, Constant(_) | Dimensions(_)));
+        let mut value = match (operator, &inputs[..]) {
+            ("Constant", []) => Constant(node.attribute("value")?.tensor.as_ref()?),
+            ("Identity" | "Dropout", &[value, ..]) => value,
+            ("Shape", _) => Dimensions(0),
+            ("Concat", _) if only_shapes => Dimensions(inputs.len()),
+            ("Gather" | "Unsqueeze" | "Squeeze" | "Slice" | "Cast", _) if only_shapes => {
+                Dimensions(0)
+            }
+            ("Conv", &[input, Constant(weights), ..]) => {
+                Value::Tensor(self.convolution(node, input, weights, inputs.get(2))?)
+            }
+            (
+                "Add",
+                &[Constant(constant), Value::Tensor(x)] | &[Value::Tensor(x), Constant(constant)],
+            ) => Value::Tensor(self.add_constant(x, constant)?),
+            (_, &[Value::Tensor(x), ref rest @ ..]) => {
+                Value::Tensor(self.apply(operator, node, x, rest)?)
+            }
+            _ => return None,
+        };
+        let name = node.outputs.first()?.as_str();
+        if let Value::Tensor(tensor) = &mut value {
+            tensor.shared |= self.readers.get(name) != Some(&1);
+        }
+        self.values.insert(name, value).is_none().then_some(())
+    }
+
+    fn apply(&mut self, operator: &str, node: &Node, x: Tensor, rest: &[Value]) -> Option<Tensor> {
+        let shape = self.builder.shape(x);
+        let is_board = shape.is_map() && !x.flat;
+        let pooled = Shape::vector(shape.channels);
+        Some(match (operator, rest) {
+            ("Relu", []) => self.builder.activate(x, Activation::Relu),
+            ("Swish", []) if node.float("alpha", 1.0) == 1.0 => {
+                self.builder.activate(x, Activation::Swish)
+            }
+            ("Sigmoid", []) => self.builder.activate(x, Activation::Sigmoid),
+            ("BatchNormalization", _) if !x.flat => self.batch_norm(node, x, rest)?,
+            ("Add" | "Mul", &[Value::Tensor(y)]) => {
+                let (x, y) = if shape.is_map() { (x, y) } else { (y, x) };
+                let (large, small) = (self.builder.shape(x), self.builder.shape(y));
+                if large.channels != small.channels || x.flat != y.flat {
+                    return None;
+                }
+                if operator == "Add" {
+                    self.builder.add(x, y)
+                } else {
+                    self.builder.push(Operation::Multiply, &[x, y], large)
+                }
+            }
+            ("GlobalAveragePool", []) if is_board => {
+                self.builder.push(Operation::Mean, &[x], pooled)
+            }
+            ("GlobalMaxPool", []) if is_board => {
+                self.builder.push(Operation::Maximum, &[x], pooled)
+            }
+            ("ReduceMean", _) if is_board && reduces_the_board(node, rest) => {
+                self.builder.push(Operation::Mean, &[x], pooled)
+            }
+            ("Flatten", []) if node.int("axis", 1) == 1 => Tensor { flat: shape.is_map(), ..x },
+            ("Reshape" | "Squeeze" | "Unsqueeze" | "Expand", _) if !shape.is_map() => x,
+            ("Reshape", [Value::Dimensions(2)]) => Tensor { flat: true, ..x },
+            ("Reshape", [Value::Constant(dims)]) if dims.size() == Some(2) => {
+                Tensor { flat: true, ..x }
+            }
+            ("Gemm" | "MatMul", &[Value::Constant(weights), ..]) if !is_board => {
+                self.dense(node, x, weights, rest.get(1))?
+            }
+            ("Concat", &[Value::Tensor(y)]) if node.int("axis", 0) == 1 => {
+                let other = self.builder.shape(y);
+                let joined = Shape::vector(shape.channels + other.channels);
+                let fits = !shape.is_map()
+                    && !other.is_map()
+                    && joined.channels <= 2 * MAX_CHANNELS as usize;
+                fits.then(|| self.builder.push(Operation::Concatenate, &[x, y], joined))?
+            }
+            _ => return None,
+        })
+    }
+
+    /// Adds a layer with `rows` rows of weights. `place` gives the row and the output of each
+    /// of the file's weights.
+    fn linear(
+        &mut self,
+        (layer, input, shape): (Layer, Option<Tensor>, Shape),
+        (rows, place): (usize, impl Fn(usize) -> (usize, usize)),
+        source: &onnx::Tensor,
+        bias: Option<&Value>,
+    ) -> Option<Tensor> {
+        self.weights += rows * shape.width();
+        let source = source.to_floats().filter(|_| self.weights <= MAX_WEIGHTS)?;
+        let mut weights = vec![0.0; rows * shape.width()];
+        for (index, weight) in source.into_iter().enumerate() {
+            let (row, output) = place(index);
+            weights[row * shape.width() + output] = weight;
+        }
+        let mut bias = if bias.is_some() { floats(bias, shape.channels)? } else { Vec::new() };
+        bias.resize(shape.width(), 0.0);
+        Some(self.builder.push(Operation::Linear { layer, weights, bias }, input.as_slice(), shape))
+    }
+
+    fn convolution(
+        &mut self,
+        node: &Node,
+        input: Value,
+        weights: &onnx::Tensor,
+        bias: Option<&Value>,
+    ) -> Option<Tensor> {
+        let &[outputs @ 1..=MAX_CHANNELS, inputs @ 1..=MAX_CHANNELS, size @ (1 | 3), other] =
+            &weights.dims[..]
+        else {
+            return None;
+        };
+        let all = |name, expected| node.ints(name).iter().all(|&value| value == expected);
+        let same = node.attribute("auto_pad").is_some_and(|mode| mode.text.starts_with("SAME"));
+        let padded = same || (all("pads", size / 2) && (size == 1 || node.ints("pads").len() == 4));
+        if size != other
+            || !padded
+            || !all("strides", 1)
+            || !all("dilations", 1)
+            || node.int("group", 1) != 1
+        {
+            return None;
+        }
+        let (outputs, inputs, taps) = (outputs as usize, inputs as usize, (size * size) as usize);
+        let (layer, tensor, shape, rows, first, input_step, tap_step) = match input {
+            Value::Input(input, planes) if planes == inputs => {
+                let centre = if taps == 1 { 4 } else { 0 };
+                let (first, input_step) = match input {
+                    Input::Board => (centre, 9),
+                    Input::Extra => (BOARD_PLANES * 9 + centre, 9),
+                    Input::Flags if taps == 1 => (SPATIAL_PLANES * 9, 1),
+                    Input::Flags => return None,
+                };
+                (Layer::Stem, None, Shape::map(outputs), STEM_ROWS, first, input_step, 1)
+            }
+            Value::Tensor(x) if !x.flat && self.builder.shape(x) == Shape::map(inputs) => {
+                let width = Shape::map(inputs).width();
+                (
+                    Layer::Convolution { taps },
+                    Some(x),
+                    Shape::map(outputs),
+                    taps * width,
+                    0,
+                    1,
+                    width,
+                )
+            }
+            Value::Tensor(x) if taps == 1 && self.builder.shape(x) == Shape::vector(inputs) => {
+                (Layer::Dense, Some(x), Shape::vector(outputs), inputs, 0, 1, 0)
+            }
+            _ => return None,
+        };
+        let place = |index| {
+            (
+                first + index / taps % inputs * input_step + index % taps * tap_step,
+                index / taps / inputs,
+            )
+        };
+        self.linear((layer, tensor, shape), (rows, place), weights, bias)
+    }
+
+    fn dense(
+        &mut self,
+        node: &Node,
+        x: Tensor,
+        weights: &onnx::Tensor,
+        bias: Option<&Value>,
+    ) -> Option<Tensor> {
+        let Shape { squares, channels } = self.builder.shape(x);
+        let transposed = node.int("transB", 0) == 1;
+        let (inputs, outputs) = match (transposed, &weights.dims[..]) {
+            (true, &[outputs @ 1..=MAX_CHANNELS, inputs])
+            | (false, &[inputs, outputs @ 1..=MAX_CHANNELS]) => (inputs as usize, outputs as usize),
+            _ => return None,
+        };
+        let plain = node.int("transA", 0) == 0
+            && node.float("alpha", 1.0) == 1.0
+            && node.float("beta", 1.0) == 1.0;
+        if !plain || inputs != squares * channels {
+            return None;
+        }
+        let place = |index| {
+            let (input, output) = if transposed {
+                (index % inputs, index / inputs)
+            } else {
+                (index / outputs, index % outputs)
+            };
+            (input % squares * channels + input / squares, output)
+        };
+        self.linear((Layer::Dense, Some(x), Shape::vector(outputs)), (inputs, place), weights, bias)
+    }
+
+    fn batch_norm(&mut self, node: &Node, x: Tensor, parameters: &[Value]) -> Option<Tensor> {
+        let channels = self.builder.shape(x).channels;
+        let [scale, shift, mean, variance] =
+            [0, 1, 2, 3].map(|index| floats(parameters.get(index), channels));
+        let (mut scale, mut shift, mean, variance) = (scale?, shift?, mean?, variance?);
+        for channel in 0..channels {
+            scale[channel] /= (variance[channel] + node.float("epsilon", 1e-5)).sqrt();
+            shift[channel] -= scale[channel] * mean[channel];
+        }
+        Some(self.builder.affine(x, &scale, &shift))
+    }
+
+    fn add_constant(&mut self, x: Tensor, constant: &onnx::Tensor) -> Option<Tensor> {
+        let (shape, values) = (self.builder.shape(x), constant.to_floats()?);
+        if shape.is_map() && values.len() == SQUARES * shape.channels {
+            return Some(self.builder.offset(x, &values));
+        }
+        let by_channel =
+            values.len() == shape.channels && (!shape.is_map() || constant.dims.ends_with(&[1, 1]));
+        by_channel.then(|| self.builder.affine(x, &[], &values))
+    }
+}
+
+/// The axes are an attribute before opset 18, and an input from then on.
+fn reduces_the_board(node: &Node, rest: &[Value]) -> bool {
+    let axes = match rest {
+        [Value::Constant(axes)] => axes.to_ints().unwrap_or_default(),
+        _ => node.ints("axes").to_vec(),
+    };
+    let mut axes: Vec<i64> = axes.iter().map(|axis| axis.rem_euclid(4)).collect();
+    axes.sort_unstable();
+    axes == [2, 3]
+}

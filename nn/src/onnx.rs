@@ -1,0 +1,161 @@
+//! The part of ONNX's protobuf schema that a feed-forward network uses.
+
+use prost::Message;
+use prost::bytes::Bytes;
+
+pub(crate) const FLOAT: i32 = 1;
+const INT64: i32 = 7;
+
+#[derive(Message)]
+pub(crate) struct File {
+    #[prost(message, optional, tag = "7")]
+    pub graph: Option<Graph>,
+    #[prost(message, repeated, tag = "14")]
+    pub metadata: Vec<Property>,
+}
+
+#[derive(Message)]
+pub(crate) struct Property {
+    #[prost(string, tag = "1")]
+    pub key: String,
+    #[prost(string, tag = "2")]
+    pub value: String,
+}
+
+#[derive(Message)]
+pub(crate) struct Graph {
+    #[prost(message, repeated, tag = "1")]
+    pub nodes: Vec<Node>,
+    #[prost(message, repeated, tag = "5")]
+    pub initializers: Vec<Tensor>,
+    #[prost(message, repeated, tag = "11")]
+    pub inputs: Vec<Port>,
+    #[prost(message, repeated, tag = "12")]
+    pub outputs: Vec<Port>,
+}
+
+#[derive(Message)]
+pub(crate) struct Node {
+    #[prost(string, repeated, tag = "1")]
+    pub inputs: Vec<String>,
+    #[prost(string, repeated, tag = "2")]
+    pub outputs: Vec<String>,
+    #[prost(string, tag = "4")]
+    pub operator: String,
+    #[prost(message, repeated, tag = "5")]
+    pub attributes: Vec<Attribute>,
+}
+
+#[derive(Message)]
+pub(crate) struct Attribute {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(float, tag = "2")]
+    pub float: f32,
+    #[prost(int64, tag = "3")]
+    pub int: i64,
+    #[prost(string, tag = "4")]
+    pub text: String,
+    #[prost(message, optional, tag = "5")]
+    pub tensor: Option<Tensor>,
+    #[prost(int64, repeated, tag = "8")]
+    pub ints: Vec<i64>,
+}
+
+#[derive(Message)]
+pub(crate) struct Tensor {
+    #[prost(int64, repeated, tag = "1")]
+    pub dims: Vec<i64>,
+    #[prost(int32, tag = "2")]
+    element: i32,
+    #[prost(float, repeated, tag = "4")]
+    floats: Vec<f32>,
+    #[prost(int64, repeated, tag = "7")]
+    ints: Vec<i64>,
+    #[prost(string, tag = "8")]
+    pub name: String,
+    #[prost(bytes = "bytes", tag = "9")]
+    raw: Bytes,
+}
+
+/// A graph's input or output (`ValueInfoProto`).
+#[derive(Message)]
+pub(crate) struct Port {
+    #[prost(string, tag = "1")]
+    pub name: String,
+    #[prost(message, optional, tag = "2")]
+    kind: Option<Type>,
+}
+
+#[derive(Message)]
+struct Type {
+    #[prost(message, optional, tag = "1")]
+    tensor: Option<TensorType>,
+}
+
+#[derive(Message)]
+struct TensorType {
+    #[prost(int32, tag = "1")]
+    element: i32,
+    #[prost(message, optional, tag = "2")]
+    shape: Option<Shape>,
+}
+
+#[derive(Message)]
+struct Shape {
+    #[prost(message, repeated, tag = "1")]
+    dims: Vec<Dimension>,
+}
+
+#[derive(Message)]
+struct Dimension {
+    #[prost(int64, tag = "1")]
+    size: i64,
+}
+
+impl Node {
+    pub(crate) fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    pub(crate) fn int(&self, name: &str, default: i64) -> i64 {
+        self.attribute(name).map_or(default, |attribute| attribute.int)
+    }
+
+    pub(crate) fn float(&self, name: &str, default: f32) -> f32 {
+        self.attribute(name).map_or(default, |attribute| attribute.float)
+    }
+
+    pub(crate) fn ints(&self, name: &str) -> &[i64] {
+        self.attribute(name).map_or(&[], |attribute| &attribute.ints)
+    }
+}
+
+impl Tensor {
+    /// How many elements the dimensions claim.
+    pub(crate) fn size(&self) -> Option<usize> {
+        self.dims
+            .iter()
+            .try_fold(1_usize, |size, &dim| size.checked_mul(usize::try_from(dim).ok()?))
+    }
+
+    /// The elements, if they are floats, in this file, and as many as claimed.
+    pub(crate) fn to_floats(&self) -> Option<Vec<f32>> {
+        let raw = self.raw.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
+        let values: Vec<f32> = raw.chain(self.floats.iter().copied()).collect();
+        (self.element == FLOAT && Some(values.len()) == self.size()).then_some(values)
+    }
+
+    pub(crate) fn to_ints(&self) -> Option<Vec<i64>> {
+        let raw = self.raw.as_chunks().0.iter().map(|&bytes| i64::from_le_bytes(bytes));
+        (self.element == INT64).then(|| raw.chain(self.ints.iter().copied()).collect())
+    }
+}
+
+impl Port {
+    /// The element type and the dimensions, with 0 for a dynamic one.
+    pub(crate) fn layout(&self) -> Option<(i32, Vec<i64>)> {
+        let tensor = self.kind.as_ref()?.tensor.as_ref()?;
+        Some((tensor.element, tensor.shape.as_ref()?.dims.iter().map(|dim| dim.size).collect()))
+    }
+}
