@@ -1,0 +1,138 @@
+"""The Rust encoder, solver and kernels. The library is built on first use."""
+
+import ctypes
+import functools
+import json
+import os
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from .files import InputError
+
+ROOT = Path(__file__).resolve().parent.parent
+BOARD_PLANES, FLAGS, EXTRA_PLANES, POLICY_CHANNELS, MATE_FEATURES = 62, 119, 20, 27, 32
+PADDED_BOARD_PLANES = 64
+# The budget of the search whose success the mate head predicts.
+MATE_NODES = 5000
+
+# Mirrors `Record` in bridge/src/record.rs. Moves index a policy laid out as [square][channel].
+RECORD = np.dtype(
+    [
+        ("position", "u1", 32),
+        ("winrate", "<f4"),
+        ("result", "i1"),
+        ("mate_plies", "u1"),
+        ("mate_move", "<i2"),
+        ("moves", "<i2", 20),
+        ("visits", "<u2", 20),
+    ]
+)
+Records = NDArray[np.void]
+
+
+class Inputs(NamedTuple):
+    """A batch's planes, with the channels last."""
+
+    board: Tensor
+    flags: Tensor
+    extra: Tensor
+
+
+class _Span(ctypes.Structure):
+    _fields_ = (("address", ctypes.c_void_p), ("length", ctypes.c_size_t))
+
+
+_Reply = ctypes.CFUNCTYPE(None, ctypes.c_bool, ctypes.c_void_p, ctypes.c_size_t)
+
+
+def cargo_build(*arguments: str) -> Path:
+    """Build one package for release, and return what was made."""
+    command = ["cargo", "build", "--release", "--quiet", "--message-format=json", *arguments]
+    built = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True)
+    messages = [json.loads(line) for line in built.stdout.splitlines()]
+    return Path([message for message in messages if "filenames" in message][-1]["filenames"][0])
+
+
+@functools.cache
+def _library() -> ctypes.CDLL:
+    built = os.environ.get("KANSOSEN_BRIDGE") or cargo_build("-p", "kansosen-bridge")
+    return ctypes.CDLL(str(built))
+
+
+def _span(array: Tensor | NDArray[Any] | None) -> _Span:
+    if array is None:
+        return _Span(None, 0)
+    if isinstance(array, Tensor):
+        assert array.is_contiguous() and array.dtype == torch.float32 and array.is_cpu
+        return _Span(array.data_ptr(), array.numel())
+    assert array.flags.c_contiguous
+    return _Span(array.ctypes.data, array.size)
+
+
+def _ask(function: str, data: bytes, *arguments: ctypes.c_uint64) -> bytes:
+    replies: list[tuple[bool, bytes]] = []
+
+    def receive(succeeded: bool, address: int, length: int) -> None:
+        replies.append((succeeded, bytes((ctypes.c_char * length).from_address(address))))
+
+    getattr(_library(), function)(_span(np.frombuffer(data, np.uint8)), *arguments, _Reply(receive))
+    succeeded, reply = replies[0]
+    if not succeeded:
+        raise InputError(reply.decode())
+    return reply
+
+
+def pack(game: str) -> bytes:
+    """The packed position that a USI `position` argument ends in."""
+    return _ask("pack", game.encode())
+
+
+def read_records(hcpe3: bytes, mate_nodes: int = MATE_NODES) -> Records:
+    """The labelled positions of an hcpe3 file, each with the mate solver's verdict."""
+    return np.frombuffer(_ask("read_records", hcpe3, ctypes.c_uint64(mate_nodes)), RECORD)
+
+
+def read_positions(games: Sequence[str]) -> Records:
+    """The positions that USI `position` arguments end in, with the solver's verdict alone."""
+    text = "\n".join(games).encode()
+    return np.frombuffer(_ask("read_positions", text, ctypes.c_uint64(MATE_NODES)), RECORD)
+
+
+def encode(records: Records) -> tuple[Inputs, Tensor]:
+    """The inputs, and a mask to add to the policy's logits."""
+    count = len(records)
+    inputs = Inputs(
+        torch.empty(count, 9, 9, PADDED_BOARD_PLANES),
+        torch.empty(count, FLAGS),
+        torch.empty(count, 9, 9, EXTRA_PLANES),
+    )
+    mask = torch.empty(count, 81 * POLICY_CHANNELS)
+    _library().encode(_span(records), *map(_span, inputs), _span(mask))
+    return inputs, mask
+
+
+def mate_features(records: Records) -> Tensor:
+    features = torch.empty(len(records), MATE_FEATURES)
+    _library().mate_features(_span(records), _span(features))
+    return features
+
+
+def convolve(x: Tensor, weight: Tensor, bias: Tensor, skip: Tensor | None, relu: bool) -> Tensor:
+    output = torch.empty(*x.shape[:3], len(bias))
+    spans = map(_span, (weight, bias, x, skip))
+    _library().convolve(*spans, ctypes.c_bool(relu), _span(output))
+    return output
+
+
+def weight_gradient(x: Tensor, gradient: Tensor) -> Tensor:
+    output = torch.empty(9 * x.shape[3], gradient.shape[3])
+    outputs = ctypes.c_size_t(gradient.shape[3])
+    _library().weight_gradient(outputs, _span(x), _span(gradient), _span(output))
+    return output

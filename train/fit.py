@@ -1,0 +1,123 @@
+"""The training loop. It runs for a given time, and resumes from its checkpoint."""
+
+import copy
+import ctypes
+import sys
+import time
+from concurrent.futures import Executor, ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from . import loss
+from .bridge import Records
+from .data import Dataset
+from .export import export
+from .files import replacing
+from .muon import Muon
+from .network import Network
+
+WARM_UP_STEPS = 100
+CHECKPOINT_SECONDS = 60
+# Per step, at the full rate and a batch of 512.
+MUON_RATE, ADAM_RATE, WEIGHT_DECAY = 2e-4, 7e-4, 7e-5
+AVERAGED_STEPS = 300
+
+
+@dataclass
+class Plan:
+    seconds: float
+    # The share of the time over which the learning rate falls to zero.
+    cooldown: float
+    rate: float
+    batch_size: int
+    # How much of the value's target is the game's result rather than the label's score.
+    result_share: float
+    threads: int
+
+
+def _keep_freed_memory() -> None:
+    """glibc otherwise returns each large tensor to the system, and faults it in again."""
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        trim_threshold, mmap_threshold, arena_max = -1, -3, -8
+        libc.mallopt(arena_max, 1)
+        libc.mallopt(trim_threshold, 1 << 30)
+        libc.mallopt(mmap_threshold, 32 << 20)
+
+
+class Trainer:
+    """Writes `checkpoint.pt`, and the running average of the weights as `network.onnx`."""
+
+    def __init__(self, network: Network, metadata: dict[str, str], work: Path) -> None:
+        self._network = network.to("cuda" if torch.cuda.is_available() else "cpu")
+        self._average = copy.deepcopy(network).requires_grad_(False)
+        self._work = work
+        self._muon = Muon(network.convolutions()[1:])
+        matrices = [layer.weight for layer in network.convolutions()[1:]]
+        others = [p for p in network.parameters() if all(p is not m for m in matrices)]
+        self._adam = torch.optim.AdamW(others, betas=(0.9, 0.99), weight_decay=0.02, fused=True)
+        self._samples = int(metadata.get("samples", 0))
+        self._elapsed = 0.0
+
+    def resume(self) -> None:
+        saved = torch.load(self._work / "checkpoint.pt", self._network.policy_bias.device)
+        self._network.load_state_dict(saved["network"])
+        self._adam.load_state_dict(saved["adam"])
+        self._muon.momentum, self._elapsed = saved["momentum"], saved["elapsed"]
+
+    def _save(self) -> None:
+        state = {"network": self._network.state_dict(), "adam": self._adam.state_dict()}
+        with replacing(self._work / "checkpoint.pt") as partial:
+            torch.save(state | {"momentum": self._muon.momentum, "elapsed": self._elapsed}, partial)
+        export(self._average, self._work / "network.onnx", {"samples": str(self._samples)})
+
+    def _step(self, data: Dataset, plan: Plan, rate: float, pool: Executor) -> torch.Tensor:
+        parameters = list(self._network.parameters())
+
+        def backward(records: Records) -> tuple[torch.Tensor, ...]:
+            losses = loss.losses(self._network, records, plan.result_share) / plan.threads
+            total = losses @ losses.new_tensor(loss.WEIGHTS)
+            return losses.detach(), *torch.autograd.grad(total, parameters)
+
+        # The kernels release the interpreter's lock, so threads share out the batch.
+        parts = pool.map(backward, np.array_split(data.take(plan.batch_size), plan.threads))
+        losses, *gradients = (torch.stack(part).sum(0) for part in zip(*parts, strict=True))
+        if not losses.isfinite().all():
+            raise FloatingPointError("training diverged; the last checkpoint is intact")
+        for parameter, gradient in zip(parameters, gradients, strict=True):
+            parameter.grad = gradient
+        self._muon.step(MUON_RATE * rate, WEIGHT_DECAY * rate)
+        self._adam.param_groups[0]["lr"] = ADAM_RATE * rate
+        self._adam.step()
+        for mean, now in zip(self._average.parameters(), self._network.parameters(), strict=True):
+            mean.lerp_(now.detach(), max(1 / AVERAGED_STEPS, 1 - rate / plan.rate * 20))
+        self._samples += plan.batch_size
+        return losses.cpu()
+
+    def run(self, data: Dataset, plan: Plan) -> None:
+        _keep_freed_memory()
+        torch.set_num_threads(1)
+        pool = ThreadPoolExecutor(plan.threads)
+        steps, recent, saved_at = 0, [], self._elapsed
+        while self._elapsed < plan.seconds:
+            started, steps = time.monotonic(), steps + 1
+            cooled = (1 - self._elapsed / plan.seconds) / max(plan.cooldown, 1e-9)
+            rate = plan.rate * min(1, cooled, steps / WARM_UP_STEPS)
+            recent.append(self._step(data, plan, rate, pool))
+            self._elapsed += min(time.monotonic() - started, 5)  # A suspension does not count.
+            if self._elapsed >= min(saved_at + CHECKPOINT_SECONDS, plan.seconds):
+                speed = len(recent) * plan.batch_size / (self._elapsed - saved_at)
+                means = zip(loss.NAMES, torch.stack(recent).mean(0).tolist(), strict=True)
+                print(
+                    f"{self._elapsed / 60:.1f} min, {self._samples} samples of "
+                    f"{len(data.records)} positions, {speed:.0f}/s:",
+                    *(f"{name} {mean:.4f}" for name, mean in means),
+                    flush=True,
+                )
+                self._save()
+                data.refresh()
+                recent, saved_at = [], self._elapsed
+        # A finished run leaves only its network, from which the next one starts afresh.
+        (self._work / "checkpoint.pt").unlink(missing_ok=True)

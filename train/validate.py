@@ -1,0 +1,95 @@
+"""Measures a network on games and on search leaves that it was not trained on."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from . import bridge, hcpe3
+from .bridge import Records
+from .files import InputError, read_bytes, read_games, split_game
+from .loss import predict
+from .network import Network
+
+FIRST_PLY = 20
+
+
+@torch.no_grad()
+def outputs(network: Network, records: Records) -> tuple[Tensor, Tensor, Tensor]:
+    """For each record: the top move, the chance of winning and the chance of mate."""
+    parts = []
+    for start in range(0, len(records), 256):
+        logits = predict(network, records[start : start + 256].copy())
+        parts.append((logits.policy.argmax(1), logits.value.sigmoid(), logits.mate.sigmoid()))
+    moves, values, mates = (torch.cat(column).cpu() for column in zip(*parts, strict=True))
+    return moves, values, mates
+
+
+def _finished_games(path: Path) -> Iterable[bytes]:
+    for number, line in enumerate(read_bytes(path).splitlines(), 1):
+        try:
+            game = json.loads(line) if line.strip() else {"result": None}
+            if game["result"] not in ("b", "w", "d"):
+                continue
+            moves = game["moves"].split() if isinstance(game["moves"], str) else game["moves"]
+            record = hcpe3.Game(bridge.pack(game["start"]))
+            black = {"b": 1.0, "w": 0.0, "d": 0.5}[game["result"]]
+            for ply, move in enumerate(moves, " w " in game["start"]):
+                if ply < FIRST_PLY:
+                    record.skip(move)
+                else:
+                    record.label(move, 1 - black if ply % 2 else black, {move: 1})
+        except (ValueError, KeyError, TypeError, IndexError, InputError) as error:
+            raise InputError(f"{path}:{number}: not a game: {error}") from error
+        yield record.to_bytes()
+
+
+def on_games(network: Network, path: Path) -> str:
+    """How often it plays the game's move and names the winner, in JSON-lines games."""
+    records = bridge.read_records(b"".join(_finished_games(path)), mate_nodes=1)
+    if not len(records):
+        raise InputError(f"{path}: no finished game of more than {FIRST_PLY} plies")
+    moves, values, _ = outputs(network, records)
+    decided = records["winrate"] != 0.5
+    right = (values.numpy() > 0.5) == (records["winrate"] > 0.5)
+    return (
+        f"{len(records)} positions: move {np.mean(moves.numpy() == records['moves'][:, 0]):.1%}, "
+        f"winner {np.mean(right[decided]):.1%}"
+    )
+
+
+def read_leaves(path: Path) -> tuple[Records, NDArray[np.int64]]:
+    """The last position of each line with the solver's verdict, and the plies that led to it."""
+    games = list(read_games(path))
+    try:
+        records = bridge.read_positions(games)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    return records, np.array([len(split_game(game)[1]) for game in games])
+
+
+def on_leaves(network: Network, path: Path, threshold: float) -> str:
+    """The mate head's precision and recall, leaving out mates in one."""
+    records, plies = read_leaves(path)
+    _, values, chances = (output.numpy() for output in outputs(network, records))
+    mates, predicted = records["mate_plies"] >= 3, chances >= threshold
+    groups = {
+        "All": plies >= 0,
+        "Before ply 60": plies < 60,
+        "Plies 60 to 99": (plies >= 60) & (plies < 100),
+        "From ply 100": plies >= 100,
+        "Mover ahead": values >= 0.5,
+        "Mover behind": values < 0.5,
+    }
+    rows = ["| Leaves | Count | Mates | Precision | Recall |", "|---|---|---|---|---|"]
+    for name, chosen in groups.items():
+        chosen = chosen & (records["mate_plies"] != 1)
+        hits = np.sum(chosen & mates & predicted)
+        totals = np.sum(chosen & predicted), np.sum(chosen & mates)
+        shares = " | ".join(f"{hits / total:.2f}" if total else "-" for total in totals)
+        rows.append(f"| {name} | {chosen.sum():,} | {totals[1]:,} | {shares} |")
+    return "\n".join(rows)
