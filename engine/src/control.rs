@@ -1,0 +1,67 @@
+//! What ends one search: its limits, and the signals that arrive while it runs.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+
+use parking_lot::Mutex;
+use shogi::Move;
+
+use crate::Clock;
+
+/// The first limit reached ends the search. The default has none.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Limits {
+    /// New playouts.
+    pub nodes: Option<u64>,
+    /// The length of the principal variation.
+    pub depth: Option<u32>,
+    /// If not empty, the only moves considered at the root.
+    pub moves: Vec<Move>,
+    /// A seed for noise on the root's priors, as self-play wants.
+    pub(crate) noise: Option<u64>,
+}
+
+impl Limits {
+    /// A limit on playouts alone.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+}
+
+/// Steers a search from another thread.
+#[derive(Debug, Default)]
+pub struct Control {
+    stop: AtomicBool,
+    clock: Mutex<Option<(Instant, Clock)>>,
+}
+
+impl Control {
+    /// Not stopped, and with no clock running.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Asks for the answer now.
+    pub fn stop(&self) {
+        self.stop.store(true, Relaxed);
+    }
+
+    /// The flag that [`Control::stop`] sets.
+    pub fn stop_flag(&self) -> &AtomicBool {
+        &self.stop
+    }
+
+    /// Starts the clock now: before a search, or during one that was pondering.
+    pub fn start_clock(&self, clock: Clock) {
+        *self.clock.lock() = Some((Instant::now(), clock));
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    pub(crate) fn clock(&self) -> Option<(Instant, Clock)> {
+        *self.clock.lock()
+    }
+}

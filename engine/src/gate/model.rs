@@ -1,0 +1,42 @@
+//! What is fitted for the gate: its threshold, and a tiny stand-in for a missing mate head.
+
+use mate::{FEATURES, Problem};
+use once_cell::sync::Lazy;
+use serde::Deserialize;
+
+/// `weights/gate.json`, which `python -m train refit` writes.
+#[derive(Deserialize)]
+struct Fitted {
+    threshold: f32,
+    units: Vec<Unit>,
+    bias: f32,
+}
+
+/// One hidden ReLU unit.
+#[derive(Deserialize)]
+struct Unit {
+    weights: [f32; FEATURES],
+    bias: f32,
+    output: f32,
+}
+
+static FITTED: Lazy<Fitted> = Lazy::new(|| {
+    serde_json::from_str(include_str!("../../../weights/gate.json"))
+        .expect("the embedded file is tested")
+});
+
+/// The chance of a mate from which a leaf is queued.
+pub(super) fn threshold() -> f32 {
+    FITTED.threshold
+}
+
+/// What `output_mate` would say, from the surroundings of the king alone.
+pub(crate) fn chance_of_mate(problem: &Problem) -> f32 {
+    let features = problem.features();
+    let activate = |unit: &Unit| {
+        let sum: f32 =
+            unit.weights.iter().zip(features).map(|(weight, feature)| weight * feature).sum();
+        (sum + unit.bias).max(0.0) * unit.output
+    };
+    1.0 / (1.0 + (-FITTED.bias - FITTED.units.iter().map(activate).sum::<f32>()).exp())
+}

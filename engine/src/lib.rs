@@ -1,0 +1,46 @@
+//! Monte Carlo tree search, with a gate that sends promising leaves to a mate solver.
+//!
+//! ```
+//! use std::sync::Arc;
+//! use kansosen_engine::{Control, Engine, Limits, Settings};
+//!
+//! let backend = nn::Native::new(&nn::Model::embedded(), Default::default())?;
+//! let mut engine = Engine::new(vec![Arc::new(backend)], Settings::default());
+//! let report = engine.search(&shogi::Position::start(), &Limits::nodes(200), &Control::new(), |_| {})?;
+//! assert_eq!(report.lines.len(), 30);
+//! # Ok::<(), nn::Error>(())
+//! ```
+
+mod book;
+mod cache;
+mod control;
+mod engine;
+mod gate;
+mod leaf;
+mod monitor;
+mod node;
+mod prune;
+mod report;
+mod select;
+mod selfplay;
+mod settings;
+mod time;
+mod tree;
+mod worker;
+
+pub use book::book_line;
+pub use control::{Control, Limits};
+pub use engine::Engine;
+pub use gate::MateStats;
+pub use report::{Decision, Line, Report, Score};
+pub use selfplay::SelfPlay;
+pub use settings::{Exploration, MateGate, Rules, Settings};
+pub use time::Clock;
+pub use worker::GPU_BATCH;
+#[allow(missing_docs)]
+pub fn tv(i: usize, d: f32) -> f32 {
+    static T: once_cell::sync::Lazy<Vec<Option<f32>>> = once_cell::sync::Lazy::new(|| {
+        (0..16).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect()
+    });
+    T[i].unwrap_or(d)
+}

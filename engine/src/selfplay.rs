@@ -1,0 +1,120 @@
+//! Games against itself, as training data.
+
+use shogi::hcpe3::{self, Turn};
+use shogi::{Color, Move, Position, Repetition};
+
+use crate::node::Node;
+use crate::{Control, Decision, Engine, Limits, Line, Score};
+
+const MAX_PLIES: usize = 320;
+/// For this many plies, a move is chosen as often as it was visited.
+const VARIED_PLIES: usize = 24;
+const NOISE_SHARE: f32 = 0.2;
+
+/// One game of self-play.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct SelfPlay {
+    /// The moves, with their visits and values.
+    pub turns: Vec<Turn>,
+    /// `None` for a draw.
+    pub winner: Option<Color>,
+    /// A sample of the positions that the searches looked at, as moves from the start.
+    pub leaves: Vec<Vec<Move>>,
+}
+
+/// Mixes noise into the priors. A high power of a uniform number falls on a few moves, as the
+/// usual sparse Dirichlet noise does.
+pub(crate) fn add_noise(root: &mut Node, seed: u64) {
+    let mut rng = fastrand::Rng::with_seed(seed);
+    let noise: Vec<f32> = root.children.iter().map(|_| rng.f32().powi(8) + 1e-9).collect();
+    let total: f32 = noise.iter().sum();
+    for (child, noise) in root.children.iter_mut().zip(noise) {
+        child.prior += NOISE_SHARE * (noise / total - child.prior);
+    }
+}
+
+fn collect_paths(node: &Node, path: &mut Vec<Move>, paths: &mut Vec<Vec<Move>>) {
+    for child in node.children.iter().filter(|child| child.visits > 0) {
+        path.push(child.mv);
+        paths.push(path.clone());
+        collect_paths(child, path, paths);
+        path.pop();
+    }
+}
+
+/// The visits to learn from, scaled to 16 bits. A proof outweighs any number of them.
+fn candidates(lines: &[Line]) -> Vec<(Move, u16)> {
+    if !matches!(lines[0].score, Score::WinRate(_)) {
+        return vec![(lines[0].moves[0], 1)];
+    }
+    let open =
+        lines.iter().filter(|line| line.visits > 0 && matches!(line.score, Score::WinRate(_)));
+    let scale = open.clone().map(|line| line.visits.div_ceil(u16::MAX.into())).max().unwrap_or(1);
+    open.map(|line| (line.moves[0], line.visits.div_ceil(scale) as u16)).collect()
+}
+
+impl SelfPlay {
+    /// Plays from `start` with `nodes` playouts a move, sampling `leaves` positions from each search.
+    ///
+    /// # Errors
+    /// The backend failed.
+    pub fn play(
+        engine: &mut Engine,
+        start: &Position,
+        nodes: u64,
+        leaves: usize,
+        seed: u64,
+    ) -> Result<Self, nn::Error> {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (mut game, mut position) =
+            (Self { turns: Vec::new(), winner: None, leaves: Vec::new() }, start.clone());
+        while game.turns.len() < MAX_PLIES {
+            let us = position.turn();
+            if let Some(repetition) = position.fourfold_repetition() {
+                game.winner = (repetition != Repetition::Draw)
+                    .then(|| if repetition == Repetition::Win { us } else { !us });
+                break;
+            }
+            // A reused tree would carry visits that were made without the noise.
+            engine.last = None;
+            let limits = Limits { noise: Some(rng.u64(..)), ..Limits::nodes(nodes) };
+            let report = engine.search(&position, &limits, &Control::new(), |_| {})?;
+            let Decision::Play(mut played) = report.decision() else {
+                game.winner = Some(if report.decision() == Decision::Declare { us } else { !us });
+                break;
+            };
+            if let Some((_, tree)) = engine.last.as_ref().filter(|_| leaves > 0) {
+                let mut paths = Vec::new();
+                collect_paths(
+                    &tree.root,
+                    &mut game.turns.iter().map(|turn| turn.played).collect(),
+                    &mut paths,
+                );
+                game.leaves.extend(rng.choose_multiple(paths, leaves));
+            }
+            let candidates = candidates(&report.lines);
+            if game.turns.len() < VARIED_PLIES {
+                let tickets: Vec<Move> =
+                    candidates.iter().flat_map(|&(mv, visits)| vec![mv; visits.into()]).collect();
+                played = rng.choice(tickets).unwrap_or(played);
+            }
+            game.turns.push(Turn { played, winrate: report.lines[0].score.win_rate(), candidates });
+            position.play(played);
+        }
+        Ok(game)
+    }
+
+    /// The game as hcpe3.
+    ///
+    /// # Errors
+    /// The format cannot hold `start`.
+    pub fn to_hcpe3(&self, start: &Position) -> Result<Vec<u8>, hcpe3::Error> {
+        Ok(hcpe3::Game {
+            start: hcpe3::pack(start)?,
+            turns: self.turns.clone(),
+            winner: self.winner,
+        }
+        .to_bytes())
+    }
+}

@@ -1,0 +1,108 @@
+//! What stays the same from one search to the next.
+
+use shogi::{EnteringKingRule, Position};
+
+/// Which leaves are searched for a mate. The root always is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum MateGate {
+    /// A three-ply test at each leaf; then df-pn where the mate head expects a mate, and along
+    /// the principal variation.
+    Network,
+    /// A five-ply test at each leaf, as dlshogi does.
+    Fixed5,
+    /// As `Network`, with every leaf queued for df-pn.
+    All,
+    /// None.
+    Off,
+}
+
+/// The constants of PUCT at one level of the tree. Values run from 0 to 1.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Exploration {
+    /// The weight of the prior is `init + ln((visits + base + 1) / base)`.
+    pub init: f32,
+    /// See `init`.
+    pub base: f32,
+    /// An unvisited move is worth its parent, less this times the root of the priors visited.
+    pub first_play_reduction: f32,
+}
+
+/// The rules that USI does not transmit.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub struct Rules {
+    /// How an entered king wins.
+    pub entering_king: EnteringKingRule,
+    /// The game is drawn after this many moves.
+    pub max_moves: Option<u32>,
+}
+
+impl Rules {
+    /// Whether a mate of `plies` from `position` ends before another rule can end the game.
+    pub(crate) fn allow_mate(&self, position: &Position, plies: u16) -> bool {
+        let plies = u32::from(plies);
+        let may_try = || {
+            position.try_distance(!position.turn()).is_some_and(|distance| distance <= plies / 2)
+        };
+        self.max_moves.is_none_or(|max| position.move_number() + plies - 1 <= max)
+            && !(self.entering_king == EnteringKingRule::Try && may_try())
+    }
+}
+
+/// How the engine searches.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Search threads. Each accelerator gets at least two, so that it need not wait.
+    pub threads: usize,
+    /// Positions evaluated together. `None` suits the backend.
+    pub batch_size: Option<usize>,
+    /// Bytes for the tree, the evaluation cache and the mate tables together.
+    pub memory: usize,
+    /// How many of the root's moves get enough visits for a line of their own.
+    pub multi_pv: usize,
+    /// Which leaves are searched for a mate.
+    pub gate: MateGate,
+    /// Threads of the df-pn pool. With none, the queue is served between batches.
+    pub mate_threads: usize,
+    /// The rules.
+    pub rules: Rules,
+    /// PUCT at the root.
+    pub root: Exploration,
+    /// PUCT below it.
+    pub inner: Exploration,
+    /// Divides the policy's logits.
+    pub temperature: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            threads: 1,
+            batch_size: None,
+            memory: 1024 << 20,
+            multi_pv: 1,
+            gate: MateGate::Network,
+            mate_threads: 1,
+            rules: Rules::default(),
+            root: Exploration { init: 1.16, base: 25_617.0, first_play_reduction: 0.0 },
+            inner: Exploration { init: 1.44, base: 28_288.0, first_play_reduction: 0.27 },
+            temperature: 1.1,
+        }
+    }
+}
+
+// A tenth of the memory is left for the allocator's waste.
+impl Settings {
+    pub(crate) fn tree_bytes(&self) -> usize {
+        self.memory / 100 * 60
+    }
+
+    pub(crate) fn cache_bytes(&self) -> usize {
+        self.memory / 100 * 15
+    }
+
+    pub(crate) fn solver_bytes(&self) -> usize {
+        self.memory / 100 * 15
+    }
+}

@@ -1,0 +1,135 @@
+//! `kansosen selfplay`.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use engine::SelfPlay;
+use indicatif::ProgressBar;
+use parking_lot::Mutex;
+use shogi::Position;
+use usi::{Loader, Options};
+
+use crate::common::{OptionArgs, cores, print, read_positions, usi_moves};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The hcpe3 file to write. It must not exist; each game is added as it ends
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Games to play
+    #[arg(long, default_value_t = 100)]
+    games: u64,
+    /// Start no game after this long
+    #[arg(long)]
+    minutes: Option<f64>,
+    /// Playouts a move
+    #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Start positions, one a line: SFEN, a USI position, or moves from the usual start
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Also write a sample of the searches' leaves here, as USI positions
+    #[arg(long, value_name = "FILE")]
+    leaves: Option<PathBuf>,
+    /// The size of that sample, for each move
+    #[arg(long, default_value_t = 8, value_name = "N")]
+    leaves_per_move: usize,
+    /// Games played at once [default: the cores]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    concurrency: Option<u16>,
+    /// Makes the games repeatable
+    #[arg(long)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    options: OptionArgs,
+}
+
+/// A new file that threads add whole games to.
+struct Sink<'a>(&'a Path, Mutex<File>);
+
+impl<'a> Sink<'a> {
+    fn create(path: &'a Path) -> Result<Self> {
+        Ok(Self(
+            path,
+            Mutex::new(File::create_new(path).with_context(|| path.display().to_string())?),
+        ))
+    }
+
+    fn add(&self, bytes: &[u8]) -> Result<()> {
+        self.1.lock().write_all(bytes).with_context(|| self.0.display().to_string())
+    }
+}
+
+struct Run<'a> {
+    args: &'a Args,
+    options: Options,
+    loader: Loader,
+    openings: Vec<String>,
+    games: Sink<'a>,
+    leaves: Option<Sink<'a>>,
+    seed: u64,
+    started: Instant,
+    next_game: AtomicU64,
+    bar: ProgressBar,
+}
+
+impl Run<'_> {
+    /// Plays games until there are enough, and returns how many positions they had.
+    fn play(&self) -> Result<usize> {
+        let (args, mut engine, mut positions) = (self.args, self.loader.engine(&self.options), 0);
+        while args
+            .minutes
+            .is_none_or(|minutes| self.started.elapsed().as_secs_f64() < 60.0 * minutes)
+            && let number = self.next_game.fetch_add(1, Relaxed)
+            && number < args.games
+        {
+            let mut rng = fastrand::Rng::with_seed(self.seed ^ number << 32);
+            let opening = &self.openings[rng.usize(..self.openings.len())];
+            let start = Position::parse(opening)?;
+            engine.clear();
+            let sample = if self.leaves.is_some() { args.leaves_per_move } else { 0 };
+            let game = SelfPlay::play(&mut engine, &start, args.nodes, sample, rng.u64(..))?;
+            self.games
+                .add(&game.to_hcpe3(&start).with_context(|| format!("the opening {opening}"))?)?;
+            if let Some(leaves) = &self.leaves {
+                let word = if opening.contains("moves") { "" } else { " moves" };
+                let lines = game
+                    .leaves
+                    .iter()
+                    .map(|moves| format!("{opening}{word} {}\n", usi_moves(moves).join(" ")));
+                leaves.add(lines.collect::<String>().as_bytes())?;
+            }
+            positions += game.turns.len();
+            self.bar.inc(1);
+        }
+        Ok(positions)
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let options = args.options.over(&[("MateThreads", 0), ("USI_Hash", 64)])?;
+    let run = Run {
+        args,
+        loader: Loader::new(&options)?,
+        options,
+        openings: args.openings.as_deref().map_or(Ok(vec!["startpos".into()]), read_positions)?,
+        games: Sink::create(&args.out)?,
+        leaves: args.leaves.as_deref().map(Sink::create).transpose()?,
+        seed: args.seed.unwrap_or_else(|| fastrand::u64(..)),
+        started: Instant::now(),
+        next_game: AtomicU64::new(0),
+        bar: ProgressBar::new(args.games),
+    };
+    let positions: Result<usize> = std::thread::scope(|scope| {
+        let players: Vec<_> = (0..args.concurrency.map_or(cores(), usize::from))
+            .map(|_| scope.spawn(|| run.play()))
+            .collect();
+        players.into_iter().map(|player| player.join().expect("a game does not panic")).sum()
+    });
+    run.bar.finish_and_clear();
+    print(format!("{}: {} games, {} positions", args.out.display(), run.bar.position(), positions?))
+}

@@ -1,0 +1,204 @@
+//! Reading a host's commands.
+
+use std::time::Duration;
+
+use engine::Clock;
+use shogi::Color;
+use shogi::text::excerpt;
+
+/// Longer times are taken as this, which no clock arithmetic overflows on.
+const MAX_MILLISECONDS: u64 = 1 << 36;
+
+#[derive(Debug, PartialEq)]
+pub(crate) enum Command<'a> {
+    Usi,
+    IsReady,
+    SetOption { name: &'a str, value: &'a str },
+    NewGame,
+    Position(&'a str),
+    Go(Go),
+    PonderHit(Go),
+    Stop,
+    Quit,
+    Ignored,
+    Malformed(String),
+}
+
+/// The arguments of `go`.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Go {
+    remaining: [Option<Duration>; 2],
+    increment: [Option<Duration>; 2],
+    byoyomi: Option<Duration>,
+    moves_to_go: Option<u32>,
+    /// For `go mate` too.
+    pub move_time: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub depth: Option<u32>,
+    pub moves: Vec<String>,
+    pub infinite: bool,
+    pub ponder: bool,
+    pub mate: bool,
+    /// The first argument that made no sense. The search goes ahead without it.
+    pub complaint: Option<String>,
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim();
+    text.split_once(char::is_whitespace)
+        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
+}
+
+impl<'a> Command<'a> {
+    /// Unknown words before a command are skipped, as the specification asks.
+    pub(crate) fn parse(line: &'a str) -> Self {
+        let mut rest = line;
+        loop {
+            let word;
+            (word, rest) = first_word(rest);
+            return match word {
+                "usi" => Self::Usi,
+                "isready" => Self::IsReady,
+                "setoption" => Self::set_option(rest),
+                "usinewgame" => Self::NewGame,
+                "position" => Self::Position(rest),
+                "go" => Self::Go(Go::parse(rest)),
+                "ponderhit" => Self::PonderHit(Go::parse(rest)),
+                "stop" | "gameover" => Self::Stop,
+                "quit" => Self::Quit,
+                "debug" | "register" => Self::Ignored,
+                "" if line.trim().is_empty() => Self::Ignored,
+                "" => Self::Malformed(format!("unknown command `{}`", excerpt(line.trim()))),
+                _ => continue,
+            };
+        }
+    }
+
+    fn set_option(text: &'a str) -> Self {
+        let (keyword, rest) = first_word(text);
+        let (name, rest) = first_word(rest);
+        match (keyword, first_word(rest)) {
+            ("name", ("value" | "", value)) if !name.is_empty() => Self::SetOption { name, value },
+            _ => Self::Malformed(format!(
+                "expected `setoption name NAME value VALUE`, not `setoption {}`",
+                excerpt(text)
+            )),
+        }
+    }
+}
+
+impl Go {
+    fn parse(text: &str) -> Self {
+        let (mut go, mut words) = (Self::default(), text.split_whitespace().peekable());
+        while let Some(word) = words.next() {
+            // A clock that has run out may arrive negative.
+            let number = words.next_if(|next| next.parse::<f64>().is_ok_and(f64::is_finite));
+            let number =
+                number.and_then(|number| number.parse::<f64>().ok()).map(|number| number as u64);
+            let time = number.map(|number| Duration::from_millis(number.min(MAX_MILLISECONDS)));
+            let count =
+                number.map(|number| number.min(u32::MAX.into()) as u32).filter(|&count| count > 0);
+            match (word, number) {
+                ("infinite", _) => go.infinite = true,
+                ("ponder", _) => go.ponder = true,
+                ("mate", _) => (go.mate, go.move_time) = (true, time.or(go.move_time)),
+                ("searchmoves", _) => {
+                    let is_move = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
+                    go.moves
+                        .extend(std::iter::from_fn(|| words.next_if(is_move)).map(String::from));
+                }
+                ("btime", Some(_)) => go.remaining[0] = time,
+                ("wtime", Some(_)) => go.remaining[1] = time,
+                ("binc", Some(_)) => go.increment[0] = time,
+                ("winc", Some(_)) => go.increment[1] = time,
+                ("byoyomi", Some(_)) => go.byoyomi = time,
+                ("movetime", Some(_)) => go.move_time = time.filter(|time| !time.is_zero()),
+                ("movestogo", Some(_)) => go.moves_to_go = count,
+                ("depth", Some(_)) => go.depth = count,
+                ("nodes", Some(_)) => go.nodes = number.filter(|&nodes| nodes > 0),
+                (
+                    "btime" | "wtime" | "binc" | "winc" | "byoyomi" | "movetime" | "movestogo"
+                    | "depth" | "nodes",
+                    None,
+                ) => {
+                    go.complaint.get_or_insert(format!("`{word}` needs a number"));
+                }
+                _ => {}
+            }
+        }
+        go
+    }
+
+    pub(crate) fn has_clock(&self) -> bool {
+        self.remaining
+            .iter()
+            .chain(&self.increment)
+            .chain([&self.byoyomi, &self.move_time])
+            .any(Option::is_some)
+    }
+
+    /// Whether it comes from a game, rather than from analysis.
+    pub(crate) fn is_game(&self) -> bool {
+        !self.infinite && self.moves.is_empty() && (self.has_clock() || self.ponder)
+    }
+
+    /// The clock of `turn`, or `None` if only other limits apply.
+    pub(crate) fn clock(&self, turn: Color, overhead: Duration) -> Option<Clock> {
+        let mut clock = Clock::default();
+        clock.remaining = self.remaining[turn.to_index()].unwrap_or_default();
+        clock.increment = self.increment[turn.to_index()].unwrap_or_default();
+        clock.byoyomi = self.byoyomi.unwrap_or_default();
+        (clock.moves_to_go, clock.move_time, clock.overhead) =
+            (self.moves_to_go, self.move_time, overhead);
+        let has_time = self.move_time.is_some()
+            || !(clock.remaining + clock.increment + clock.byoyomi).is_zero();
+        if self.infinite || (!has_time && (self.nodes.is_some() || self.depth.is_some())) {
+            return None;
+        } else if !has_time {
+            // With no limit at all, an answer is still due: after a second, or at once if the clock says zero.
+            clock.byoyomi = Duration::from_millis(if self.has_clock() { 100 } else { 1000 });
+        }
+        Some(clock)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_is_the_rest_of_the_line() {
+        let parsed = Command::parse("setoption  name Model value C:\\My  Models\\a.onnx\r");
+        assert_eq!(parsed, Command::SetOption { name: "Model", value: "C:\\My  Models\\a.onnx" });
+        assert_eq!(
+            Command::parse("setoption name Model"),
+            Command::SetOption { name: "Model", value: "" }
+        );
+        assert!(matches!(Command::parse("setoption Model x"), Command::Malformed(_)));
+        assert_eq!(Command::parse("hello isready"), Command::IsReady);
+    }
+
+    #[test]
+    fn go_takes_its_arguments_in_any_order() {
+        let go = Go::parse("winc 5 searchmoves 7g7f P*5e wtime 900 colour btime -20 ponder");
+        let clock = go.clock(Color::White, Duration::ZERO).unwrap();
+        assert_eq!((clock.remaining.as_millis(), clock.increment.as_millis()), (900, 5));
+        assert_eq!((go.moves.join(" "), go.ponder, go.complaint), ("7g7f P*5e".into(), true, None));
+        assert_eq!(Go::parse("btime 0 wtime 0 nodes 50").clock(Color::Black, Duration::ZERO), None);
+        assert!(Go::parse("byoyomi soon").complaint.unwrap().contains("byoyomi"));
+    }
+
+    #[test]
+    fn go_mate_has_four_forms() {
+        let limits = |text| {
+            Some(Go::parse(text))
+                .filter(|go| go.mate)
+                .map(|go| (go.move_time.map(|time| time.as_millis()), go.nodes))
+        };
+        let forms = ["mate 300", "mate infinite", "mate", "mate nodes 7"].map(limits);
+        assert_eq!(
+            forms,
+            [(Some(300), None), (None, None), (None, None), (None, Some(7))].map(Some)
+        );
+    }
+}

@@ -1,0 +1,168 @@
+//! The conversation with a host. It never blocks on a search.
+
+use std::io::{BufRead, Write};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use crossbeam::channel::{self, Sender, select};
+use engine::Control;
+use shogi::text::Lines;
+use shogi::{Color, Position};
+
+use crate::Options;
+use crate::command::{Command, Go};
+use crate::output::Output;
+use crate::searcher::{Job, Request, Searcher};
+
+/// How long the last answers may take once the host has said `quit`.
+const FAREWELL: Duration = Duration::from_secs(3);
+
+/// The latest `go`.
+struct Running {
+    go: Go,
+    turn: Color,
+    control: Arc<Control>,
+    /// Dropped to let the answer out.
+    hold: Option<Sender<()>>,
+}
+
+struct Session {
+    output: Arc<Output>,
+    jobs: Sender<Job>,
+    options: Options,
+    position: Option<Position>,
+    running: Option<Running>,
+}
+
+/// Speaks USI until `quit`, the end of `input`, or a failure to write. A thread may still be
+/// blocked on `input` afterwards, so the process should then exit.
+pub fn run(input: impl BufRead + Send + 'static, output: impl Write + Send + 'static) {
+    let (closed_sender, closed) = channel::bounded(1);
+    let output = Arc::new(Output::new(output, closed_sender));
+    let (line_sender, lines) = channel::bounded(64);
+    std::thread::spawn(move || Lines::new(input).try_for_each(|line| line_sender.send(line)));
+
+    let ((jobs, queue), (finished_sender, finished)) =
+        (channel::unbounded(), channel::bounded::<()>(0));
+    let mut searcher = Searcher::new(Arc::clone(&output));
+    std::thread::spawn(move || {
+        queue.iter().for_each(|job| searcher.run(job));
+        drop(finished_sender);
+    });
+
+    let mut session = Session {
+        output,
+        jobs,
+        options: Options::for_host(),
+        position: Some(Position::start()),
+        running: None,
+    };
+    while let Some(line) = select! { recv(lines) -> line => line.ok(), recv(closed) -> _ => None } {
+        log::debug!("< {line:?}");
+        match line.as_deref().map(Command::parse) {
+            Ok(Command::Quit) => break,
+            Ok(command) => session.handle(command),
+            Err(too_long) => {
+                // It may have been a position, and the one before it is no longer the host's.
+                session.position = None;
+                session.output.error(too_long);
+            }
+        }
+    }
+    session.stop();
+    drop(session);
+    let _ = finished.recv_timeout(FAREWELL);
+}
+
+impl Session {
+    fn handle(&mut self, command: Command) {
+        match command {
+            Command::Usi => {
+                let name = format!(
+                    "id name Kansosen {}\nid author the Kansosen developers",
+                    env!("CARGO_PKG_VERSION")
+                );
+                let reply: Vec<String> = [name]
+                    .into_iter()
+                    .chain(Options::declarations())
+                    .chain(["usiok".into()])
+                    .collect();
+                self.output.send(&reply.join("\n"));
+            }
+            Command::IsReady if self.is_searching() => self.output.send("readyok"),
+            Command::IsReady => self.queue(Job::Ready(self.options.clone())),
+            Command::SetOption { name, value } => {
+                self.options.set(name, value).unwrap_or_else(|error| self.output.error(error))
+            }
+            Command::NewGame => self.queue(Job::NewGame),
+            Command::Position(text) => {
+                self.position =
+                    Position::parse(text).inspect_err(|error| self.output.error(error)).ok()
+            }
+            Command::Go(go) => self.go(go),
+            Command::PonderHit(clocks) => self.ponder_hit(clocks),
+            Command::Stop => self.stop(),
+            Command::Malformed(cause) => self.output.error(cause),
+            Command::Ignored | Command::Quit => {}
+        }
+    }
+
+    fn queue(&self, job: Job) {
+        let _ = self.jobs.send(job);
+    }
+
+    /// The searcher holds the other reference until it answers.
+    fn is_searching(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| Arc::strong_count(&running.control) > 1)
+    }
+
+    fn start_clock(&self, running: &Running, clocks: &Go) {
+        let overhead = Duration::from_millis(self.options.number("MoveOverhead").into());
+        if let Some(clock) = clocks.clock(running.turn, overhead) {
+            running.control.start_clock(clock);
+        }
+    }
+
+    fn go(&mut self, go: Go) {
+        self.stop();
+        go.complaint.iter().for_each(|complaint| self.output.error(complaint));
+        let (hold, release) = channel::bounded(0);
+        let running = Running {
+            turn: self.position.as_ref().map_or(Color::Black, Position::turn),
+            control: Arc::new(Control::new()),
+            hold: ((go.infinite || go.ponder) && !go.mate).then_some(hold),
+            go: go.clone(),
+        };
+        if !go.ponder {
+            self.start_clock(&running, &go);
+        }
+        let (position, options, control) =
+            (self.position.clone(), self.options.clone(), Arc::clone(&running.control));
+        self.queue(Job::Go(Box::new(Request {
+            go,
+            position,
+            options,
+            control,
+            received: Instant::now(),
+            release,
+        })));
+        self.running = Some(running);
+    }
+
+    fn ponder_hit(&mut self, clocks: Go) {
+        let Some(mut running) =
+            self.running.take_if(|running| running.go.ponder && !running.go.infinite)
+        else {
+            return;
+        };
+        self.start_clock(&running, if clocks.has_clock() { &clocks } else { &running.go });
+        (running.go.ponder, running.hold) = (false, None);
+        self.running = Some(running);
+    }
+
+    fn stop(&mut self) {
+        if let Some(running) = self.running.take() {
+            running.control.stop();
+        }
+    }
+}
