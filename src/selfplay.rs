@@ -130,6 +130,7 @@ pub fn run(args: &Args) -> Result<()> {
             .collect();
         players.into_iter().map(|player| player.join().expect("a game does not panic")).sum()
     });
+    let games = run.bar.position();
     run.bar.finish_and_clear();
-    print(format!("{}: {} games, {} positions", args.out.display(), run.bar.position(), positions?))
+    print(format!("{}: {games} games, {} positions", args.out.display(), positions?))
 }

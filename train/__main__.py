@@ -27,14 +27,18 @@ def _label(args: argparse.Namespace) -> None:
     try:
         from . import label
     except ImportError as error:
-        raise InputError(f"labelling needs the packages of train/requirements.txt: {error}") from error
+        raise InputError(
+            f"labelling needs the packages of train/requirements.txt: {error}"
+        ) from error
 
     seeds = [games for path in args.games if (games := list(read_games(path)))]
     leaves = list(read_games(args.leaves)) if args.leaves else None
     workers = 1 if label.prepare(args.work) else args.threads
     with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
         shares = [None if leaves is None else leaves[index::workers] for index in range(workers)]
-        jobs = [pool.submit(label.run, seeds, share, args.work, args.minutes * 60) for share in shares]
+        jobs = [
+            pool.submit(label.run, seeds, share, args.work, args.minutes * 60) for share in shares
+        ]
         for job in jobs:
             job.result()
 
@@ -44,7 +48,9 @@ def _fit(args: argparse.Namespace) -> None:
     if args.channels and not own.exists():
         network, metadata = Network(args.blocks or 6, args.channels), dict[str, str]()
     else:
-        network, metadata = restore(own if own.exists() else args.init, 0 if resuming else args.blocks)
+        network, metadata = restore(
+            own if own.exists() else args.init, 0 if resuming else args.blocks
+        )
     share = args.label_share if args.label_share is not None else 0 if args.data else 0.4
     if share and not resuming:
         _label(argparse.Namespace(**vars(args) | {"minutes": args.minutes * share}))
@@ -56,7 +62,9 @@ def _fit(args: argparse.Namespace) -> None:
     threads = min(args.threads, max(1, args.batch_size // LEAST_SHARE_OF_A_BATCH))
     threads = 1 if torch.cuda.is_available() else threads
     seconds = args.minutes * 60 * (1 - share)
-    trainer.run(data, Plan(seconds, args.cooldown, args.rate, args.batch_size, args.result_share, threads))
+    trainer.run(
+        data, Plan(seconds, args.cooldown, args.rate, args.batch_size, args.result_share, threads)
+    )
     print(f"wrote {own}")
 
 
@@ -75,9 +83,10 @@ def _refit(args: argparse.Namespace) -> None:
     if leaves is None:
         leaves = args.work / f"leaves-{random.getrandbits(32):08x}.txt"
         args.work.mkdir(parents=True, exist_ok=True)
-        play = [bridge.cargo_build("-p", "kansosen"), "selfplay", "--games", "200", "--nodes", "100"]
-        outputs = ["--out", leaves.with_suffix(".hcpe3"), "--leaves", leaves]
-        subprocess.run([*play, *outputs, "--option", f"Model={args.model.resolve()}"], check=True)
+        program = str(bridge.cargo_build("-p", "kansosen"))
+        play = ["selfplay", "--games=200", "--nodes=100", f"--option=Model={args.model}"]
+        outputs = [f"--out={leaves.with_suffix('.hcpe3')}", f"--leaves={leaves}"]
+        subprocess.run([program, *play, *outputs], check=True)
     print(refit.refit(restore(args.model)[0], leaves, args.out))
 
 
@@ -90,19 +99,25 @@ def _parser() -> argparse.ArgumentParser:
     fit_gate = commands.add_parser("refit", help="fit the mate gate to a network")
     for command, action in ((fit, _fit), (label, _label), (check, _validate), (fit_gate, _refit)):
         command.set_defaults(action=action)
-        command.add_argument("--leaves", type=Path, help="positions from `kansosen selfplay --leaves`")
+        command.add_argument(
+            "--leaves", type=Path, help="positions from `kansosen selfplay --leaves`"
+        )
     for command in (fit, label, fit_gate):
         command.add_argument("--work", type=Path, default=Path("work"), help="the working folder")
     for command in (fit, label):
         add = command.add_argument
         add("--minutes", type=float, default=10, help="the time limit (10)")
-        add("--games", type=Path, nargs="+", default=[], help="games for the teacher to branch from")
+        add(
+            "--games", type=Path, nargs="+", default=[], help="games for the teacher to branch from"
+        )
         add("--threads", type=int, default=os.cpu_count() or 1, help="cores to use (all)")
     for command in (check, fit_gate):
         command.add_argument("model", type=Path, nargs="?", default=WEIGHTS / "kansosen.onnx")
 
     add = fit.add_argument
-    add("--data", type=Path, nargs="+", default=[], help="hcpe3 files (.xz too), or folders of them")
+    add(
+        "--data", type=Path, nargs="+", default=[], help="hcpe3 files (.xz too), or folders of them"
+    )
     add("--label-share", type=float, help="time spent labelling (0.4, or 0 with --data)")
     add("--init", type=Path, default=WEIGHTS / "kansosen.onnx", help="the network to start from")
     add("--blocks", type=int, default=0, help="grow the network to this many blocks")

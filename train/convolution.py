@@ -43,7 +43,9 @@ class Convolution(nn.Module):
         return self.weight.view(3, 3, -1, len(self.bias)).permute(3, 2, 0, 1)
 
     def plain(self, x: Tensor, skip: Tensor | None = None) -> Tensor:
-        y = nn.functional.conv2d(x.permute(0, 3, 1, 2), self.standard_weight(), self.bias, padding=1)
+        y = nn.functional.conv2d(
+            x.permute(0, 3, 1, 2), self.standard_weight(), self.bias, padding=1
+        )
         y = y.permute(0, 2, 3, 1)
         return torch.relu(y if skip is None else y + skip)
 

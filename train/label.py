@@ -128,7 +128,9 @@ def prepare(work: Path) -> bool:
     return Teacher.fastest(work).on_gpu
 
 
-def run(seeds: Sequence[Sequence[str]], leaves: Sequence[str] | None, work: Path, seconds: float) -> None:
+def run(
+    seeds: Sequence[Sequence[str]], leaves: Sequence[str] | None, work: Path, seconds: float
+) -> None:
     """Label the given leaves, or else continuations of the seeds."""
     rng = random.Random()
     playouts = continuations(seeds, rng) if leaves is None else (Playout(g, 1, rng) for g in leaves)

@@ -38,5 +38,7 @@ def losses(network: Network, records: Records, result_share: float) -> Tensor:
     moves = torch.cat([field("moves"), field("mate_move")[:, None]], 1).long()
     policy = shares.xlogy(shares) - shares * logits.policy.log_softmax(1).gather(1, moves)
     wins = field("winrate").lerp((field("result") + 1) / 2, result_share).maximum(mates)
-    value = cross_entropy(logits.value, wins) + (wins.xlogy(wins) + (1 - wins).xlogy(1 - wins)).mean()
+    value = (
+        cross_entropy(logits.value, wins) + (wins.xlogy(wins) + (1 - wins).xlogy(1 - wins)).mean()
+    )
     return torch.stack([policy.sum(1).mean(), value, cross_entropy(logits.mate, mates)])

@@ -24,7 +24,9 @@ def _orthogonal(x: Tensor) -> Tensor:
     x = x / (x.norm(dim=(1, 2), keepdim=True) + 1e-12)
     for _ in range(5):
         gram = x.mT @ x
-        x = torch.baddbmm(x, x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), beta=3.4445)
+        x = torch.baddbmm(
+            x, x, torch.baddbmm(gram, gram, gram, beta=-4.775, alpha=2.0315), beta=3.4445
+        )
     return x
 
 
@@ -33,7 +35,9 @@ def _whitener(samples: Tensor) -> Tensor:
     variances, axes = torch.linalg.eigh(samples.T @ samples)
     variances = variances.clamp(min=0) / variances.mean().clamp(min=1e-12)
     scales = (variances + DAMPING).rsqrt()
-    whitener: Tensor = axes * (scales / (variances * scales**2).mean().clamp(min=1e-2).sqrt()) @ axes.T
+    whitener: Tensor = (
+        axes * (scales / (variances * scales**2).mean().clamp(min=1e-2).sqrt()) @ axes.T
+    )
     return whitener
 
 

@@ -62,10 +62,14 @@ class Network(nn.Module):
         # One product for the three heads reads the trunk's output once.
         heads = torch.cat([self.policy.weight, self.value_map.weight, self.pooled_map.weight])
         maps = _pointwise(x, heads).flatten(1, 2)
-        policy, value, pooled = maps.split([POLICY_CHANNELS, VALUE_CHANNELS, POOLED_CHANNELS], 2)
+        policy, value, pooled = torch.split(
+            maps, [POLICY_CHANNELS, VALUE_CHANNELS, POOLED_CHANNELS], 2
+        )
         value = torch.relu(value + self.value_map.bias).transpose(1, 2).flatten(1)
         pooled = torch.relu(pooled + self.pooled_map.bias)
-        peaks = nn.functional.max_pool2d(pooled.view(-1, 9, 9, POOLED_CHANNELS).permute(0, 3, 1, 2), 9)
+        peaks = nn.functional.max_pool2d(
+            pooled.view(-1, 9, 9, POOLED_CHANNELS).permute(0, 3, 1, 2), 9
+        )
         pooled = torch.cat([pooled.mean(1), peaks.flatten(1)], 1)
         value = self.value(torch.relu(self.value_hidden(value) + self.value_pooled(pooled)))
         mate = self.mate(torch.relu(self.mate_hidden(pooled)))

@@ -27,12 +27,14 @@ def _fit_stand_in(features: Tensor, mates: Tensor) -> tuple[nn.Linear, nn.Linear
         batch = torch.randint(len(mates), (1024,))
         logits = output(hidden((features[batch] - mean) / spread).relu())[:, 0]
         optimiser.zero_grad()
-        torch.autograd.backward(nn.functional.binary_cross_entropy_with_logits(logits, mates[batch]))
+        torch.autograd.backward(
+            nn.functional.binary_cross_entropy_with_logits(logits, mates[batch])
+        )
         optimiser.param_groups[0]["lr"] = rate
         optimiser.step()
     with torch.no_grad():
         hidden.weight /= spread
-        hidden.bias -= hidden.weight @ mean
+        hidden.bias.sub_(hidden.weight @ mean)
     return hidden, output
 
 

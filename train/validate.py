@@ -32,7 +32,7 @@ def outputs(network: Network, records: Records) -> tuple[Tensor, Tensor, Tensor]
 def _finished_games(path: Path) -> Iterable[bytes]:
     for number, line in enumerate(read_bytes(path).splitlines(), 1):
         try:
-            game = json.loads(line) if line.strip() else {"result": None}
+            game = json.loads(line if line.strip() else '{"result": null}')
             if game["result"] not in ("b", "w", "d"):
                 continue
             moves = game["moves"].split() if isinstance(game["moves"], str) else game["moves"]
@@ -72,18 +72,32 @@ def read_leaves(path: Path) -> tuple[Records, NDArray[np.int64]]:
     return records, np.array([len(split_game(game)[1]) for game in games])
 
 
+def _material_lead(records: Records) -> NDArray[np.float32]:
+    """The side to move's lead in pawns. The network's value would not do: it knows of the mate."""
+    on_board = torch.tensor([1.0, 3, 4, 5, 8, 10, 6, 0, 6, 6, 6, 6, 10, 12])
+    planes = torch.tensor([8, 4, 4, 4, 4, 2, 2])
+    in_hand = torch.tensor([1.0, 3, 4, 5, 6, 8, 10]).repeat_interleave(planes)
+    leads = []
+    for start in range(0, len(records), 1024):
+        (board, flags, _), _ = bridge.encode(records[start : start + 1024].copy())
+        pieces = board.sum((1, 2))
+        lead = (pieces[:, :14] - pieces[:, 31:45]) @ on_board
+        leads.append(lead + (flags[:, :28] - flags[:, 28:56]) @ in_hand)
+    return torch.cat(leads).numpy()
+
+
 def on_leaves(network: Network, path: Path, threshold: float) -> str:
     """The mate head's precision and recall, leaving out mates in one."""
     records, plies = read_leaves(path)
-    _, values, chances = (output.numpy() for output in outputs(network, records))
+    chances, lead = outputs(network, records)[2].numpy(), _material_lead(records)
     mates, predicted = records["mate_plies"] >= 3, chances >= threshold
     groups = {
         "All": plies >= 0,
         "Before ply 60": plies < 60,
         "Plies 60 to 99": (plies >= 60) & (plies < 100),
         "From ply 100": plies >= 100,
-        "Mover ahead": values >= 0.5,
-        "Mover behind": values < 0.5,
+        "Mover ahead in material": lead >= 0,
+        "Mover behind": lead < 0,
     }
     rows = ["| Leaves | Count | Mates | Precision | Recall |", "|---|---|---|---|---|"]
     for name, chosen in groups.items():

@@ -14,7 +14,7 @@ use crate::Clock;
 pub struct Limits {
     /// New playouts.
     pub nodes: Option<u64>,
-    /// The length of the principal variation.
+    /// The length of the principal variation, or a thousand times 2 to that power in playouts.
     pub depth: Option<u32>,
     /// If not empty, the only moves considered at the root.
     pub moves: Vec<Move>,

@@ -37,10 +37,3 @@ pub use selfplay::SelfPlay;
 pub use settings::{Exploration, MateGate, Rules, Settings};
 pub use time::Clock;
 pub use worker::GPU_BATCH;
-#[allow(missing_docs)]
-pub fn tv(i: usize, d: f32) -> f32 {
-    static T: once_cell::sync::Lazy<Vec<Option<f32>>> = once_cell::sync::Lazy::new(|| {
-        (0..16).map(|i| std::env::var(format!("T{i}")).ok().map(|v| v.parse().unwrap())).collect()
-    });
-    T[i].unwrap_or(d)
-}

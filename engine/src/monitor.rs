@@ -30,7 +30,11 @@ impl Monitor<'_> {
     /// `next_batch` is how long one more batch would take.
     pub(crate) fn is_done(&self, state: &State, next_batch: Duration) -> bool {
         let tree = &state.tree;
-        let deep_enough = |depth| {
+        let deep_enough = |depth: u32| {
+            // A line that ends in a draw may never get longer.
+            if state.playouts.checked_shr(depth).is_some_and(|share| share > 1000) {
+                return true;
+            }
             let best = tree.candidates().max_by_key(|(_, child)| child.standing());
             best.is_some_and(|(_, child)| {
                 child.visits > 0 && principal_variation(child).len() >= depth as usize

@@ -6,6 +6,8 @@ use crate::{Exploration, Settings};
 
 /// With several lines wanted, each gets at least the best one's visits divided by this.
 const LINE_SHARE: u64 = 4;
+/// About two standard deviations of one playout's value.
+const CAUTION: f32 = 0.35;
 
 pub(crate) enum Selection {
     /// A leaf, now claimed. End the playout with [`Tree::record`].
@@ -18,7 +20,7 @@ pub(crate) enum Selection {
 impl Node {
     /// A value that the move is very likely worth, for the side that plays it.
     pub(crate) fn lower_bound(&self) -> f32 {
-        self.mean().map_or(f32::MIN, |mean| mean - crate::tv(0, 0.35) / (self.visits as f32).sqrt())
+        self.mean().map_or(f32::MIN, |mean| mean - CAUTION / (self.visits as f32).sqrt())
     }
 
     /// The child to visit, which is created if it is new. `virtual_loss` is the share of a loss

@@ -31,8 +31,7 @@ pub(crate) fn arrivals<B>(
 }
 
 impl Board {
-    /// Visits every legal check, leaving out drops that are not on `drop_squares`. A promotion
-    /// comes just before the same move without it.
+    /// Visits every legal check, leaving out drops that are not on `drop_squares`.
     #[inline(always)]
     pub(crate) fn checks<B>(
         &self,

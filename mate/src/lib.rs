@@ -35,10 +35,3 @@ pub use line::{Progress, Solution};
 pub use node::Counting;
 pub use problem::{Mate, Problem};
 pub use solver::{Solver, Verdict};
-#[allow(unsafe_code, missing_docs)]
-pub static mut T: [u32; 16] = [3, 2, 2, 4, 2, 4, 4, 0, 4, 4, 4, 3, 3, 2, 1, 0];
-#[allow(unsafe_code)]
-#[inline(always)]
-fn t(i: usize) -> u32 {
-    unsafe { T[i] }
-}

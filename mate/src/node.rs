@@ -17,8 +17,8 @@ pub(crate) const MAX_PLIES: u16 = 8000;
 pub enum Counting {
     /// Every move counts.
     Game,
-    /// As composers count: a dropped piece that the checking piece captures adds nothing, if the
-    /// mate then goes on without the captured piece.
+    /// As composers count: a dropped piece that is captured at once adds nothing, if the mate
+    /// then goes on without the captured piece.
     Composers,
 }
 
@@ -36,9 +36,9 @@ pub(crate) enum Outcome {
 pub(crate) struct Node {
     pub board: Board,
     pub mover: usize,
-    /// Under [`Counting::Composers`], after a drop against a check: the squares of the checker
-    /// and of the dropped piece. Such a node's length includes that drop.
-    pub blocked: Option<(u8, u8)>,
+    /// Under [`Counting::Composers`], after a drop against a check: the square of the dropped
+    /// piece. Such a node's length includes that drop.
+    pub blocked: Option<u8>,
 }
 
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ impl Node {
 
     #[inline(always)]
     pub(crate) fn key(&self) -> u64 {
-        self.board.key ^ self.blocked.map_or(0, |(_, square)| blocked_key(square))
+        self.board.key ^ self.blocked.map_or(0, blocked_key)
     }
 
     #[inline(always)]
@@ -79,7 +79,7 @@ impl Node {
             })
         } else {
             self.board.checks(ALL, |step| {
-                if self.blocked == Some((step.from, step.to)) {
+                if self.blocked == Some(step.to) {
                     visit(Edge { step, cost: 0 });
                 }
                 visit(Edge { step, cost: 1 + u8::from(self.blocked.is_some()) });
@@ -107,8 +107,7 @@ impl Node {
             blocked: None,
         };
         if edge.cost == 0 && self.mover == DEFENDER {
-            next.blocked =
-                Some((self.board.checkers(DEFENDER).trailing_zeros() as u8, edge.step.to));
+            next.blocked = Some(edge.step.to);
         } else if edge.cost == 0 {
             next.board.hands =
                 [self.hand(), self.board.hands[DEFENDER].with(self.board.kind(edge.step.to))];

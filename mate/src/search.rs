@@ -2,7 +2,7 @@
 //!
 //! At a node, the mover's number (proof for the attacker, disproof for the defender) is the least
 //! of its children's. The opponent's would classically be their sum, which counts a position
-//! twice wherever lines rejoin; here it is the largest, plus a small share of each of the others.
+//! twice wherever lines rejoin; here it is the largest, plus a share of each of the others.
 
 use crate::bits::*;
 use crate::board::{Step, mix};
@@ -10,7 +10,6 @@ use crate::cycles::{Cycle, Path};
 use crate::hand::Hand;
 use crate::node::{Counting, Edge, NEVER, Node, Outcome};
 use crate::seeds::{self, Surroundings, UNIT};
-use crate::t;
 use crate::table::{Hints, MAX_NUMBER, Question, Table};
 
 const UNLIMITED: u32 = u32::MAX / 2;
@@ -79,8 +78,8 @@ pub(crate) struct Search {
 /// What a child that is not the hardest adds to the opponent's number.
 #[inline(always)]
 fn share(number: u32, mover: usize) -> u32 {
-    let base = number.min(t(9 + mover));
-    base + ((number - base) >> t(11 + mover))
+    let base = number.min(UNIT);
+    base + ((number - base) >> if mover == ATTACKER { 3 } else { 1 })
 }
 
 fn longer(plies: u16, edge: Edge) -> u16 {
@@ -119,8 +118,7 @@ impl Search {
                     let (mover, child) = (frame.node.mover, self.children[choice.best]);
                     // Running a little past the second best saves switching back and forth.
                     let mut thresholds = [0; 2];
-                    thresholds[mover] =
-                        limits[mover].min(choice.second + (choice.second >> t(13)) + t(14));
+                    thresholds[mover] = limits[mover].min(choice.second + choice.second / 4 + 3);
                     thresholds[1 - mover] = limits[1 - mover].saturating_sub(choice.others).max(1);
                     frame.current = choice.best;
                     let (node, plies) =
@@ -230,8 +228,11 @@ impl Search {
         child.waiting = false;
 
         let shortest = u16::from(node.mover == DEFENDER && edge.cost > 0);
-        let Some(plies) =
-            frame.plies.checked_sub(edge.cost.into()).filter(|&plies| plies >= shortest)
+        // The depth has a limit of its own, since some moves cost nothing.
+        let Some(plies) = frame
+            .plies
+            .checked_sub(edge.cost.into())
+            .filter(|&plies| plies >= shortest && depth < NEVER)
         else {
             child.outcome = refuted(shortest, Cycle::NONE);
             return;
@@ -275,7 +276,7 @@ impl Search {
             numbers = [0, 1].map(|side| numbers[side].max(guess[side]));
         }
         (child.outcome, child.fresh) = (Outcome::Open(numbers), !hints.searched);
-        if hints.old && t(15) & 1 == 0 {
+        if hints.old {
             frame.insists_until = Some(self.fresh_nodes);
         }
     }
@@ -397,18 +398,11 @@ impl Search {
     }
 }
 
-/// Whether `step` is a variant of the move `before` it, and should wait for that one to fail:
-/// another piece dropped on the same square, or a promotion declined for no gain in movement.
+/// Whether `step` only drops another piece on the same square as the move `before` it. Declined
+/// promotions are not delayed so: composed problems turn on them.
 #[inline(always)]
 fn follows(node: &Node, before: Step, step: Step) -> bool {
-    if step.is_drop() {
-        return node.mover == DEFENDER
-            && before.is_drop()
-            && (before.to == step.to || t(15) & 2 != 0);
-    }
-    (before.from, before.to) == (step.from, step.to)
-        && matches!(step.kind, PAWN | BISHOP | ROOK)
-        && t(15) & 4 == 0
+    node.mover == DEFENDER && before.is_drop() && before.to == step.to
 }
 
 /// Decides an attacker's node that mates in one or has no check, or else fails if `is_last`.

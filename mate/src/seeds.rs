@@ -2,7 +2,6 @@
 
 use crate::bits::*;
 use crate::board::{Board, Cover, Step};
-use crate::t;
 
 /// The number of one unexplored leaf. Above 1, so that guesses can differ by less than a leaf.
 pub(crate) const UNIT: u32 = 4;
@@ -31,11 +30,11 @@ impl Surroundings {
         let captures = guards + u32::from(adjacent && !supported);
         let escapes = board.escapes_after(step, self.escapes).count_ones();
         let distant = u32::from(!adjacent && step.kind != KNIGHT);
-        let proof = t(1)
-            + t(2) * escapes
-            + t(3) * (captures + distant)
-            + t(4) * u32::from(captures > 0 && board.kind(step.to) == 0);
-        [proof.max(1), UNIT + t(5) * u32::from(captures == 0)]
+        let sacrifice = u32::from(captures > 0 && board.kind(step.to) == 0);
+        [
+            2 + UNIT * (escapes + sacrifice) + 3 * (captures + distant),
+            UNIT + UNIT * u32::from(captures == 0),
+        ]
     }
 }
 
@@ -43,10 +42,10 @@ impl Surroundings {
 #[inline(always)]
 pub(crate) fn after_evasion(board: &Board, step: Step) -> [u32; 2] {
     if board.kind(step.to) != 0 {
-        [UNIT + t(6), UNIT]
+        [UNIT + 3, UNIT]
     } else if step.kind == KING {
-        [UNIT, UNIT + t(7)]
+        [UNIT, UNIT]
     } else {
-        [UNIT, UNIT + t(8)]
+        [UNIT, 2 * UNIT]
     }
 }

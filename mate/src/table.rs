@@ -189,7 +189,7 @@ impl Table {
             // A mate is no easier with a poorer hand, and no easier to refute with a richer one.
             for (side, applies) in [poorer, richer].into_iter().enumerate() {
                 if applies
-                    && (same || (entry.depth <= depth && crate::t(0) >> side & 1 == 1))
+                    && (same || entry.depth <= depth)
                     && entry.numbers[side] > hints.numbers[side]
                 {
                     hints.numbers[side] = entry.numbers[side];

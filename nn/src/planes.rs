@@ -55,8 +55,9 @@ impl Side {
             let attacks = shogi::attacks(piece, square, occupied);
             planes[kind].set(square);
             planes[14 + kind] |= attacks;
-            planes[30] = planes[30] | (planes[29] & attacks);
-            planes[29] = planes[29] | (planes[28] & attacks);
+            let (again, third_time) = (planes[28] & attacks, planes[29] & attacks);
+            planes[30] |= third_time;
+            planes[29] |= again;
             planes[28] |= attacks;
         }
         Self(planes)

@@ -19,11 +19,13 @@ const GPUS: [Provider; 4] =
     [Provider::TensorRt, Provider::Cuda, Provider::DirectMl, Provider::CoreMl];
 const MAX_INI_BYTES: u64 = 1 << 16;
 
+type Backends = Vec<Arc<dyn Backend>>;
+
 /// A loaded network, from which any number of engines can be made.
 pub struct Loader {
     /// The values of the options that it depends on.
     basis: Vec<String>,
-    backends: Vec<Arc<dyn Backend>>,
+    backends: Backends,
     /// `Name=value` words that suit the model.
     suggestions: String,
     description: String,
@@ -34,7 +36,7 @@ fn basis(options: &Options) -> Vec<String> {
     names.map(|name| options.text(name).to_owned()).into()
 }
 
-fn native(model: &Model, options: &Options) -> Result<Vec<Arc<dyn Backend>>, Error> {
+fn native(model: &Model, options: &Options) -> Result<Backends, Error> {
     let kernels =
         InstructionSet::ALL.iter().copied().find(|set| set.name() == options.text("Kernels"));
     let precision =
@@ -44,11 +46,7 @@ fn native(model: &Model, options: &Options) -> Result<Vec<Arc<dyn Backend>>, Err
     Ok(vec![Arc::new(backend)])
 }
 
-fn runtime(
-    model: &Model,
-    options: &Options,
-    provider: Provider,
-) -> Result<Vec<Arc<dyn Backend>>, Error> {
+fn runtime(model: &Model, options: &Options, provider: Provider) -> Result<Backends, Error> {
     let devices: Result<Vec<u8>, _> = match provider {
         // A session runs one batch at a time, so each thread gets its own.
         Provider::Cpu => Ok(vec![0; options.settings().threads]),
@@ -68,7 +66,7 @@ fn runtime(
 }
 
 /// The backends, and why better ones were passed over.
-fn choose(model: &Model, options: &Options) -> Result<(Vec<Arc<dyn Backend>>, Vec<String>), Error> {
+fn choose(model: &Model, options: &Options) -> Result<(Backends, Vec<String>), Error> {
     let wanted = options.text("Backend");
     if let Some(provider) =
         GPUS.into_iter().chain([Provider::Cpu]).find(|provider| provider.name() == wanted)

@@ -15,11 +15,23 @@ use serde::Serialize;
 
 use crate::node::Proof;
 use crate::tree::{Path, Tree};
-use crate::{MateGate, Settings, tv};
+use crate::{MateGate, Settings};
 pub(crate) use prover::Prover;
 use queue::{Job, Queue};
 
-/// The root's budget before any playout, and the most that one job may hold a thread for.
+/// A leaf's first search. It finds nearly all the mates that the head is trained to predict.
+const LEAF_NODES: u64 = 300;
+const LEAF_DEPTH: u16 = 9;
+/// How far a pending prediction moves a leaf towards a win. The value head has some of it already.
+const TRUST: f32 = 0.5;
+/// A node is searched again after this many more visits, and then whenever they triple, if it is
+/// on the principal variation or its chance of a mate is at least [`DOUBT`].
+const FIRST_RECHECK: u32 = 7;
+const DOUBT: f32 = 0.02;
+/// df-pn's nodes for each playout, in all and on the root, when it has no core of its own.
+const RATION: u64 = 40;
+const ROOT_RATION: u64 = 5;
+/// The root's budget before any playout, and the most that it takes at a time.
 const FIRST_ROOT_NODES: u64 = 1000;
 const SLICE: u64 = 20_000;
 const MAX_JOB_NODES: u64 = 500_000;
@@ -87,23 +99,23 @@ impl Gate {
         }
         let everything = self.mode == MateGate::All;
         let leaf = tree.node_mut(path);
-        leaf.recheck_at = (leaf.visits as u32).saturating_add(tv(2, 7.0) as u32);
-        if everything || leaf.mate >= tv(3, model::threshold()) {
+        leaf.recheck_at = (leaf.visits as u32).saturating_add(FIRST_RECHECK);
+        if everything || leaf.mate >= model::threshold() {
             let chance = if everything { 0.0 } else { leaf.mate };
-            let shift = tv(4, 0.5) * chance * leaf.mean().unwrap_or(0.0);
+            let shift = TRUST * chance * leaf.mean().unwrap_or(0.0);
             tree.shift(path, shift);
             self.push(
                 tree,
                 Job {
                     path: path.clone(),
-                    nodes: tv(5, 300.0) as u64,
-                    depth: Some(tv(6, 9.0) as u16),
+                    nodes: LEAF_NODES,
+                    depth: Some(LEAF_DEPTH),
                     chance: chance.max(0.01),
                     shift,
                 },
             );
         }
-        let doubtful = |mate: f32| everything || mate >= tv(7, 0.02);
+        let doubtful = |mate: f32| everything || mate >= DOUBT;
         let due = tree
             .open_nodes(path)
             .position(|node| node.visits >= node.recheck_at.into() && doubtful(node.mate));
@@ -137,7 +149,7 @@ impl Gate {
         let node = tree.node_mut(path);
         // The head predicts short mates; a longer one is likelier where it is in doubt.
         let chance = if self.mode == MateGate::All { 0.1 } else { node.mate.sqrt() };
-        let nodes = tv(8, 200.0) + node.visits as f32 * (tv(9, 2.0) + tv(10, 60.0) * chance);
+        let nodes = 200.0 + node.visits as f32 * (2.0 + 60.0 * chance);
         node.recheck_at = u32::try_from(node.visits * 3).unwrap_or(u32::MAX);
         let nodes = (nodes as u64).min(MAX_JOB_NODES);
         self.push(
@@ -152,14 +164,13 @@ impl Gate {
         if !self.rationed && self.queue.len() == 0 {
             return SLICE;
         }
-        let due = (FIRST_ROOT_NODES + tv(11, 5.0) as u64 * playouts).saturating_sub(spent);
+        let due = (FIRST_ROOT_NODES + ROOT_RATION * playouts).saturating_sub(spent);
         if due >= FIRST_ROOT_NODES { due.min(SLICE) } else { 0 }
     }
 
     fn may_serve_queue(&self, playouts: u64) -> bool {
         self.queue.len() > 0
-            && (!self.rationed
-                || self.stats.nodes < 3 * FIRST_ROOT_NODES + tv(12, 40.0) as u64 * playouts)
+            && (!self.rationed || self.stats.nodes < 3 * FIRST_ROOT_NODES + RATION * playouts)
     }
 
     pub(crate) fn has_work(&self, playouts: u64) -> bool {

@@ -183,6 +183,7 @@ impl Options {
     }
 
     /// Every option as a Markdown table.
+    #[doc(hidden)]
     pub fn manual() -> String {
         let rows = TABLE.iter().map(|spec| {
             let values = match spec.kind {

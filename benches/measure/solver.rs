@@ -1,0 +1,97 @@
+//! The mate solver on tab-separated files whose first columns are an id and an SFEN.
+
+#[path = "../../mate/tests/replay/mod.rs"]
+mod replay;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use mate::{Budget, Counting, Problem, Solver, Verdict};
+use shogi::Position;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    #[arg(long, default_value_t = 3.0)]
+    seconds: f64,
+    #[arg(long)]
+    nodes: Option<u64>,
+    #[arg(long)]
+    depth: Option<u16>,
+    #[arg(long, default_value_t = 1024)]
+    megabytes: usize,
+    #[arg(long, default_value_t = 1)]
+    threads: usize,
+    /// Play each proof against every defence, outside the time measured
+    #[arg(long)]
+    replay: bool,
+    /// Report the length of the answer line rather than of the first proof
+    #[arg(long, value_parser = ["game", "composers"])]
+    line: Option<String>,
+}
+
+/// The verdict, the length, and whether that is proved to be the shortest.
+fn decide(solver: &mut Solver, problem: &Problem, args: &Args) -> (&'static str, usize, bool) {
+    let deadline = Some(Instant::now() + Duration::from_secs_f64(args.seconds));
+    let budget = Budget { nodes: args.nodes, deadline, ..Budget::default() };
+    fn row<T>(
+        verdict: Verdict<T>,
+        length: impl Fn(T) -> (usize, bool),
+    ) -> (&'static str, usize, bool) {
+        match verdict {
+            Verdict::Mate(found) => {
+                let (plies, shortest) = length(found);
+                ("mate", plies, shortest)
+            }
+            Verdict::NoMate => ("nomate", 0, false),
+            Verdict::Unknown => ("unknown", 0, false),
+        }
+    }
+    match args
+        .line
+        .as_deref()
+        .map(|name| if name == "game" { Counting::Game } else { Counting::Composers })
+    {
+        Some(counting) => row(solver.solve(problem, counting, budget, |_| {}), |found| {
+            (found.line.len(), found.shortest)
+        }),
+        None => row(solver.prove(problem, args.depth, budget), |mate| (mate.plies.into(), false)),
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let mut solver = Solver::with_threads(args.megabytes << 20, args.threads);
+    let (mut verdicts, mut total) = (std::collections::BTreeMap::<_, usize>::new(), Duration::ZERO);
+    println!("id\tverdict\tplies\tshortest\tnodes\tms\treplayed");
+    for file in &args.files {
+        for row in std::fs::read_to_string(file)
+            .with_context(|| file.display().to_string())?
+            .lines()
+            .skip(1)
+        {
+            let mut columns = row.split('\t');
+            let (id, sfen) =
+                columns.next().zip(columns.next()).context("a row needs an id and an SFEN")?;
+            let position = Position::parse(sfen).context(id.to_owned())?;
+            let (nodes, started) = (solver.nodes(), Instant::now());
+            solver.clear();
+            let (verdict, plies, shortest) =
+                decide(&mut solver, &Problem::new(&position).context("no king")?, args);
+            let (nodes, time) = (solver.nodes() - nodes, started.elapsed());
+            let replayed = (args.replay && plies > 0)
+                .then(|| replay::replay(&mut solver, &position, plies as u16));
+            let replayed =
+                replayed.transpose().map_err(|cause| anyhow!("{id}: {cause}"))?.unwrap_or(0);
+            println!(
+                "{id}\t{verdict}\t{plies}\t{shortest}\t{nodes}\t{:.2}\t{replayed}",
+                time.as_secs_f64() * 1e3
+            );
+            *verdicts.entry(verdict).or_default() += 1;
+            total += time;
+        }
+    }
+    eprintln!("{verdicts:?} in {total:.2?}");
+    Ok(())
+}

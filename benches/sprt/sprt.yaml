@@ -1,0 +1,29 @@
+# shogiarena run sprt benches/sprt/sprt.yaml --run-dir work/sprt     (from the repository's root)
+# docs/benchmarks.md says how to set the two engines up.
+experiment_name: kansosen
+
+engines:
+  - engine_path: candidate.yaml
+  - engine_path: baseline.yaml
+
+sprt:
+  elo0: 0
+  elo1: 30
+  alpha: 0.05
+  beta: 0.05
+  max_games: 1000
+  num_parallel: 2
+
+rules:
+  time_control:
+    byoyomi_ms: 100
+  initial_positions:
+    type: file
+    source: ../../work/openings.txt
+    flip_policy: pair_both
+  adjudication:
+    resign_threshold_cp: 1200
+    resign_move_count: 4
+
+dashboard:
+  enabled: false

@@ -1,0 +1,84 @@
+//! The native backend on the embedded network. train/tests compares it with outside oracles.
+
+use kansosen_nn::{
+    Backend, Evaluation, Input, InstructionSet, Model, Native, NativeSettings, Planes, Precision,
+    Query, move_label,
+};
+use shogi::{Color, Move, Position};
+
+fn top(evaluation: &Evaluation) -> usize {
+    (0..evaluation.logits.len())
+        .max_by(|&a, &b| evaluation.logits[a].total_cmp(&evaluation.logits[b]))
+        .unwrap()
+}
+
+#[test]
+fn planes_and_labels_have_dlshogis_check_values() {
+    let label = |text, turn| move_label(Move::from_usi(text).unwrap(), turn);
+    assert_eq!(
+        ["7g7f", "2h7h", "2i3g", "8h2b+", "G*5b"].map(|text| label(text, Color::Black)),
+        [59, 304, 672, 982, 2143]
+    );
+    assert_eq!(["3c3d", "B*4e"].map(|text| label(text, Color::White)), [59, 1993]);
+    let planes = Planes::new(&Position::parse("startpos moves 7g7f 3c3d 8h2b+").unwrap());
+    let (mut board, mut flags) = (vec![0.0; 62 * 81], vec![0.0; 119 * 81]);
+    planes.write(Input::Board, &mut board);
+    planes.write(Input::Flags, &mut flags);
+    assert_eq!((board.iter().sum::<f32>(), board[43 * 81 + 70]), (247.0, 1.0));
+    assert_eq!(Vec::from_iter((0..119).filter(|plane| flags[plane * 81] == 1.0)), [52, 98, 117]);
+}
+
+#[test]
+fn every_set_of_kernels_agrees_with_plain_floats() {
+    let queries: Vec<Query> = shogi::random_positions(1)
+        .step_by(3)
+        .take(203)
+        .map(|p| Query::new(&p, &p.legal_moves()))
+        .collect();
+    let run = |set, precision| {
+        let backend =
+            Native::new(&Model::embedded(), NativeSettings { kernels: Some(set), precision })
+                .unwrap();
+        backend.evaluate(&queries).unwrap()
+    };
+    let expected = run(InstructionSet::Portable, Precision::Float32);
+    for &set in InstructionSet::ALL.iter().filter(|set| set.is_available()) {
+        for (precision, tolerance) in [(Precision::Float32, 1e-4), (Precision::Int16, 0.02)] {
+            let actual = run(set, precision);
+            for (a, b) in actual.iter().zip(&expected) {
+                assert!(
+                    (a.value - b.value).abs() < tolerance
+                        && (a.mate.unwrap() - b.mate.unwrap()).abs() < tolerance,
+                    "{set:?}"
+                );
+            }
+            assert!(
+                actual.iter().zip(&expected).filter(|(a, b)| top(a) == top(b)).count() * 100
+                    >= 97 * queries.len()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_damaged_model_is_refused_or_runs() {
+    let original = include_bytes!("../../weights/kansosen.onnx");
+    let (mut rng, file) = (fastrand::Rng::with_seed(1), tempfile::NamedTempFile::new().unwrap());
+    let mut refused = 0;
+    for _ in 0..150 {
+        // The operators are at the start of the file, and the interface at its end.
+        let mut bytes = original.to_vec();
+        let at =
+            if rng.u8(..4) == 0 { bytes.len() - 1 - rng.usize(..300) } else { rng.usize(..3000) };
+        bytes[at] = bytes[at].wrapping_add(rng.u8(1..4));
+        std::fs::write(file.path(), bytes).unwrap();
+        let backend = Model::load(file.path())
+            .and_then(|model| Native::new(&model, NativeSettings::default()));
+        refused += usize::from(
+            backend
+                .and_then(|backend| backend.evaluate(&[Query::new(&Position::start(), &[])]))
+                .is_err(),
+        );
+    }
+    assert!(refused > 50, "{refused}");
+}

@@ -1,0 +1,130 @@
+//! The subcommands.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+/// Standard output if it succeeded, else standard error.
+fn kansosen(arguments: &[&str], input: &str) -> Result<String, String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kansosen"));
+    let mut child = command
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    let output = child.wait_with_output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
+}
+
+fn documents(arguments: &[&str], input: &str) -> Vec<Value> {
+    kansosen(arguments, input)
+        .unwrap()
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
+}
+
+#[test]
+fn bench_has_a_repeatable_signature() {
+    let run = || documents(&["bench", "--json", "--nodes", "100"], "").remove(0);
+    let first = run();
+    assert!(first["signature"].as_u64().unwrap() > 0 && first["signature"] == run()["signature"]);
+}
+
+#[test]
+fn analysis_answers_every_query() {
+    let queries = [
+        json!({"id": "a", "position": "startpos moves 7g7f", "nodes": 100, "include": ["network"]}),
+        json!({"id": 2, "position": "startpos", "nodes": 0}),
+        json!({"id": "c", "position": "startpos", "nodes": 20, "searchmoves": ["1g1f"]}),
+        json!({"id": "d", "position": "startpos moves 1a1b"}),
+        json!({"id": "e", "position": "startpos", "include": ["horoscope"]}),
+    ];
+    let input =
+        queries.iter().map(|query| format!("{query}\r\n\r\n")).collect::<String>() + "{oops";
+    let [a, b, c, d, e, f] = &documents(&["analysis"], &format!("\u{feff}{input}"))[..] else {
+        panic!()
+    };
+    assert_eq!(
+        a["moves"].as_array().unwrap().iter().map(|mv| mv["visits"].as_u64().unwrap()).sum::<u64>(),
+        100
+    );
+    assert!(
+        a["id"] == "a"
+            && a["moves"][0]["pv"][0] == a["moves"][0]["move"]
+            && a["network"]["mate"].as_f64().unwrap() < 0.01
+    );
+    let policy: f64 =
+        b["network"]["policy"].as_object().unwrap().values().filter_map(Value::as_f64).sum();
+    assert!(b["id"] == 2 && b["moves"] == json!([]) && (policy - 1.0).abs() < 1e-4);
+    assert_eq!(c["moves"][0]["move"], "1g1f");
+    for (answer, id, cause) in
+        [(d, json!("d"), "1a1b"), (e, json!("e"), "horoscope"), (f, Value::Null, "not JSON")]
+    {
+        assert!(
+            answer["id"] == id && answer["error"].as_str().unwrap().contains(cause),
+            "{answer}"
+        );
+    }
+}
+
+#[test]
+fn tsume_solve_writes_both_notations() {
+    let problem = "3sks3/9/4S4/9/9/B8/9/9/9 b S 1";
+    let text = |language| kansosen(&["tsume", "solve", problem, "--lang", language], "").unwrap();
+    assert!(
+        text("ja").starts_with("▲５二角成 △同銀") && text("ja").contains("まで3手詰"),
+        "{}",
+        text("ja")
+    );
+    assert!(
+        text("en").starts_with("B-52+ S") && text("en").contains("Mate in 3"),
+        "{}",
+        text("en")
+    );
+    assert_eq!(documents(&["tsume", "solve", "--json", "startpos"], "")[0]["verdict"], "no_mate");
+}
+
+#[test]
+fn selfplay_writes_hcpe3_and_overwrites_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [out, leaves] =
+        ["games.hcpe3", "leaves.txt"].map(|name| folder.path().join(name).display().to_string());
+    let arguments =
+        ["selfplay", "--games", "2", "--nodes", "4", "--out", &out, "--leaves", &leaves];
+    assert!(kansosen(&arguments, "").unwrap().contains("2 games"));
+    let bytes = std::fs::read(&out).unwrap();
+    let mut rest = &bytes[..];
+    let games = [0, 1].map(|_| shogi::hcpe3::Game::read(&mut rest).unwrap());
+    assert!(rest.is_empty() && games[0] != games[1]);
+    assert!(
+        std::fs::read_to_string(&leaves)
+            .unwrap()
+            .lines()
+            .inspect(|line| drop(shogi::Position::parse(line).unwrap()))
+            .count()
+            > 50
+    );
+    assert!(kansosen(&arguments, "").unwrap_err().contains("games.hcpe3"));
+    assert_eq!(std::fs::read(&out).unwrap(), bytes);
+}
+
+#[test]
+fn bad_input_is_one_line_that_names_the_place() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(file.path(), "# a problem\nstartpos moves 7g7e\n").unwrap();
+    let path = file.path().to_str().unwrap();
+    for (arguments, cause) in [
+        (&["tsume", "solve", path][..], format!("{path}:2: move 1 (7g7e) is illegal")),
+        (&["bench", "--option", "Threads"], "NAME=VALUE".into()),
+        (&["bench", "--option", &format!("Model={path}")], format!("{path}: not an ONNX file")),
+    ] {
+        let error = kansosen(arguments, "").unwrap_err();
+        assert!(error.lines().count() == 1 && error.contains(&cause), "{error}");
+    }
+}

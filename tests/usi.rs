@@ -1,0 +1,223 @@
+//! The program as a USI host sees it.
+
+mod host;
+
+use host::Host;
+
+const MATE_IN_THREE: &str = "position sfen 3sks3/9/4S4/9/9/B8/9/9/9 b S2rb4g4n4l18p 1";
+
+fn field<'a>(line: &'a str, name: &str) -> &'a str {
+    line.split(' ')
+        .skip_while(|word| *word != name)
+        .nth(1)
+        .unwrap_or_else(|| panic!("no {name} in {line}"))
+}
+
+fn errors(lines: &[String]) -> Vec<&String> {
+    lines.iter().filter(|line| line.starts_with("info string error")).collect()
+}
+
+#[test]
+fn info_lines_are_complete_and_end_with_the_move_played() {
+    let mut host = Host::start();
+    let lines = host.ask(
+        "setoption name MultiPV value 2\nposition startpos\ngo btime 0 wtime 0 byoyomi 700",
+        "bestmove",
+    );
+    let [infos @ .., best] = &lines[..] else { unreachable!() };
+    let depths: Vec<u32> = infos.iter().map(|line| field(line, "depth").parse().unwrap()).collect();
+    assert!(depths.is_sorted());
+    for (line, rank) in infos.iter().zip(["1", "2"].into_iter().cycle()) {
+        assert!(
+            field(line, "multipv") == rank && field(line, "score") == "cp" && !line.contains("  "),
+            "{line}"
+        );
+    }
+    assert_eq!(field(&infos[infos.len() - 2], "pv"), field(best, "bestmove"));
+}
+
+#[test]
+fn infinite_and_ponder_never_answer_early() {
+    let mut host = Host::start();
+    for (go, release) in [
+        ("go infinite", "stop"),
+        ("go ponder", "ponderhit btime 1000 wtime 1000"),
+        ("go ponder byoyomi 100", "gameover win"),
+    ] {
+        host.send(format!("{MATE_IN_THREE}\n{go}"));
+        while !host.line().unwrap().contains("score mate 3") {}
+        assert!(host.ask("isready", "readyok").iter().all(|line| !line.starts_with("bestmove")));
+        assert!(host.answer(release, "bestmove").starts_with("bestmove 9f5b+ ponder"));
+    }
+}
+
+#[test]
+fn a_ponder_hit_starts_the_clock() {
+    let mut host = Host::start();
+    host.ask("position startpos moves 7g7f\ngo ponder btime 0 wtime 0 byoyomi 100", "info depth");
+    assert_ne!(host.answer("ponderhit", "bestmove"), "bestmove resign");
+}
+
+#[test]
+fn the_end_of_a_game_is_announced() {
+    let mut host = Host::start();
+    let lines =
+        host.ask("position sfen 4k4/4G4/4P4/9/9/9/9/9/4K4 w - 1\ngo byoyomi 100", "bestmove");
+    assert!(lines[0].ends_with("score mate -0") && lines[1] == "bestmove resign", "{lines:?}");
+    assert_eq!(
+        host.answer(
+            "position sfen RB2K2GG/PPPPPP3/9/9/9/9/9/9/4k4 b RB 1\ngo byoyomi 100",
+            "bestmove"
+        ),
+        "bestmove win"
+    );
+}
+
+#[test]
+fn go_mate_has_three_verdicts() {
+    let mut host = Host::start();
+    assert_eq!(
+        host.answer(format!("{MATE_IN_THREE}\ngo mate infinite"), "checkmate").split(' ').count(),
+        4
+    );
+    assert_eq!(host.answer("position startpos\ngo mate 1000", "checkmate"), "checkmate nomate");
+    let zuko = "position sfen 1pG1B4/Gs+P6/pP7/n1ls5/3k5/nL4+r1b/1+p1p+R4/1S7/2N6 b SP2gn2l11p 1";
+    assert_eq!(host.answer(format!("{zuko}\ngo mate nodes 100"), "checkmate"), "checkmate timeout");
+}
+
+#[test]
+fn a_refused_position_is_not_replaced_by_the_last_one() {
+    let mut host = Host::start();
+    let too_long = format!("startpos moves {}", "7g7f ".repeat(300_000));
+    for (position, cause) in [
+        ("startpos moves 7g7f 7g7f", "move 2 (7g7f) is illegal"),
+        ("sfen 4k4/4R4/9/9/9/9/9/9/4K4 b - 1", "capture the king"),
+        ("startpos moves ７六歩", "\\u516d"),
+        (&too_long, "1 MiB"),
+    ] {
+        let lines = host.ask(format!("position startpos\nposition {position}\nisready"), "readyok");
+        assert!(lines.len() == 2 && lines[0].contains(cause), "{lines:?}");
+        assert_eq!(host.answer("go nodes 10", "bestmove"), "bestmove resign");
+    }
+    assert!(
+        host.answer("position startpos\ngo nodes 10 searchmoves 1g1f", "bestmove")
+            .starts_with("bestmove 1g1f")
+    );
+}
+
+#[test]
+fn what_cannot_load_is_named_and_never_replaced() {
+    let (mut host, folder) = (Host::start(), tempfile::tempdir().unwrap());
+    let broken = folder.path().join("my model.onnx");
+    std::fs::write(&broken, &include_bytes!("../weights/kansosen.onnx")[..5000]).unwrap();
+    for (name, value, cause, default) in [
+        ("Model", broken.to_str().unwrap(), "my model.onnx: not an ONNX file", "<empty>"),
+        ("Model", "absent.onnx", "absent.onnx", "<empty>"),
+        ("Backend", "cuda", "cuda failed to start", "auto"),
+        (
+            "Kernels",
+            if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" },
+            "cannot run",
+            "auto",
+        ),
+    ] {
+        let lines = host.ask(format!("setoption name {name} value {value}\nisready"), "readyok");
+        assert!(lines.len() == 2 && errors(&lines)[0].contains(cause), "{lines:?}");
+        assert_eq!(host.answer("go nodes 10", "bestmove"), "bestmove resign");
+        assert_ne!(
+            host.answer(format!("setoption name {name} value {default}\ngo nodes 10"), "bestmove"),
+            "bestmove resign"
+        );
+    }
+}
+
+#[test]
+fn a_book_is_played_from_but_not_analysed() {
+    let (mut host, folder) = (Host::start(), tempfile::tempdir().unwrap());
+    let book = folder.path().join("定跡.db");
+    let entry = "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1\n7g7f none 0 1 9\n9i9h 1a1b 50 1 1";
+    std::fs::write(&book, entry).unwrap();
+    // As ShogiGUI sends it: in Shift_JIS.
+    let (before, after) = book.to_str().unwrap().split_once("定跡").unwrap();
+    host.send(
+        [
+            b"setoption name BookFile value ",
+            before.as_bytes(),
+            b"\x92\xe8\x90\xd5",
+            after.as_bytes(),
+        ]
+        .concat(),
+    );
+    assert_eq!(host.answer("go byoyomi 100", "bestmove"), "bestmove 9i9h ponder 1a1b");
+    assert!(!host.answer("go infinite\nstop", "bestmove").contains("9i9h"));
+}
+
+#[test]
+fn mate_stats_are_json_without_spaces() {
+    let lines = Host::start().ask("setoption name MateStats value true\ngo nodes 200", "bestmove");
+    let json = lines.iter().find_map(|line| line.strip_prefix("info string ")).unwrap();
+    let stats: serde_json::Value = serde_json::from_str(json).unwrap();
+    assert!(!json.contains(' ') && stats["type"] == "mate_stats");
+    assert!(
+        ["predicted", "searched", "proved", "dropped", "queued"]
+            .iter()
+            .all(|name| stats[name].is_u64())
+    );
+}
+
+#[test]
+fn every_go_gets_one_answer_in_any_order_of_commands() {
+    let commands = [
+        "usi",
+        "isready",
+        "usinewgame",
+        "stop",
+        "ponderhit",
+        "gameover lose",
+        "nonsense",
+        "setoption name",
+        "",
+        "position startpos",
+        "position startpos moves 7g7f pass 2g2f",
+        "position sfen x",
+        MATE_IN_THREE,
+        "position sfen 9/9/9/9/9/9/9/9/9 b - 1",
+        "setoption name Threads value 2",
+        "setoption name MateThreads value 0",
+        "setoption name MateThreads value 2",
+        "setoption name MultiPV value 4",
+        "setoption name MaxMovesToDraw value 1",
+        "go infinite",
+        "go ponder",
+        "go nodes 30",
+        "go depth 2",
+        "go btime -1 wtime x",
+        "go mate 5",
+        "go searchmoves 9z9z",
+        "go byoyomi 99999999999999999999 btime 1e300",
+    ];
+    let (mut host, mut rng, mut asked) = (Host::start(), fastrand::Rng::with_seed(1), 0);
+    for _ in 0..1500 {
+        let command = commands[rng.usize(..commands.len())];
+        asked += usize::from(command.starts_with("go "));
+        host.send(command);
+        std::thread::sleep(std::time::Duration::from_micros(rng.u64(..1500)));
+    }
+    host.send("stop");
+    let is_answer = |line: &String| line.starts_with("bestmove") || line.starts_with("checkmate");
+    while asked > 0 {
+        let line = host.line().unwrap();
+        assert!(!line.contains("bug"), "{line}");
+        asked -= usize::from(is_answer(&line));
+    }
+    drop(host.child.stdin.take());
+    assert!(!std::iter::from_fn(|| host.line()).any(|line| is_answer(&line)));
+    assert!(host.child.wait().unwrap().success());
+}
+
+#[test]
+fn the_manual_lists_the_options() {
+    let (manual, table) =
+        (include_str!("../docs/options.md").replace("\r\n", "\n"), usi::Options::manual());
+    assert!(manual.contains(&table), "docs/options.md should hold:\n{table}");
+}

@@ -1,0 +1,61 @@
+"""cshogi, ONNX Runtime and PyTorch as oracles. A missing one fails the run; nothing is skipped."""
+
+import json
+import os
+import random
+import subprocess
+from pathlib import Path
+
+import cshogi
+import onnxruntime
+import pytest
+
+from train import bridge
+
+ENTERED = [
+    "RB2K2GG/PPPPPP3/9/9/9/9/9/3pppppp/gg2k2ss b RB 1",
+    "RB2K2GG/PPPPPPPPP/9/9/9/9/9/3pppppp/gg2k2ss w RB3P 1",
+    "4K4/9/9/9/9/9/9/3pppppp/gg2k2br b 10Pr2p 1",
+]
+
+
+@pytest.fixture(scope="session")
+def positions():
+    """Both colours, checks, full hands and entered kings."""
+    rng, board, found = random.Random(1), cshogi.Board(), list(ENTERED)
+    while len(found) < 400:
+        moves = list(board.legal_moves)
+        if not moves or board.move_number > 160:
+            board.reset()
+            continue
+        found += [board.sfen()] if rng.random() < 0.4 else []
+        captures = [move for move in moves if cshogi.move_cap(move)]
+        board.push(rng.choice(captures if captures and rng.random() < 0.4 else moves))
+    return found
+
+
+@pytest.fixture(scope="session")
+def kansosen():
+    """Runs the program, with ONNX Runtime's library from the Python package."""
+    program = bridge.cargo_build("-p", "kansosen")
+    library = next((Path(onnxruntime.__file__).parent / "capi").glob("libonnxruntime.*"))
+
+    def run(*arguments, text=""):
+        environment = os.environ | {"ORT_DYLIB_PATH": str(library)}
+        command = [program, *map(str, arguments)]
+        return subprocess.run(command, input=text, capture_output=True, text=True, env=environment)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def evaluate(kansosen):
+    def run(positions, **options):
+        queries = "\n".join(json.dumps({"position": sfen, "nodes": 0}) for sfen in positions)
+        done = kansosen(
+            "analysis", *(f"--option={k}={v}" for k, v in options.items()), text=queries
+        )
+        assert done.returncode == 0, done.stderr
+        return [json.loads(line)["network"] for line in done.stdout.splitlines()]
+
+    return run

@@ -1,0 +1,184 @@
+"""Both backends against PyTorch on cshogi's planes, for each kind of dlshogi model."""
+
+import cshogi
+import numpy as np
+import pytest
+import torch
+from cshogi import dlshogi
+from torch import nn
+
+from train import bridge, restore, validate
+
+
+def cshogi_planes(positions, flags):
+    dlshogi.use_nyugyoku_features(True)
+    board, rest = (np.zeros((len(positions), count, 9, 9), np.float32) for count in (62, 119))
+    for sfen, first, second in zip(positions, board, rest, strict=True):
+        dlshogi.make_input_features(cshogi.Board(sfen), first, second)
+    return torch.from_numpy(board), torch.from_numpy(rest[:, :flags].copy())
+
+
+class Swish(nn.Module):
+    def forward(self, x):
+        return x * torch.sigmoid(x)
+
+
+class Block(nn.Module):
+    def __init__(self, width, activation, kind):
+        super().__init__()
+        self.kind, self.activation = kind, activation()
+        first, second = (nn.Conv2d(width, width, 3, padding=1, bias=False) for _ in range(2))
+        norms = [nn.BatchNorm2d(width) for _ in range(2)]
+        if kind == "wide":
+            self.body = nn.Sequential(norms[0], activation(), first, norms[1], activation(), second)
+        else:
+            self.body = nn.Sequential(first, norms[0], activation(), second, norms[1])
+        layer = nn.Linear if kind == "se-dense" else lambda a, b: nn.Conv2d(a, b, 1)
+        narrow = width // 8
+        self.gate = nn.Sequential(
+            layer(width, narrow), activation(), layer(narrow, width), nn.Sigmoid()
+        )
+
+    def forward(self, x):
+        y = self.body(x)
+        if self.kind == "se":
+            y = y * self.gate(y.mean((2, 3), keepdim=True))
+        elif self.kind == "se-dense":
+            count, width = y.shape[:2]
+            pooled = nn.functional.adaptive_avg_pool2d(y, 1).view(count, width)
+            y = y * self.gate(pooled).view(count, width, 1, 1)
+        return x + y if self.kind == "wide" else self.activation(x + y)
+
+
+class ResNet(nn.Module):
+    def __init__(self, flags, width, activation, kind):
+        super().__init__()
+        self.wide = nn.Conv2d(62, width, 3, padding=1, bias=False)
+        self.point = nn.Conv2d(62, width, 1, bias=False)
+        self.hands = nn.Conv2d(flags, width, 1, bias=False)
+        blocks = (Block(width, activation, kind) for _ in range(2))
+        self.trunk = nn.Sequential(nn.BatchNorm2d(width), activation(), *blocks)
+        self.policy = nn.Conv2d(width, 27, 1, bias=False)
+        self.bias = nn.Parameter(torch.randn(2187))
+        self.value_map = nn.Sequential(
+            nn.Conv2d(width, 27, 1, bias=False), nn.BatchNorm2d(27), activation()
+        )
+        self.value = nn.Sequential(nn.Linear(2187, 40), activation(), nn.Linear(40, 1))
+
+    def forward(self, board, flags):
+        x = self.trunk(self.wide(board) + self.point(board) + self.hands(flags))
+        value = torch.sigmoid(self.value(self.value_map(x).view(-1, 2187)))
+        return self.policy(x).flatten(1) + self.bias, value
+
+
+def export(path, positions, flags=57, width=32, activation=nn.ReLU, kind="plain", **settings):
+    """Writes a random network through PyTorch's own exporter, and returns its outputs."""
+    torch.manual_seed(0)
+    network, planes = ResNet(flags, width, activation, kind), cshogi_planes(positions, flags)
+    with torch.no_grad():
+        for _ in range(20):  # Gives the batch norms statistics of their own.
+            network(*(plane[::8] for plane in planes))
+        network.value[2].weight *= 8
+        network.eval()
+        names = {
+            "input_names": ["input1", "input2"],
+            "output_names": ["output_policy", "output_value"],
+        }
+        dynamic = {
+            "dynamic_axes": {name: {0: "batch"} for ports in names.values() for name in ports}
+        }
+        example = tuple(plane[:3] for plane in planes)
+        torch.onnx.export(network, example, path, dynamo=False, **names, **dynamic | settings)
+        return network(*planes)
+
+
+def assert_agree(answers, expected, tolerance):
+    """`expected` has a value and a best move for each answer."""
+    pairs = list(zip(answers, expected, strict=True))
+    assert max(abs(answer["value"] - value) for answer, (value, _) in pairs) < tolerance
+    assert np.mean([next(iter(answer["policy"])) == move for answer, (_, move) in pairs]) >= 0.97
+
+
+def test_planes_match_cshogi_exactly(positions):
+    inputs, mask = bridge.encode(bridge.read_positions(positions))
+    board, flags = cshogi_planes(positions, 119)
+    assert torch.equal(inputs.board.permute(0, 3, 1, 2)[:, :62], board)
+    assert torch.equal(inputs.flags[:, :, None, None].expand_as(flags), flags)
+    for sfen, row in zip(positions, mask.view(-1, 81, 27).mT.flatten(1), strict=True):
+        position = cshogi.Board(sfen)
+        labels = {dlshogi.make_move_label(move, position.turn) for move in position.legal_moves}
+        assert labels == set((row == 0).nonzero().flatten().tolist())
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        {},
+        {"flags": 119, "width": 48, "activation": Swish, "do_constant_folding": False},
+        {"width": 96, "activation": nn.SiLU, "kind": "se", "opset_version": 18},
+        {"kind": "se", "opset_version": 11, "dynamic_axes": None},
+        {"kind": "se-dense"},
+        {"kind": "wide"},
+    ],
+    ids=["relu", "swish-119", "swish-se", "fixed-batch", "dense-se", "pre-activation"],
+)
+def test_dlshogi_models_run_on_both_backends(model, positions, evaluate, tmp_path):
+    path = tmp_path / "model.onnx"
+    logits, values = export(path, positions, **model)
+    assert values.std() > 0.05
+    for options, tolerance in [
+        ({"Backend": "ort-cpu"}, 1e-4),
+        ({"Backend": "native", "Precision": "float32"}, 1e-4),
+        ({"Backend": "native"}, 0.02),
+    ]:
+        answers, expected = evaluate(positions, Model=path, **options), []
+        for sfen, answer, row, value in zip(positions, answers, logits, values, strict=True):
+            board = cshogi.Board(sfen)
+            labels = [
+                dlshogi.make_move_label(board.move_from_usi(m), board.turn)
+                for m in answer["policy"]
+            ]
+            priors = row[labels].softmax(0)
+            assert np.allclose(priors, list(answer["policy"].values()), atol=tolerance)
+            expected.append((value.item(), list(answer["policy"])[priors.argmax()]))
+        assert_agree(answers, expected, tolerance)
+
+
+def test_the_shipped_network_agrees_everywhere(positions, evaluate):
+    runtime = evaluate(positions, Backend="ort-cpu")
+    expected = [(answer["value"], next(iter(answer["policy"]))) for answer in runtime]
+    assert_agree(evaluate(positions), expected, 0.02)
+    network, _ = restore.restore(bridge.ROOT / "weights" / "kansosen.onnx")
+    _, values, mates = validate.outputs(network, bridge.read_positions(positions))
+    assert np.allclose(values, [answer["value"] for answer in runtime], atol=0.02)
+    assert np.allclose(mates, [answer["mate"] for answer in runtime], atol=0.02)
+
+
+def test_an_unknown_operator_is_named_or_goes_to_the_runtime(positions, kansosen, tmp_path):
+    path = tmp_path / "model.onnx"
+    export(path, positions, activation=nn.Tanh)
+    bench = ("bench", "--nodes", 20, f"--option=Model={path}")
+    assert "operator Tanh" in kansosen(*bench, "--option=Backend=native").stderr
+    assert "on ort-cpu; the native backend cannot run the operator Tanh" in kansosen(*bench).stdout
+
+
+@pytest.mark.parametrize("provider", ["cuda", "tensorrt", "directml"])
+def test_a_provider_that_the_library_lacks_is_an_error(provider, kansosen):
+    done = kansosen("bench", "--nodes", 1, f"--option=Backend={provider}")
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"kansosen: {provider} failed to start")
+    assert done.stderr.count("\n") == 1
+
+
+def test_the_ini_file_sets_what_the_user_left_alone(positions, kansosen, tmp_path):
+    path = tmp_path / "model.onnx"
+    export(path, positions)
+
+    def signature(*options):
+        done = kansosen("bench", "--nodes", 150, f"--option=Model={path}", *options)
+        return done.stdout.split()[-1]
+
+    plain, chosen = signature(), signature("--option=C_init_root=5")
+    (tmp_path / "model.onnx.ini").write_text("\ufeffC_init_root=5\r\nUCT_Threads=3\r\n")
+    assert signature() == chosen != plain
+    assert signature("--option=C_init_root=900") != chosen

@@ -1,0 +1,150 @@
+"""The trainer, from labels to an ONNX file that the engine plays with."""
+
+import json
+import subprocess
+import sys
+
+import cshogi
+import numpy as np
+import pytest
+import torch
+
+from train import bridge, files, hcpe3, loss
+from train.convolution import Convolution
+from train.data import Dataset
+from train.export import export
+from train.fit import Plan, Trainer
+from train.network import Network
+from train.restore import restore
+
+SHIPPED = bridge.ROOT / "weights" / "kansosen.onnx"
+
+
+def train(*arguments):
+    command = [sys.executable, "-m", "train", *map(str, arguments)]
+    return subprocess.run(command, cwd=bridge.ROOT, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def games(kansosen, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("games")
+    outputs = ("--out", folder / "games.hcpe3", "--leaves", folder / "leaves.txt")
+    assert kansosen("selfplay", "--games", 12, "--nodes", 20, "--seed", 1, *outputs).returncode == 0
+    return folder
+
+
+def test_the_winograd_convolution_has_pytorchs_gradients():
+    torch.manual_seed(0)
+    layer = Convolution(32, 64)
+    layer.bias.data += 10  # Far from the ReLU's corner, where rounding would flip it.
+    layer.bias.data[::2] -= 20
+    x, skip = (torch.randn(5, 9, 9, width, requires_grad=True) for width in (32, 64))
+    inputs, upstream = (x, skip, layer.weight, layer.bias), torch.randn(5, 9, 9, 64)
+    fast, plain = (
+        (y, *torch.autograd.grad(y, inputs, upstream))
+        for y in (layer(x, skip), layer.plain(x, skip))
+    )
+    for actual, expected in zip(fast, plain, strict=True):
+        assert (actual - expected).norm() < 0.01 * expected.norm()
+
+
+def test_hcpe3_is_written_as_cshogi_writes_it(positions):
+    for sfen in positions[3:]:
+        board, packed = cshogi.Board(sfen), np.zeros(1, cshogi.HuffmanCodedPos)
+        board.to_hcp(packed)
+        assert bridge.pack(sfen) == packed.tobytes()
+        assert all(
+            hcpe3.move16(cshogi.move_to_usi(m)) == cshogi.move16(m) for m in board.legal_moves
+        )
+
+
+def test_the_solver_labels_the_mate_head():
+    game = hcpe3.Game(bridge.pack("3sks3/9/4S4/9/9/B8/9/9/K8 b S2rb4g4n4l18p 1"))
+    game.label("9f5b+", 0.25, {"9f5b+": 3, "S*5b": 9})
+    game.skip("6a5b")
+    game.label("S*6b", 0.5, {"S*6b": 1})
+    records = bridge.read_records(game.to_bytes())
+    assert records["mate_plies"].tolist() == [3, 1]
+    assert records["winrate"][0] == pytest.approx(0.25, abs=0.001)
+    assert records["visits"][0, :3].tolist() == [9, 3, 0]
+
+
+def test_growing_and_exporting_change_nothing(positions, tmp_path):
+    records = bridge.read_positions(positions[:50])
+    export(restore(SHIPPED, blocks=20)[0], tmp_path / "grown.onnx", {})
+    grown = restore(tmp_path / "grown.onnx")[0]
+    assert len(grown.trunk) == 40
+    for a, b in zip(
+        loss.predict(grown, records), loss.predict(restore(SHIPPED)[0], records), strict=True
+    ):
+        assert torch.allclose(a, b)
+
+
+def test_steps_lower_the_loss(games, tmp_path):
+    torch.manual_seed(0)
+    data, network = Dataset([games], tmp_path, 100), Network(1, 32)
+    before = loss.losses(network, data.records, 0)
+    Trainer(network, {}, tmp_path).run(data, Plan(8, 0.5, 10, 64, 0, 2))
+    assert (loss.losses(network, data.records, 0) < before).all()
+
+
+def test_one_command_labels_trains_and_carries_on(evaluate, tmp_path):
+    command = ("fit", "--work", tmp_path, "--minutes", 0.1, "--batch-size", 64, "--threads", 1)
+    counts = [int(restore(SHIPPED)[1]["samples"])]
+    for share in (0.5, 0):
+        done = train(*command, "--label-share", share)
+        assert done.returncode == 0, done.stderr
+        counts.append(int(restore(tmp_path / "network.onnx")[1]["samples"]))
+    assert counts[0] < counts[1] < counts[2]
+    assert 0.3 < evaluate(["startpos"], Model=tmp_path / "network.onnx")[0]["value"] < 0.7
+
+
+def test_an_interrupted_run_resumes_where_it_stopped(games, tmp_path, monkeypatch, capsys):
+    data, plan = Dataset([games], tmp_path, 100), Plan(60, 0.5, 1, 16, 0, 1)
+    monkeypatch.setattr("train.fit.CHECKPOINT_SECONDS", 0.5)
+    monkeypatch.setattr(data, "refresh", sys.exit)
+    network, resumed = Network(1, 32), Network(1, 32)
+    with pytest.raises(SystemExit):
+        Trainer(network, {}, tmp_path).run(data, plan)
+    trainer = Trainer(resumed, {}, tmp_path)
+    trainer.resume()
+    assert all(map(torch.equal, network.parameters(), resumed.parameters()))
+    capsys.readouterr()
+    trainer.run(data, Plan(0.4, 0.5, 1, 16, 0, 1))
+    assert capsys.readouterr().out == ""  # Its time was already spent.
+
+
+def test_the_gate_is_refitted_and_validated(positions, games, tmp_path):
+    leaves = tmp_path / "leaves.txt"
+    leaves.write_text(
+        (games / "leaves.txt").read_text() + "".join(f"sfen {p}\n" for p in positions)
+    )
+    done = train("refit", "--leaves", leaves, "--out", tmp_path / "gate.json")
+    assert done.returncode == 0, done.stderr
+    fitted, shipped = (
+        json.loads(p.read_text()) for p in (tmp_path / "gate.json", SHIPPED.with_name("gate.json"))
+    )
+    assert fitted.keys() == shipped.keys() and 0 < fitted["threshold"] < 1
+    assert "| Mover behind |" in train("validate", "--leaves", leaves).stdout
+
+
+def test_bad_files_are_named(games, tmp_path):
+    cut = tmp_path / "cut.hcpe3"
+    cut.write_bytes((games / "games.hcpe3").read_bytes()[:-1])
+    assert (
+        "cut.hcpe3: game 12: it ends inside a game"
+        in train("fit", "--work", tmp_path, "--data", cut).stderr
+    )
+    assert "not a network" in train("validate", cut, "--leaves", cut).stderr
+
+
+def test_games_read_in_every_form(tmp_path):
+    path = tmp_path / "games.txt"
+    lines = [
+        "\ufeff7g7f  3c3d",
+        "",
+        "position startpos moves 7g7f 3c3d",
+        '{"start":"startpos","moves":["7g7f","3c3d"]}',
+    ]
+    path.write_text("\r\n".join(lines))
+    assert list(files.read_games(path)) == ["startpos moves 7g7f 3c3d"] * 3
