@@ -78,8 +78,10 @@ def export(path, positions, flags=57, width=32, activation=nn.ReLU, kind="plain"
     with torch.no_grad():
         for _ in range(20):  # Gives the batch norms statistics of their own.
             network(*(plane[::8] for plane in planes))
-        network.value[2].weight *= 8
         network.eval()
+        spread, centre = torch.std_mean(network(*planes)[1].logit())
+        network.value[2].weight /= spread
+        network.value[2].bias.sub_(centre).div_(spread)
         names = {
             "input_names": ["input1", "input2"],
             "output_names": ["output_policy", "output_value"],

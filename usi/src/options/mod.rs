@@ -69,7 +69,8 @@ impl Options {
     pub fn set(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         let index = find(name)
             .ok_or_else(|| OptionError(format!("there is no option {}", excerpt(name))))?;
-        let (spec, value) = (&TABLE[index], value.trim());
+        // Windows' "Copy as path" adds quotes.
+        let (spec, value) = (&TABLE[index], value.trim().trim_matches('"'));
         let refuse = |wanted: String| {
             OptionError(format!("{} must be {wanted}, not `{}`", spec.name, excerpt(value)))
         };
@@ -89,10 +90,9 @@ impl Options {
                     .ok_or_else(|| refuse(format!("one of {}", spec.choices().join(", "))))?
                     .to_string();
             }
-            // Windows' "Copy as path" adds the quotes.
             Kind::Text | Kind::File => {
                 self.values[index] =
-                    if value == EMPTY { "" } else { value.trim_matches('"') }.into()
+                    if value == EMPTY { "" } else { value }.into()
             }
         }
         Ok(())
