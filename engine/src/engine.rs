@@ -222,11 +222,7 @@ fn run(
             (Worker::new(shared, backends[0].as_ref()), provers.next());
         let (mut next_report, mut batch_time) = (FIRST_REPORT, Duration::ZERO);
         loop {
-            while own_prover
-                .as_mut()
-                .is_some_and(|prover| !monitor.is_out_of_time() && prover.serve(monitor.deadline()))
-            {
-            }
+            own_prover.iter_mut().for_each(|prover| prover.catch_up(monitor));
             let mut state = shared.state.lock();
             if shared.is_over() || monitor.is_done(&state, batch_time) {
                 return;

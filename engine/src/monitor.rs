@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use mate::Budget;
+
 use crate::report::principal_variation;
 use crate::time::Allowance;
 use crate::worker::State;
@@ -20,6 +22,15 @@ impl Monitor<'_> {
     pub(crate) fn deadline(&self) -> Option<Instant> {
         let (since, clock) = self.control.clock()?;
         since.checked_add(clock.allowance(self.move_number).most)
+    }
+
+    /// So many df-pn nodes, within the move's time.
+    pub(crate) fn budget(&self, nodes: u64) -> Budget<'_> {
+        Budget {
+            deadline: self.deadline(),
+            stop: Some(self.control.stop_flag()),
+            ..Budget::nodes(nodes)
+        }
     }
 
     pub(crate) fn is_out_of_time(&self) -> bool {

@@ -61,6 +61,19 @@ fn every_set_of_kernels_agrees_with_plain_floats() {
 }
 
 #[test]
+fn a_weight_that_is_no_number_is_named() {
+    let (mut bytes, file) = (
+        include_bytes!("../../weights/kansosen.onnx").to_vec(),
+        tempfile::NamedTempFile::new().unwrap(),
+    );
+    bytes[500_000..][..8].fill(0xff);
+    std::fs::write(file.path(), bytes).unwrap();
+    let error =
+        Native::new(&Model::load(file.path()).unwrap(), NativeSettings::default()).err().unwrap();
+    assert!(error.to_string().contains("weight `trunk."), "{error}");
+}
+
+#[test]
 fn a_damaged_model_is_refused_or_runs() {
     let original = include_bytes!("../../weights/kansosen.onnx");
     let (mut rng, file) = (fastrand::Rng::with_seed(1), tempfile::NamedTempFile::new().unwrap());

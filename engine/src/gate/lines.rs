@@ -1,6 +1,8 @@
 //! Playing a proved mate out: every move shortens it, and its whole line is shown.
 
-use mate::{Budget, Counting, Mate, Problem, Solver, Verdict};
+use std::time::Instant;
+
+use mate::{Counting, Mate, Problem, Solver, Verdict};
 use shogi::{Move, Position};
 
 use crate::monitor::Monitor;
@@ -8,32 +10,27 @@ use crate::node::Proof;
 use crate::tree::Tree;
 use crate::{Line, Score};
 
-/// For finding again a mate that was proved before, and for polishing one.
-const RECALL_NODES: u64 = 2_000_000;
-const POLISH_NODES: u64 = 20_000;
-
-fn budget<'a>(nodes: u64, monitor: &Monitor<'a>) -> Budget<'a> {
-    Budget {
-        deadline: monitor.deadline(),
-        stop: Some(monitor.control.stop_flag()),
-        ..Budget::nodes(nodes)
-    }
-}
+/// The nodes for one attempt at a mate that is already known.
+const NODES: u64 = 20_000;
+/// Attempts at finding a promised mate again.
+const RECALLS: usize = 100;
 
 fn prove_within(
     solver: &mut Solver,
     tree: &mut Tree,
     position: &Position,
     plies: u16,
-    budget: Budget,
-) -> Option<u16> {
-    let Verdict::Mate(Mate { first, plies }) =
-        solver.prove_within(&Problem::new(position)?, plies, budget)
-    else {
-        return None;
-    };
-    tree.prove(&[], Proof::Win { first, plies });
-    Some(plies)
+    monitor: &Monitor,
+) -> Verdict<Mate> {
+    let problem =
+        Problem::new(position).filter(|_| monitor.settings.rules.allow_mate(position, plies));
+    let verdict = problem.map_or(Verdict::NoMate, |problem| {
+        solver.prove_within(&problem, plies, monitor.budget(NODES))
+    });
+    if let Verdict::Mate(Mate { first, plies }) = verdict {
+        tree.prove(&[], Proof::Win { first, plies });
+    }
+    verdict
 }
 
 /// The plies left of a win, if `moves` are its first move and a reply.
@@ -54,17 +51,18 @@ pub(crate) fn keep_promise(
     plies: u16,
     monitor: &Monitor,
 ) {
-    if !tree.is_decided(1) && monitor.settings.rules.allow_mate(position, plies) {
-        let halfway = monitor
-            .deadline()
-            .map(|end| monitor.started + end.saturating_duration_since(monitor.started) / 2);
-        prove_within(
-            solver,
-            tree,
-            position,
-            plies,
-            Budget { deadline: halfway, ..budget(RECALL_NODES, monitor) },
-        );
+    // Half of the move's time is left for an ordinary search, in case it is not found.
+    let has_time = || {
+        let late =
+            monitor.deadline().is_some_and(|end| Instant::now() + monitor.started.elapsed() >= end);
+        !late && !monitor.control.is_stopped()
+    };
+    for _ in (0..RECALLS).take_while(|attempt| *attempt == 0 || has_time()) {
+        if tree.is_decided(1)
+            || prove_within(solver, tree, position, plies, monitor) != Verdict::Unknown
+        {
+            break;
+        }
     }
 }
 
@@ -77,12 +75,10 @@ pub(crate) fn shorten_root_mate(
 ) {
     let Some(Proof::Win { mut plies, .. }) = tree.root.proof_from_children() else { return };
     while plies >= 3
-        && monitor.settings.rules.allow_mate(position, plies - 2)
         && !monitor.is_out_of_time()
-        && let Some(shorter) =
-            prove_within(solver, tree, position, plies - 2, budget(POLISH_NODES, monitor))
+        && let Verdict::Mate(shorter) = prove_within(solver, tree, position, plies - 2, monitor)
     {
-        plies = shorter;
+        plies = shorter.plies;
     }
 }
 
@@ -100,7 +96,7 @@ pub(crate) fn complete(solver: &mut Solver, root: &Position, line: &mut Line, mo
     let mut solve = |position: &Position| match solver.solve(
         &Problem::new(position)?,
         Counting::Game,
-        budget(POLISH_NODES, monitor),
+        monitor.budget(NODES),
         |_| {},
     ) {
         Verdict::Mate(solution) => Some(solution.line),

@@ -34,7 +34,7 @@ const ROOT_RATION: u64 = 5;
 /// The root's budget before any playout, and the most that it takes at a time.
 const FIRST_ROOT_NODES: u64 = 1000;
 const SLICE: u64 = 20_000;
-const MAX_JOB_NODES: u64 = 500_000;
+const MAX_JOB_NODES: u64 = 200_000;
 
 /// What the gate did in one search. `predicted` is the sum of `searched`, `dropped` and `queued`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]

@@ -1,10 +1,9 @@
 //! One member of the df-pn pool.
 
-use std::time::Instant;
-
-use mate::{Budget, Problem, Solver, Verdict};
+use mate::{Budget, Mate, Problem, Solver, Verdict};
 
 use super::Job;
+use crate::monitor::Monitor;
 use crate::worker::{Cursor, EndOnDrop, Shared, State};
 
 pub(crate) struct Prover<'a> {
@@ -34,30 +33,31 @@ impl<'a> Prover<'a> {
             match self.next_job(&mut state) {
                 Some(job) => {
                     drop(state);
-                    self.work(&job, None);
+                    self.work(
+                        &job,
+                        Budget { stop: Some(&self.shared.over), ..Budget::nodes(job.nodes) },
+                    );
                 }
                 None => self.shared.changed.wait(&mut state),
             }
         }
     }
 
-    /// Serves one job, if one is due.
-    pub(crate) fn serve(&mut self, deadline: Option<Instant>) -> bool {
-        let job = self.next_job(&mut self.shared.state.lock());
-        job.map(|job| self.work(&job, deadline)).is_some()
+    /// Serves the jobs that are due, on the search's own thread.
+    pub(crate) fn catch_up(&mut self, monitor: &Monitor) {
+        while !monitor.is_out_of_time() {
+            let Some(job) = self.next_job(&mut self.shared.state.lock()) else { return };
+            self.work(&job, monitor.budget(job.nodes));
+        }
     }
 
-    fn work(&mut self, job: &Job, deadline: Option<Instant>) {
+    fn work(&mut self, job: &Job, budget: Budget) {
         let (position, before) = (self.cursor.go(&job.path), self.solver.nodes());
-        let budget = Budget { deadline, stop: Some(&self.shared.over), ..Budget::nodes(job.nodes) };
-        let verdict = match Problem::new(position)
-            .map(|problem| self.solver.prove(&problem, job.depth, budget))
-        {
-            Some(Verdict::Mate(mate))
-                if !self.shared.settings.rules.allow_mate(position, mate.plies) =>
-            {
-                Verdict::NoMate
-            }
+        let verdict =
+            Problem::new(position).map(|problem| self.solver.prove(&problem, job.depth, budget));
+        let in_time = |mate: &Mate| self.shared.settings.rules.allow_mate(position, mate.plies);
+        let verdict = match verdict {
+            Some(Verdict::Mate(mate)) if !in_time(&mate) => Verdict::NoMate,
             verdict => verdict.unwrap_or(Verdict::NoMate),
         };
         let State { gate, tree, .. } = &mut *self.shared.state.lock();

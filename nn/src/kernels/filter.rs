@@ -31,7 +31,10 @@ pub(crate) struct Filter {
 pub(super) enum Form {
     Pointwise,
     Floats,
-    Pairs { scales: Aligned },
+    #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+    Pairs {
+        scales: Aligned,
+    },
 }
 
 impl Filter {

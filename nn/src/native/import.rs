@@ -71,6 +71,16 @@ pub(super) fn import(model: &Model) -> Result<Graph, Error> {
     };
     let (policy, value) = (output(POLICY)?, output(VALUE)?);
     let mate = model.has_mate_head().then(|| output(MATE)).transpose()?;
+    // Rounding to integers would turn these into numbers that look sound.
+    let is_broken = |tensor: &&onnx::Tensor| {
+        tensor.to_floats().is_some_and(|values| !values.iter().all(|value| value.is_finite()))
+    };
+    if let Some(tensor) = graph.initializers.iter().find(is_broken) {
+        return Err(Error::Model(format!(
+            "the model's weight `{}` is not a finite number",
+            excerpt(&tensor.name)
+        )));
+    }
     importer.builder.finish(policy, value, mate).map_err(|what| Error::Unsupported(what.into()))
 }
 

@@ -110,14 +110,17 @@ fn read_game(
 ) -> Result<(), String> {
     let game = Game::read(bytes).map_err(|error| error.to_string())?;
     let mut position = hcpe3::unpack(&game.start).map_err(|error| error.to_string())?;
+    // The last move is never played, so it may be a resignation or nothing at all.
+    let mut previous = None;
     for turn in &game.turns {
-        if !position.is_legal(turn.played) {
-            return Err(format!("move {} is illegal", position.move_number()));
+        match previous.replace(turn.played) {
+            Some(mv) if position.is_legal(mv) => position.play(mv),
+            Some(_) => return Err(format!("move {} is illegal", position.move_number())),
+            None => {}
         }
         if !turn.candidates.is_empty() {
             records.push(Record::new(&position, turn, game.winner, find_mate)?);
         }
-        position.play(turn.played);
     }
     Ok(())
 }

@@ -91,8 +91,7 @@ impl Options {
                     .to_string();
             }
             Kind::Text | Kind::File => {
-                self.values[index] =
-                    if value == EMPTY { "" } else { value }.into()
+                self.values[index] = if value == EMPTY { "" } else { value }.into()
             }
         }
         Ok(())
