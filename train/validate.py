@@ -96,7 +96,7 @@ def on_leaves(network: Network, path: Path, threshold: float) -> str:
         "Before ply 60": plies < 60,
         "Plies 60 to 99": (plies >= 60) & (plies < 100),
         "From ply 100": plies >= 100,
-        "Mover ahead in material": lead >= 0,
+        "Mover level or ahead in material": lead >= 0,
         "Mover behind": lead < 0,
     }
     rows = ["| Leaves | Count | Mates | Precision | Recall |", "|---|---|---|---|---|"]
