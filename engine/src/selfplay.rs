@@ -45,7 +45,8 @@ fn collect_paths(node: &Node, path: &mut Vec<Move>, paths: &mut Vec<Vec<Move>>) 
 
 /// The visits to learn from, scaled to 16 bits. A proof outweighs any number of them.
 fn candidates(lines: &[Line]) -> Vec<(Move, u16)> {
-    if !matches!(lines[0].score, Score::WinRate(_)) {
+    // With few playouts, every move that was tried may have been proved to lose.
+    if lines[0].visits == 0 || !matches!(lines[0].score, Score::WinRate(_)) {
         return vec![(lines[0].moves[0], 1)];
     }
     let open =
