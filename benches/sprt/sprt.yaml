@@ -16,7 +16,8 @@ sprt:
 
 rules:
   time_control:
-    byoyomi_ms: 100
+    time_ms: 3000
+    increment_ms: 50
   initial_positions:
     type: file
     source: ../../work/openings.txt
