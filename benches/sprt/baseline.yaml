@@ -1,5 +1,5 @@
 name: baseline
-engine_path: ../../work/baseline
+engine_path: work/baseline
 options:
   MateThreads: 0
   MoveOverhead: 5

@@ -1,5 +1,5 @@
 name: candidate
-engine_path: ../../work/candidate
+engine_path: work/candidate
 options:
   MateThreads: 0
   MoveOverhead: 5
