@@ -1,21 +1,33 @@
-//! `kansosen analysis`: JSON lines in, JSON lines out.
+//! `kansosen analysis`: JSON lines in, JSON lines out, with several queries in flight.
+
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use engine::{Control, Engine, Limits, Line, Score};
+use engine::{Control, Limits, Score};
+use extensions::explain::Request;
+use extensions::saliency::{Merge, Method, Recipe};
+use extensions::{Assessment, Desk, json};
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use shogi::Position;
 use shogi::text::Lines;
 use usi::Loader;
 
-use crate::common::{OptionArgs, cores, print, usi_moves};
+use crate::common::{Lang, MAX_NODES, OptionArgs, cores, print};
 
 const DEFAULT_NODES: u64 = 800;
-/// Hours of search; a query cannot be cancelled.
-const MAX_NODES: u64 = 100_000_000;
+/// Past this many waiting queries, input is left unread until some are answered.
+const MOST_WAITING: usize = 4096;
 
 #[derive(clap::Args)]
 pub struct Args {
+    /// Queries worked on at once [default: the threads, and at least 2]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// The language of sentences, for queries that name none [default: the locale's]
+    #[arg(long)]
+    lang: Option<Lang>,
     #[command(flatten)]
     options: OptionArgs,
 }
@@ -28,6 +40,11 @@ struct Query {
     searchmoves: Vec<String>,
     #[serde(default)]
     include: Vec<Part>,
+    saliency: Option<Method>,
+    merge: Option<Merge>,
+    target: Option<String>,
+    r#move: Option<String>,
+    lang: Option<Lang>,
 }
 
 #[derive(Deserialize, PartialEq)]
@@ -35,85 +52,141 @@ struct Query {
 enum Part {
     Moves,
     Network,
+    Saliency,
+    Tree,
+    Threat,
+    Sentences,
 }
 
-/// A float as short as it is in single precision.
-fn number(value: f32) -> Value {
-    value.to_string().parse().unwrap_or(Value::Null)
+struct Job {
+    id: Value,
+    query: Value,
+    control: Arc<Control>,
 }
 
-fn line_json(line: &Line) -> Value {
-    let mut json = json!({
-        "move": line.moves[0].to_usi(),
-        "visits": line.visits,
-        "winrate": number(line.score.win_rate()),
-        "prior": number(line.prior),
-        "pv": usi_moves(&line.moves),
-    });
-    match line.score {
-        Score::Win(plies) => json["mate"] = plies.into(),
-        Score::Loss(plies) => json["mate"] = (-i32::from(plies)).into(),
-        Score::WinRate(_) => {}
-    }
-    json
-}
-
-fn network_json(loader: &Loader, position: &Position) -> Result<Value> {
-    let mut moves = position.legal_moves();
-    moves.retain(|&mv| !position.is_idle_non_promotion(mv));
-    let evaluation = loader.backend().evaluate(&[nn::Query::new(position, &moves)])?.remove(0);
-    let mut priors: Vec<_> = moves.iter().zip(evaluation.priors(1.0)).collect();
-    priors.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let policy: Map<_, _> =
-        priors.into_iter().map(|(mv, prior)| (mv.to_usi(), number(prior))).collect();
-    Ok(
-        json!({ "value": number(evaluation.value), "mate": evaluation.mate.map(number), "policy": policy }),
-    )
-}
-
-fn answer(loader: &Loader, engine: &mut Engine, id: &Value, query: Value) -> Result<Value> {
-    let query = Query::deserialize(query)?;
+fn answer(
+    loader: &Loader,
+    desk: &mut Desk,
+    job: &Job,
+    lang: Option<Lang>,
+) -> Result<Map<String, Value>> {
+    let query = Query::deserialize(&job.query)?;
     let position = Position::parse(&query.position).context("position")?;
-    let nodes = query.nodes.unwrap_or(DEFAULT_NODES);
+    let (nodes, wants) =
+        (query.nodes.unwrap_or(DEFAULT_NODES), |part| query.include.contains(&part));
     ensure!(nodes <= MAX_NODES, "nodes: more than the limit of {MAX_NODES}");
     let mut limits = Limits::nodes(nodes);
-    limits.moves = query
-        .searchmoves
-        .iter()
-        .map(|mv| position.parse_move(mv))
-        .collect::<Result<_, _>>()
-        .context("searchmoves")?;
+    let allowed = query.searchmoves.iter().map(|mv| position.parse_move(mv));
+    limits.moves = allowed.collect::<Result<_, _>>().context("searchmoves")?;
+    let recipe = Recipe {
+        method: query.saliency.unwrap_or_default(),
+        merge: query.merge.unwrap_or_default(),
+        target: crate::explain::target(&position, query.target.as_deref().unwrap_or("value"))?,
+    };
+    let request = Request {
+        nodes,
+        saliency: (wants(Part::Saliency) || query.saliency.is_some()).then_some(recipe),
+        patience: None,
+        threat: wants(Part::Threat),
+        tree: wants(Part::Tree),
+        sentences: wants(Part::Sentences),
+        question: query
+            .r#move
+            .map(|mv| position.parse_written_move(&mv))
+            .transpose()
+            .context("move")?,
+    };
+    let searches = request.tree || request.sentences || request.question.is_some();
+    ensure!(nodes > 0 || !searches, "nodes: `tree`, `sentences` and `move` need a search");
 
-    let mut answer = json!({ "id": id, "moves": [] });
-    if nodes > 0 {
+    desk.set_control(job.control.clone());
+    let assessment = if nodes > 0 {
         // An answer must not depend on the queries before it.
-        engine.clear();
-        let report = engine.search(&position, &limits, &Control::new(), |_| {})?;
-        answer["moves"] =
-            report.lines.iter().filter(|line| line.visits > 0).map(line_json).collect();
-        if report.decision() == engine::Decision::Declare {
-            answer["declare"] = true.into();
-        }
+        desk.clear();
+        desk.search(&position, &limits)?
+    } else {
+        Assessment { score: Score::WinRate(0.5), lines: Vec::new() }
+    };
+    let mut fields = desk
+        .explain(&position, &request, Some(assessment))?
+        .to_json(Lang::or_locale(query.lang.or(lang)));
+    if nodes == 0 || wants(Part::Network) {
+        fields.insert("network".into(), json::network(loader.network(), &position)?);
     }
-    if nodes == 0 || query.include.contains(&Part::Network) {
-        answer["network"] = network_json(loader, &position)?;
+    Ok(fields)
+}
+
+fn reply(id: &Value, fields: Result<Map<String, Value>>) -> Result<()> {
+    let mut answer = Map::from_iter([("id".to_owned(), id.clone())]);
+    answer.extend(fields.unwrap_or_else(|error| {
+        Map::from_iter([("error".to_owned(), json!(format!("{error:#}")))])
+    }));
+    print(Value::from(answer))
+}
+
+/// The queries that have not been answered yet.
+#[derive(Default)]
+struct InFlight(Mutex<Vec<Arc<Job>>>);
+
+impl InFlight {
+    /// Stops those with this id, or all of them.
+    fn cancel(&self, id: Option<&Value>) {
+        let jobs = self.0.lock();
+        jobs.iter()
+            .filter(|job| id.is_none_or(|id| job.id == *id))
+            .for_each(|job| job.control.stop());
     }
-    Ok(answer)
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let options = args.options.over(&[("Threads", cores())])?;
-    let loader = Loader::new(&options)?;
-    let mut engine = loader.engine(&options);
-    for line in Lines::new(std::io::stdin().lock())
-        .filter(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))
-    {
-        let query = line
-            .map_err(anyhow::Error::from)
-            .and_then(|line| serde_json::from_str::<Value>(&line).context("not JSON"));
-        let id = query.as_ref().map_or(Value::Null, |query| query["id"].clone());
-        let answer = query.and_then(|query| answer(&loader, &mut engine, &id, query));
-        print(answer.unwrap_or_else(|error| json!({ "id": id, "error": format!("{error:#}") })))?;
-    }
-    Ok(())
+    let (loader, threads) = (Loader::new(&options)?, options.settings().threads);
+    let (workers, in_flight) = (args.jobs.map_or(threads.max(2), usize::from), InFlight::default());
+    let (jobs, queue) = crossbeam::channel::bounded::<Arc<Job>>(MOST_WAITING);
+    std::thread::scope(|scope| {
+        for queue in std::iter::repeat_n(queue, workers) {
+            let (loader, in_flight, mut desk) =
+                (&loader, &in_flight, loader.desk(&options, 1, workers));
+            scope.spawn(move || {
+                for job in queue {
+                    desk.set_threads(threads / in_flight.0.lock().len().clamp(1, workers));
+                    let mut fields = answer(loader, &mut desk, &job, args.lang);
+                    in_flight.0.lock().retain(|other| !Arc::ptr_eq(other, &job));
+                    if let (Ok(fields), true) = (&mut fields, job.control.is_stopped()) {
+                        fields.insert("cancelled".into(), true.into());
+                    }
+                    if reply(&job.id, fields).is_err() {
+                        return in_flight.cancel(None);
+                    }
+                }
+            });
+        }
+        let jobs = jobs;
+        for line in Lines::new(std::io::stdin().lock())
+            .filter(|line| !line.as_ref().is_ok_and(|line| line.trim().is_empty()))
+        {
+            let query = line
+                .map_err(anyhow::Error::from)
+                .and_then(|line| serde_json::from_str::<Value>(&line).context("not JSON"));
+            match query {
+                Ok(query) if query.get("cancel").is_some() => {
+                    let id =
+                        if query["cancel"] == true { query.get("id") } else { query.get("cancel") };
+                    in_flight.cancel(id);
+                }
+                Ok(query) => {
+                    let job =
+                        Arc::new(Job { id: query["id"].clone(), query, control: Arc::default() });
+                    in_flight.0.lock().push(job.clone());
+                    if jobs.send(job).is_err() {
+                        break;
+                    }
+                }
+                Err(error) => {
+                    reply(&Value::Null, Err(error)).inspect_err(|_| in_flight.cancel(None))?
+                }
+            }
+        }
+        Ok(())
+    })
 }

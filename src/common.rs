@@ -1,18 +1,23 @@
-//! What the subcommands share: options, positions and output.
+//! What the subcommands share: their flags, and output.
 
-use std::io::{BufReader, Write};
-use std::path::Path;
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use shogi::text::{Lines, excerpt};
-use shogi::{Move, Position};
-use usi::Options;
+use anyhow::{Context, Result};
+use extensions::{Desk, Language};
+use indicatif::{ProgressBar, ProgressStyle};
+use shogi::text::excerpt;
+use usi::{Loader, Options, OutsideEngine};
 
-#[derive(clap::Args)]
+/// Hours of search.
+pub const MAX_NODES: u64 = 100_000_000;
+
+#[derive(clap::Args, Default)]
 pub struct OptionArgs {
     /// Set a USI option; may be given several times
-    #[arg(long = "option", value_name = "NAME=VALUE")]
-    options: Vec<String>,
+    #[arg(long = "option", value_name = "NAME=VALUE", value_parser = assignment)]
+    options: Vec<(String, String)>,
 }
 
 impl OptionArgs {
@@ -22,55 +27,111 @@ impl OptionArgs {
         for (name, value) in defaults {
             options.set(name, &value.to_string())?;
         }
-        for option in &self.options {
-            let (name, value) = option
-                .split_once('=')
-                .with_context(|| format!("--option {}: expected NAME=VALUE", excerpt(option)))?;
-            options.set(name.trim(), value)?;
-        }
+        self.options.iter().try_for_each(|(name, value)| options.set(name, value))?;
         Ok(options)
     }
+
+    /// A desk for each thread, for work that is shared out by position.
+    pub fn desks(&self) -> Result<Vec<Desk>> {
+        let options = self.over(&[("Threads", cores())])?;
+        let (loader, threads) = (Loader::new(&options)?, options.settings().threads);
+        Ok((0..threads).map(|_| loader.desk(&options, 1, threads)).collect())
+    }
+}
+
+/// How hard positions are searched, and by whom.
+#[derive(clap::Args, Default)]
+pub struct JudgeArgs {
+    /// Playouts for a position; with --engine, that engine's nodes
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=MAX_NODES))]
+    pub nodes: Option<u64>,
+    /// Let this USI engine judge the positions
+    #[arg(long, value_name = "PATH")]
+    pub engine: Option<PathBuf>,
+    /// Set an option of that engine; may be given several times
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, requires = "engine")]
+    engine_option: Vec<(String, String)>,
+}
+
+impl JudgeArgs {
+    /// Starts the outside engine, if there is one, as the judge at `desk`.
+    pub fn seat(&self, desk: &mut Desk) -> Result<()> {
+        if let Some(path) = &self.engine {
+            desk.set_judge(Box::new(OutsideEngine::start(
+                path,
+                &self.engine_option,
+                self.nodes.is_some(),
+            )?));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lang {
+    En,
+    Ja,
+}
+
+impl Lang {
+    /// The language chosen, or else the locale's.
+    pub fn or_locale(chosen: Option<Self>) -> Language {
+        let by_locale = || sys_locale::get_locale().is_some_and(|locale| locale.starts_with("ja"));
+        let japanese = chosen.map_or_else(by_locale, |lang| matches!(lang, Self::Ja));
+        if japanese { Language::Japanese } else { Language::English }
+    }
+}
+
+#[derive(clap::Args, Default)]
+pub struct OutputArgs {
+    /// English with Western notation, or Japanese [default: the locale's]
+    #[arg(long)]
+    lang: Option<Lang>,
+    /// Print one JSON document
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl OutputArgs {
+    pub fn language(&self) -> Language {
+        Lang::or_locale(self.lang)
+    }
+}
+
+pub fn assignment(text: &str) -> Result<(String, String)> {
+    let (name, value) =
+        text.split_once('=').with_context(|| format!("`{}` has no `=`", excerpt(text)))?;
+    Ok((name.trim().into(), value.into()))
+}
+
+pub fn seconds(text: &str) -> Result<Duration> {
+    Ok(Duration::try_from_secs_f64(text.parse()?)?.min(Duration::from_secs(u32::MAX.into())))
 }
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(256)
 }
 
-/// The positions of a text file, one a line, as SFEN or USI. Lines that start with `#` are skipped.
-pub fn read_positions(path: &Path) -> Result<Vec<String>> {
-    let file = std::fs::File::open(path).with_context(|| path.display().to_string())?;
-    let mut positions = Vec::new();
-    for (number, line) in (1..).zip(Lines::new(BufReader::new(file))) {
-        let place = || format!("{}:{number}", path.display());
-        let line = line.with_context(place)?;
-        let line = line.trim();
-        if !line.is_empty() && !line.starts_with('#') {
-            // Opening files often list bare moves.
-            let bare = line.split_whitespace().next().and_then(Move::from_usi).is_some();
-            let text = if bare { format!("startpos moves {line}") } else { line.to_owned() };
-            Position::parse(&text).with_context(place)?;
-            positions.push(text);
-        }
-    }
-    ensure!(!positions.is_empty(), "{}: no position in it", path.display());
-    Ok(positions)
+/// A bar on standard error, if that is a terminal.
+pub fn progress_bar(length: usize, message: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}").expect("a template");
+    let bar = ProgressBar::new(length as u64).with_style(style).with_message(excerpt(message));
+    bar.with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// A POSITION argument: SFEN, the argument of USI's `position`, or a file whose first line is one.
-pub fn position(words: &[String]) -> Result<Position> {
-    let text = words.join(" ");
-    if Path::new(&text).is_file() {
-        return Ok(Position::parse(&read_positions(Path::new(&text))?[0])?);
-    }
-    Position::parse(&text)
-        .with_context(|| format!("`{}` is neither a file nor a position", excerpt(&text)))
-}
-
-pub fn usi_moves(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(|mv| mv.to_usi()).collect()
-}
-
-/// Prints a line, returning an error rather than panicking if nobody reads it.
+/// Prints a line, returning an error rather than panicking if nobody reads it. Colours are
+/// dropped unless it goes to a terminal.
 pub fn print(line: impl std::fmt::Display) -> Result<()> {
-    Ok(writeln!(std::io::stdout(), "{line}")?)
+    Ok(anstream::stdout().lock().write_all(format!("{line}\n").as_bytes())?)
+}
+
+/// Says on standard error what went wrong, on one line.
+pub fn complain(error: &anyhow::Error) {
+    let _ = writeln!(
+        std::io::stderr(),
+        "kansosen: {}",
+        format!("{error:#}").replace(char::is_control, " ")
+    );
 }

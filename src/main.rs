@@ -3,13 +3,17 @@
 mod analysis;
 mod bench;
 mod common;
+mod explain;
+mod files;
+mod mentions;
 mod selfplay;
 mod tsume;
 
 use std::io::{self, BufReader};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 /// A shogi engine that plays well and says why. With no subcommand, it speaks USI.
@@ -26,11 +30,16 @@ enum Command {
     Bench(bench::Args),
     /// Answer JSON queries, one a line, from standard input
     Analysis(analysis::Args),
+    /// Say what is threatened in a position, which pieces matter, and why the best move is best
+    Explain(explain::Args),
     /// Play games against itself, and write them as hcpe3
     Selfplay(selfplay::Args),
     /// Work on mate problems
     #[command(subcommand)]
     Tsume(tsume::Command),
+    /// Fit the models of what a commentator would mention; `python -m train refit` runs it
+    #[command(hide = true)]
+    FitMentions(mentions::Args),
 }
 
 fn run(command: Option<Command>) -> Result<()> {
@@ -41,21 +50,37 @@ fn run(command: Option<Command>) -> Result<()> {
         }
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Analysis(args)) => analysis::run(&args),
+        Some(Command::Explain(args)) => explain::run(&args),
+        Some(Command::FitMentions(args)) => mentions::run(&args),
         Some(Command::Selfplay(args)) => selfplay::run(&args),
         Some(Command::Tsume(command)) => tsume::run(&command),
     }
 }
 
+/// A mistake in the arguments becomes one line, like any other error.
+fn parse() -> Result<Cli> {
+    Cli::try_parse().map_err(|error| {
+        if !error.use_stderr()
+            || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
+        {
+            error.exit();
+        }
+        let text = error.to_string();
+        let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or("");
+        anyhow!("{} (see --help)", cause.split_whitespace().collect::<Vec<_>>().join(" "))
+    })
+}
+
 fn main() -> ExitCode {
     // Silent unless asked: hosts never drain standard error.
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("KANSOSEN_LOG", "off")).init();
-    match run(Cli::parse().command) {
+    match parse().and_then(|cli| run(cli.command)) {
         Err(error)
             if error
                 .downcast_ref::<io::Error>()
                 .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
         {
-            eprintln!("kansosen: {}", format!("{error:#}").replace(['\r', '\n'], " "));
+            common::complain(&error);
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -13,7 +13,8 @@ use parking_lot::Mutex;
 use shogi::Position;
 use usi::{Loader, Options};
 
-use crate::common::{OptionArgs, cores, print, read_positions, usi_moves};
+use crate::common::{OptionArgs, cores, print};
+use crate::files;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -96,11 +97,10 @@ impl Run<'_> {
             self.games
                 .add(&game.to_hcpe3(&start).with_context(|| format!("the opening {opening}"))?)?;
             if let Some(leaves) = &self.leaves {
-                let word = if opening.contains("moves") { "" } else { " moves" };
                 let lines = game
                     .leaves
                     .iter()
-                    .map(|moves| format!("{opening}{word} {}\n", usi_moves(moves).join(" ")));
+                    .map(|moves| format!("{opening} {}\n", usi_moves(moves).join(" ")));
                 leaves.add(lines.collect::<String>().as_bytes())?;
             }
             positions += game.turns.len();
@@ -110,13 +110,27 @@ impl Run<'_> {
     }
 }
 
+fn usi_moves(moves: &[shogi::Move]) -> Vec<String> {
+    moves.iter().map(|mv| mv.to_usi()).collect()
+}
+
+/// Each game of a record file, as the argument of USI's `position`.
+fn openings(path: &Path) -> Result<Vec<String>> {
+    let text = |record: Result<shogi::record::Record>| {
+        let record = record?;
+        files::refuse_foul(&record, path)?;
+        Ok(format!("sfen {} moves {}", record.start().sfen(), usi_moves(&record.moves()).join(" ")))
+    };
+    files::records(path).into_iter().map(text).collect()
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let options = args.options.over(&[("MateThreads", 0), ("USI_Hash", 64)])?;
     let run = Run {
         args,
         loader: Loader::new(&options)?,
         options,
-        openings: args.openings.as_deref().map_or(Ok(vec!["startpos".into()]), read_positions)?,
+        openings: args.openings.as_deref().map_or(Ok(vec!["startpos moves".into()]), openings)?,
         games: Sink::create(&args.out)?,
         leaves: args.leaves.as_deref().map(Sink::create).transpose()?,
         seed: args.seed.unwrap_or_else(|| fastrand::u64(..)),

@@ -3,24 +3,18 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use extensions::{Language, json};
 use indicatif::{HumanCount, ProgressBar};
 use mate::{Budget, Counting, Problem, Solution, Solver, Verdict};
 use serde_json::json;
 use shogi::Position;
-use shogi::notation::Notation;
 
-use crate::common::{self, OptionArgs, cores, print, usi_moves};
+use crate::common::{OptionArgs, OutputArgs, cores, print, seconds};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Solve a problem, and print the answer as composers write it
     Solve(SolveArgs),
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Language {
-    En,
-    Ja,
 }
 
 #[derive(clap::Args)]
@@ -37,58 +31,37 @@ pub struct SolveArgs {
     /// Seconds spent on shortening a mate once it is proved
     #[arg(long, value_parser = seconds, default_value = "10", value_name = "SECONDS")]
     shorten: Duration,
-    /// English with Western notation, or Japanese [default: the locale's]
-    #[arg(long)]
-    lang: Option<Language>,
-    /// Print one JSON document
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: OutputArgs,
     #[command(flatten)]
     options: OptionArgs,
 }
 
-fn seconds(text: &str) -> Result<Duration> {
-    Ok(Duration::try_from_secs_f64(text.parse()?)?)
-}
-
-impl Language {
-    fn of_locale() -> Self {
-        if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("ja")) {
-            Self::Ja
-        } else {
-            Self::En
+fn describe(language: Language, position: &Position, verdict: &Verdict<Solution>) -> String {
+    let pick = |english: &str, japanese: &str| language.pick(english, japanese).to_owned();
+    let Solution { line, shortest } = match verdict {
+        Verdict::Mate(solution) => solution,
+        Verdict::NoMate => return pick("No mate (proved).", "不詰（証明済み）"),
+        Verdict::Unknown => {
+            return pick("Unknown: the budget ran out.", "不明（制限内に解けませんでした）");
         }
-    }
-
-    fn describe(self, position: &Position, verdict: &Verdict<Solution>) -> String {
-        let pick = |english: &str, japanese: &str| {
-            if self == Self::Ja { japanese } else { english }.to_owned()
-        };
-        let Solution { line, shortest } = match verdict {
-            Verdict::Mate(solution) => solution,
-            Verdict::NoMate => return pick("No mate (proved).", "不詰（証明済み）"),
-            Verdict::Unknown => {
-                return pick("Unknown: the budget ran out.", "不明（制限内に解けませんでした）");
-            }
-        };
-        let notation = if self == Self::Ja { Notation::Japanese } else { Notation::Western };
-        let moves = notation.of_line(position, line);
-        let rows: Vec<String> = moves.chunks(8).map(|row| row.join(" ")).collect();
-        let ending = pick(
-            &format!("Mate in {} (proved).", line.len()),
-            &format!("まで{}手詰（証明済み）", line.len()),
-        );
-        let caveat = pick(
-            " A shorter line, or a longer defence, may exist.",
-            "\n最短・最長の手順であることは未確認です。",
-        );
-        format!("{}\n{ending}{}", rows.join("\n"), if *shortest { "" } else { &caveat })
-    }
+    };
+    let moves = language.notation().of_line(position, line);
+    let rows: Vec<String> = moves.chunks(8).map(|row| row.join(" ")).collect();
+    let ending = pick(
+        &format!("Mate in {} (proved).", line.len()),
+        &format!("まで{}手詰（証明済み）", line.len()),
+    );
+    let caveat = pick(
+        " A shorter line, or a longer defence, may exist.",
+        "\n最短・最長の手順であることは未確認です。",
+    );
+    format!("{}\n{ending}{}", rows.join("\n"), if *shortest { "" } else { &caveat })
 }
 
 pub fn run(Command::Solve(args): &Command) -> Result<()> {
     let settings = args.options.over(&[("Threads", cores())])?.settings();
-    let mut position = common::position(&args.position)?;
+    let mut position = crate::files::position(&args.position, None)?;
     // A diagram without the attacker's king is a composed problem, and may leave the defender's hand unsaid.
     if position.king(position.turn()).is_none() {
         position = position.with_spare_pieces_to_defender();
@@ -112,13 +85,13 @@ pub fn run(Command::Solve(args): &Command) -> Result<()> {
         ));
     });
     spinner.finish_and_clear();
-    if !args.json {
-        return print(args.lang.unwrap_or_else(Language::of_locale).describe(&position, &verdict));
+    if !args.output.json {
+        return print(describe(args.output.language(), &position, &verdict));
     }
     let (name, line, shortest) = match &verdict {
-        Verdict::Mate(solution) => ("mate", usi_moves(&solution.line), solution.shortest),
-        Verdict::NoMate => ("no_mate", Vec::new(), false),
-        Verdict::Unknown => ("unknown", Vec::new(), false),
+        Verdict::Mate(solution) => ("mate", json::moves(&solution.line), solution.shortest),
+        Verdict::NoMate => ("no_mate", json!([]), false),
+        Verdict::Unknown => ("unknown", json!([]), false),
     };
     print(json!({ "verdict": name, "line": line, "shortest": shortest, "nodes": solver.nodes() }))
 }

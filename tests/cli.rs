@@ -47,9 +47,11 @@ fn analysis_answers_every_query() {
     ];
     let input =
         queries.iter().map(|query| format!("{query}\r\n\r\n")).collect::<String>() + "{oops";
-    let [a, b, c, d, e, f] = &documents(&["analysis"], &format!("\u{feff}{input}"))[..] else {
-        panic!()
-    };
+    let answers = documents(&["analysis"], &format!("\u{feff}{input}"));
+    let ids = [json!("a"), json!(2), json!("c"), json!("d"), json!("e"), Value::Null];
+    assert_eq!(answers.len(), ids.len());
+    let [a, b, c, d, e, f] =
+        ids.map(|id| answers.iter().find(|answer| answer["id"] == id).unwrap());
     assert_eq!(
         a["moves"].as_array().unwrap().iter().map(|mv| mv["visits"].as_u64().unwrap()).sum::<u64>(),
         100
@@ -120,7 +122,7 @@ fn bad_input_is_one_line_that_names_the_place() {
     std::fs::write(file.path(), "# a problem\nstartpos moves 7g7e\n").unwrap();
     let path = file.path().to_str().unwrap();
     for (arguments, cause) in [
-        (&["tsume", "solve", path][..], format!("{path}:2: move 1 (7g7e) is illegal")),
+        (&["tsume", "solve", path][..], format!("{path}:2: move 1 (７五歩(77)) is illegal")),
         (&["bench", "--option", "Threads"], "NAME=VALUE".into()),
         (&["bench", "--option", &format!("Model={path}")], format!("{path}: not an ONNX file")),
     ] {

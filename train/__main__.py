@@ -88,6 +88,13 @@ def _refit(args: argparse.Namespace) -> None:
         outputs = [f"--out={leaves.with_suffix('.hcpe3')}", f"--leaves={leaves}"]
         subprocess.run([program, *play, *outputs], check=True)
     print(refit.refit(restore(args.model)[0], leaves, args.out))
+    if args.commented:
+        files = [next(args.commented.glob(f"{name}.jsonl*"), None) for name in ("games", "mentions")]
+        if None in files:
+            raise InputError(f"{args.commented}: it needs games.jsonl and mentions.jsonl")
+        flags = [f"--out={args.out.with_name('mentions.json')}", f"--option=Model={args.model}"]
+        program = str(bridge.cargo_build("-p", "kansosen"))
+        subprocess.run([program, "fit-mentions", *map(str, files), *flags], check=True)
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -96,7 +103,7 @@ def _parser() -> argparse.ArgumentParser:
     fit = commands.add_parser("fit", help="label and train for a while; run it again to resume")
     label = commands.add_parser("label", help="only label, for example beside a running fit")
     check = commands.add_parser("validate", help="measure a network on held-out data")
-    fit_gate = commands.add_parser("refit", help="fit the mate gate to a network")
+    fit_gate = commands.add_parser("refit", help="fit the small models to a network")
     for command, action in ((fit, _fit), (label, _label), (check, _validate), (fit_gate, _refit)):
         command.set_defaults(action=action)
         command.add_argument(
@@ -129,6 +136,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--mate-nodes", type=int, default=300, help="the solver's budget for a label (300)")
     check.add_argument("--games", type=Path, help="JSON lines with start, moves and result")
     check.add_argument("--threshold", type=float, default=0.5, help="for a predicted mate (0.5)")
+    fit_gate.add_argument(
+        "--commented", type=Path, help="a folder of commentators' lines, to fit mentions.json too"
+    )
     fit_gate.add_argument("--out", type=Path, default=WEIGHTS / "gate.json")
     return parser
 

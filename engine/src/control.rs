@@ -1,7 +1,7 @@
 //! What ends one search: its limits, and the signals that arrive while it runs.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use shogi::Move;
@@ -57,7 +57,26 @@ impl Control {
         *self.clock.lock() = Some((Instant::now(), clock));
     }
 
-    pub(crate) fn is_stopped(&self) -> bool {
+    /// The moment by which a search at this move must be over, if the clock is running.
+    pub fn deadline(&self, move_number: u32) -> Option<Instant> {
+        let (since, clock) = self.clock()?;
+        since.checked_add(clock.allowance(move_number).most)
+    }
+
+    /// Once a search is over, the time that is left for [`Clock::afterwards`]; `None` with no clock.
+    pub fn spare_time(&self, move_number: u32) -> Option<Duration> {
+        let (since, clock) = self.clock()?;
+        let (allowance, left) = clock.split(move_number);
+        Some(left.min((allowance.most + left).saturating_sub(since.elapsed())))
+    }
+
+    /// Whether a search at this move would end at once.
+    pub fn is_over(&self, move_number: u32) -> bool {
+        self.is_stopped() || self.deadline(move_number).is_some_and(|end| Instant::now() >= end)
+    }
+
+    /// Whether [`Control::stop`] has been called.
+    pub fn is_stopped(&self) -> bool {
         self.stop.load(Relaxed)
     }
 

@@ -61,6 +61,11 @@ impl Engine {
         self.settings = settings;
     }
 
+    /// The settings in force.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
     /// Forgets everything. On one thread with no mate threads, a search by nodes then repeats exactly.
     pub fn clear(&mut self) {
         self.last.take().into_iter().for_each(|(_, tree)| prune::discard(tree));
@@ -163,8 +168,7 @@ impl Engine {
             let (query, waiting) = Waiting::new(position, &position.legal_moves(), None);
             let evaluation = self.backends[0].evaluate(&[query])?.remove(0);
             // Not cached: a cached position is taken to have passed the leaves' mate test.
-            let Expansion { edges, value, .. } =
-                waiting.expand(&evaluation, &self.settings, &Cache::new(0));
+            let Expansion { edges, value, .. } = waiting.expand(&evaluation, &self.settings);
             (root.edges, root.visits, root.wins) = (Some(edges), 1, f64::from(1.0 - value));
         }
         let mut tree = Tree::new(root);

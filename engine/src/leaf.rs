@@ -16,7 +16,7 @@ const MAX_DEPTH: usize = 400;
 
 /// What is kept of a leaf while the network evaluates it.
 pub(crate) struct Waiting {
-    key: u64,
+    pub key: u64,
     /// The moves of the query, then the idle non-promotions, whose logits no model has learned.
     moves: Vec<Move>,
     problem: Option<Problem>,
@@ -38,12 +38,7 @@ impl Waiting {
         (query, Self { key: position.key(), moves, problem })
     }
 
-    pub(crate) fn expand(
-        self,
-        evaluation: &Evaluation,
-        settings: &Settings,
-        cache: &Cache,
-    ) -> Expansion {
+    pub(crate) fn expand(self, evaluation: &Evaluation, settings: &Settings) -> Expansion {
         const IDLE_PRIOR: f32 = 1e-5;
         let priors = evaluation
             .priors(settings.temperature)
@@ -56,9 +51,7 @@ impl Waiting {
             .mate
             .or_else(|| self.problem.as_ref().map(model::chance_of_mate))
             .unwrap_or(0.0);
-        let expansion = Expansion { edges: edges.into(), value: evaluation.value, mate };
-        cache.insert(self.key, &expansion);
-        expansion
+        Expansion { edges: edges.into(), value: evaluation.value, mate }
     }
 }
 

@@ -18,24 +18,17 @@ pub(crate) struct Monitor<'a> {
 }
 
 impl Monitor<'_> {
-    /// The moment by which the answer must be out, if the clock is running.
-    pub(crate) fn deadline(&self) -> Option<Instant> {
-        let (since, clock) = self.control.clock()?;
-        since.checked_add(clock.allowance(self.move_number).most)
-    }
-
     /// So many df-pn nodes, within the move's time.
     pub(crate) fn budget(&self, nodes: u64) -> Budget<'_> {
         Budget {
-            deadline: self.deadline(),
+            deadline: self.control.deadline(self.move_number),
             stop: Some(self.control.stop_flag()),
             ..Budget::nodes(nodes)
         }
     }
 
     pub(crate) fn is_out_of_time(&self) -> bool {
-        self.control.is_stopped()
-            || self.deadline().is_some_and(|deadline| Instant::now() >= deadline)
+        self.control.is_over(self.move_number)
     }
 
     /// `next_batch` is how long one more batch would take.

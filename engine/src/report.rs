@@ -28,6 +28,15 @@ impl Score {
             Self::Loss(_) => 0.0,
         }
     }
+
+    /// The worth of the move that led here, for the side that played it.
+    pub fn one_move_earlier(self) -> Self {
+        match self {
+            Self::WinRate(rate) => Self::WinRate(1.0 - rate),
+            Self::Win(plies) => Self::Loss(plies.saturating_add(1)),
+            Self::Loss(plies) => Self::Win(plies.saturating_add(1)),
+        }
+    }
 }
 
 /// One move at the root, and what follows it.
@@ -42,6 +51,17 @@ pub struct Line {
     pub visits: u64,
     /// The network's prior.
     pub prior: f32,
+}
+
+impl Line {
+    /// A line from another source than our search: it has no prior.
+    ///
+    /// # Panics
+    /// If there is no move.
+    pub fn new(moves: Vec<Move>, score: Score, visits: u64) -> Self {
+        assert!(!moves.is_empty(), "a line has a move");
+        Self { moves, score, visits, prior: 0.0 }
+    }
 }
 
 /// What to do.

@@ -18,6 +18,8 @@ pub struct Clock {
     pub move_time: Option<Duration>,
     /// Kept back for the host and the network.
     pub overhead: Duration,
+    /// The search leaves a quarter of the move's time, up to this much, for work that follows it.
+    pub afterwards: Duration,
 }
 
 /// The time for one move.
@@ -31,7 +33,23 @@ pub(crate) struct Allowance {
 }
 
 impl Clock {
+    /// A clock that runs out after exactly `time`.
+    pub fn fixed(time: Duration) -> Self {
+        Self { move_time: Some(time), ..Self::default() }
+    }
+
+    /// The search's part of the move's time, and the part that it leaves.
+    pub(crate) fn split(&self, move_number: u32) -> (Allowance, Duration) {
+        let Allowance { least, usual, most } = self.whole(move_number);
+        let left = (usual / 4).min(self.afterwards);
+        (Allowance { least: least.min(usual - left), usual: usual - left, most: most - left }, left)
+    }
+
     pub(crate) fn allowance(&self, move_number: u32) -> Allowance {
+        self.split(move_number).0
+    }
+
+    fn whole(&self, move_number: u32) -> Allowance {
         let Self { remaining, increment, byoyomi, .. } = *self;
         let safe = |time: Duration| time.saturating_sub(self.overhead).max(time / 5);
         let fixed = |time| Allowance { least: time, usual: time, most: time };
@@ -83,12 +101,13 @@ mod tests {
         for move_number in (1..300).cycle().take(5000) {
             let clock = Clock {
                 moves_to_go: Some(time() as u32).filter(|n| n % 3 == 1),
+                afterwards: Duration::from_millis(time()),
                 ..clock(time(), time(), time())
             };
-            let Allowance { least, usual, most } = clock.allowance(move_number);
+            let (Allowance { least, usual, most }, left) = clock.split(move_number);
             let total = clock.remaining + clock.increment + clock.byoyomi;
             assert!(least <= usual && usual <= most, "{clock:?}");
-            assert!(most + OVERHEAD <= total || most <= total / 5, "{clock:?}");
+            assert!(most + left + OVERHEAD <= total || most + left <= total / 5, "{clock:?}");
         }
     }
 

@@ -160,7 +160,12 @@ impl<'a> Worker<'a> {
             if queries.is_empty() { Ok(Vec::new()) } else { self.backend.evaluate(&queries) };
         let expanded = leaves.into_iter().zip(answers.iter().flatten());
         let findings: Vec<_> = expanded
-            .map(|((path, waiting), answer)| (path, waiting.expand(answer, settings, cache)))
+            .map(|((path, waiting), answer)| {
+                let key = waiting.key;
+                let expansion = waiting.expand(answer, settings);
+                cache.insert(key, &expansion);
+                (path, expansion)
+            })
             .collect();
 
         let mut state = state.lock();

@@ -30,7 +30,7 @@ pub use error::Error;
 pub use kernels::InstructionSet;
 pub use labels::{LABELS, move_label};
 pub use model::Model;
-pub use native::{Native, NativeSettings, Precision};
+pub use native::{Differentiator, InputGradient, Native, NativeSettings, Output, Precision};
 pub use planes::{Input, Planes};
 pub use runtime::{OnnxRuntime, Provider, RuntimeSettings};
 

@@ -1,6 +1,6 @@
 //! The network's inputs. The first two are dlshogi's, exactly.
 
-use shogi::{Bitboard, Color, HAND_KINDS, Position};
+use shogi::{Bitboard, Color, HAND_KINDS, PieceType, Position, Square};
 
 use crate::{SQUARES, extra_planes};
 
@@ -111,6 +111,19 @@ impl Planes {
     pub(crate) fn squares(&self, plane: usize) -> impl Iterator<Item = usize> {
         let squares = self.spatial[plane].iter().map(|square| square.to_index());
         squares.map(|square| if self.rotated { SQUARES - 1 - square } else { square })
+    }
+
+    /// A square's index as the side to move sees it.
+    pub(crate) fn seen(&self, square: Square) -> usize {
+        if self.rotated { square.flip() } else { square }.to_index()
+    }
+
+    /// The planes of `input2` that count one kind in one hand.
+    pub(crate) fn hand_planes(&self, color: Color, kind: PieceType) -> std::ops::Range<usize> {
+        let index = HAND_KINDS.iter().position(|&known| known == kind).expect("a kind in hand");
+        let side = if (color == Color::White) == self.rotated { 0 } else { 28 };
+        let start = side + HAND_PLANES[..index].iter().sum::<u32>() as usize;
+        start..start + HAND_PLANES[index] as usize
     }
 
     /// The planes of `input2` that are set.

@@ -17,14 +17,17 @@ mod declaration;
 pub mod hcpe3;
 pub mod notation;
 mod parse;
+mod place;
 mod position;
 mod random;
+pub mod record;
 mod repetition;
 pub mod text;
 
 pub use book::{Book, BookError, BookMove};
 pub use declaration::EnteringKingRule;
 pub use parse::PositionError;
+pub use place::{Place, coordinates};
 pub use position::{HAND_KINDS, Position, attacks};
 pub use random::random_positions;
 pub use repetition::Repetition;

@@ -1,6 +1,6 @@
 //! Moves as people write them.
 
-use crate::{Color, Move, Piece, PieceType, Position, Square};
+use crate::{Color, HAND_KINDS, Move, Piece, PieceType, Position, Square};
 
 /// A way of writing moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -9,6 +9,38 @@ pub enum Notation {
     Japanese,
     /// `G*52`, `Kx52`, with the origin only where it is needed.
     Western,
+}
+
+/// The ranks' names.
+pub const KANJI_DIGITS: [char; 9] = ['一', '二', '三', '四', '五', '六', '七', '八', '九'];
+
+/// A piece's name in a move: 歩, 成銀, 龍.
+pub fn kanji(kind: PieceType) -> &'static str {
+    const NAMES: [&str; 14] =
+        ["歩", "香", "桂", "銀", "角", "飛", "金", "玉", "と", "成香", "成桂", "成銀", "馬", "龍"];
+    NAMES[kind.to_index() - 1]
+}
+
+/// A piece's name on a diagram: 歩, 全, 龍.
+pub fn short_kanji(kind: PieceType) -> char {
+    "歩香桂銀角飛金玉と杏圭全馬龍".chars().nth(kind.to_index() - 1).expect("a piece")
+}
+
+/// ７六.
+pub fn square_in_kanji(square: Square) -> String {
+    let file = "１２３４５６７８９".chars().nth(square.to_index() / 9).expect("a square");
+    format!("{file}{}", KANJI_DIGITS[square.to_index() % 9])
+}
+
+/// 飛　金二　歩十三, or なし.
+pub fn hand_in_kanji(position: &Position, color: Color) -> String {
+    let held = HAND_KINDS.into_iter().rev().map(|kind| (kind, position.in_hand(color, kind)));
+    let write = |(kind, count): (PieceType, u32)| {
+        let ones = (count > 1 && count != 10).then(|| KANJI_DIGITS[count as usize % 10 - 1]);
+        kanji(kind).chars().chain((count >= 10).then_some('十')).chain(ones).collect()
+    };
+    let words: Vec<String> = held.filter(|&(_, count)| count > 0).map(write).collect();
+    if words.is_empty() { "なし".into() } else { words.join("　") }
 }
 
 fn digits(square: Square) -> String {

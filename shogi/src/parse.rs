@@ -6,7 +6,7 @@ use crate::text::excerpt;
 use crate::{Color, HAND_KINDS, Move, PieceType, Position};
 
 /// The longest game accepted. The longest known mate problem has 1,525 plies.
-const MAX_MOVES: usize = 10_000;
+pub(crate) const MAX_MOVES: usize = 10_000;
 const MAX_MOVE_NUMBER: u32 = 30_000;
 
 /// Why a text is not a position.
@@ -22,6 +22,8 @@ pub enum PositionError {
     UnreadableMove { number: u32, text: String },
     #[error("move {number} ({text}) is illegal")]
     IllegalMove { number: u32, text: String },
+    #[error("{text}: {cause}")]
+    UnclearMove { text: String, cause: &'static str },
     #[error("more than {MAX_MOVES} moves")]
     TooLong,
 }
@@ -167,7 +169,7 @@ impl Position {
     /// from a full set. The history is dropped.
     pub fn with_spare_pieces_to_defender(&self) -> Self {
         let mut state = board::generate_position_state(&self.inner);
-        for (kind, full) in HAND_KINDS.into_iter().zip([18, 4, 4, 4, 4, 2, 2]) {
+        for (kind, full) in HAND_KINDS.into_iter().zip(crate::position::FULL_SET) {
             let on_board =
                 self.pieces().filter(|(_, piece)| piece.base_piece_type() == kind).count();
             let held: u32 = Color::iter().map(|color| self.in_hand(color, kind)).sum();

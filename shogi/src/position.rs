@@ -17,6 +17,9 @@ pub const HAND_KINDS: [PieceType; 7] = [
     PieceType::ROOK,
 ];
 
+/// How many of each of [`HAND_KINDS`] a set has.
+pub(crate) const FULL_SET: [u32; 7] = [18, 4, 4, 4, 4, 2, 2];
+
 /// The squares that `piece` on `square` attacks, up to and including the first blocker.
 #[inline]
 pub fn attacks(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
@@ -198,6 +201,34 @@ impl Position {
     /// The moves played since the first position; `None` is a pass.
     pub fn moves(&self) -> impl DoubleEndedIterator<Item = Option<Move>> + ExactSizeIterator + '_ {
         self.history.iter().map(|step| step.played.map(Move32::to_move))
+    }
+
+    /// The last move, unless there was none or it was a pass.
+    pub fn last_move(&self) -> Option<Move> {
+        self.moves().next_back().flatten()
+    }
+
+    /// The piece that the legal move `mv` moves or drops.
+    pub fn mover_of(&self, mv: Move) -> PieceType {
+        mv.dropped_piece().unwrap_or_else(|| self.inner.piece_on(mv.from_sq()).piece_type())
+    }
+
+    /// The piece that the legal move `mv` captures.
+    pub fn captured_by(&self, mv: Move) -> Option<PieceType> {
+        self.piece_on(mv.to_sq()).map(Piece::piece_type)
+    }
+
+    /// A copy with the legal move `mv` played.
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        next.play(mv);
+        next
+    }
+
+    /// A copy with the turn handed over; `None` in check.
+    pub fn after_pass(&self) -> Option<Self> {
+        let mut next = self.clone();
+        next.pass().then_some(next)
     }
 
     /// The moves that lead from `earlier` to this position, if it continues that game without a pass.

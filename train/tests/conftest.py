@@ -49,13 +49,20 @@ def kansosen():
 
 
 @pytest.fixture(scope="session")
-def evaluate(kansosen):
-    def run(positions, **options):
-        queries = "\n".join(json.dumps({"position": sfen, "nodes": 0}) for sfen in positions)
-        done = kansosen(
-            "analysis", *(f"--option={k}={v}" for k, v in options.items()), text=queries
-        )
+def analyse(kansosen):
+    def run(queries, **options):
+        text = "\n".join(json.dumps(query | {"id": index}) for index, query in enumerate(queries))
+        done = kansosen("analysis", *(f"--option={k}={v}" for k, v in options.items()), text=text)
         assert done.returncode == 0, done.stderr
-        return [json.loads(line)["network"] for line in done.stdout.splitlines()]
+        return sorted(map(json.loads, done.stdout.splitlines()), key=lambda answer: answer["id"])
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def evaluate(analyse):
+    def run(positions, **options):
+        queries = [{"position": sfen, "nodes": 0} for sfen in positions]
+        return [answer["network"] for answer in analyse(queries, **options)]
 
     return run

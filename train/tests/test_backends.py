@@ -72,7 +72,7 @@ class ResNet(nn.Module):
 
 
 def export(path, positions, flags=57, width=32, activation=nn.ReLU, kind="plain", **settings):
-    """Writes a random network through PyTorch's own exporter, and returns its outputs."""
+    """Writes a random network through PyTorch's own exporter, and returns it."""
     torch.manual_seed(0)
     network, planes = ResNet(flags, width, activation, kind), cshogi_planes(positions, flags)
     with torch.no_grad():
@@ -91,7 +91,7 @@ def export(path, positions, flags=57, width=32, activation=nn.ReLU, kind="plain"
         }
         example = tuple(plane[:3] for plane in planes)
         torch.onnx.export(network, example, path, dynamo=False, **names, **dynamic | settings)
-        return network(*planes)
+        return network
 
 
 def assert_agree(answers, expected, tolerance):
@@ -126,7 +126,8 @@ def test_planes_match_cshogi_exactly(positions):
 )
 def test_dlshogi_models_run_on_both_backends(model, positions, evaluate, tmp_path):
     path = tmp_path / "model.onnx"
-    logits, values = export(path, positions, **model)
+    network = export(path, positions, **model).requires_grad_(False)
+    logits, values = network(*cshogi_planes(positions, model.get("flags", 57)))
     assert values.std() > 0.05
     for options, tolerance in [
         ({"Backend": "ort-cpu"}, 1e-4),

@@ -1,6 +1,8 @@
 //! The USI protocol: commands in, `info` lines and answers out.
 
+mod client;
 mod command;
+mod commentary;
 mod info;
 mod load;
 mod options;
@@ -8,6 +10,7 @@ mod output;
 mod searcher;
 mod session;
 
+pub use client::OutsideEngine;
 pub use load::Loader;
 pub use options::{OptionError, Options};
 pub use session::run;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine::Engine;
+use extensions::{Desk, Network};
 use nn::{
     Backend, Error, InstructionSet, Model, Native, NativeSettings, OnnxRuntime, Precision,
     Provider, RuntimeSettings,
@@ -26,6 +27,7 @@ pub struct Loader {
     /// The values of the options that it depends on.
     basis: Vec<String>,
     backends: Backends,
+    network: Arc<Network>,
     /// `Name=value` words that suit the model.
     suggestions: String,
     description: String,
@@ -137,6 +139,7 @@ impl Loader {
         );
         Ok(Self {
             basis,
+            network: Arc::new(Network::new(model, backends[0].clone())),
             backends,
             suggestions,
             description: description.collect::<Vec<_>>().join("; "),
@@ -154,9 +157,9 @@ impl Loader {
         &self.description
     }
 
-    /// The first backend.
-    pub fn backend(&self) -> &dyn Backend {
-        self.backends[0].as_ref()
+    /// The model, on the first backend.
+    pub fn network(&self) -> &Network {
+        &self.network
     }
 
     /// `options`, with the model's own values where the user chose none.
@@ -169,5 +172,14 @@ impl Loader {
     /// A new engine on this network.
     pub fn engine(&self, options: &Options) -> Engine {
         Engine::new(self.backends.clone(), self.adapt(options).settings())
+    }
+
+    /// A desk for explaining, with `threads` and one `share`-th of the memory. Its searches are
+    /// short, so they serve their own mate queues.
+    pub fn desk(&self, options: &Options, threads: usize, share: usize) -> Desk {
+        let mut settings = self.adapt(options).settings();
+        (settings.threads, settings.mate_threads) = (threads, 0);
+        settings.memory = (settings.memory / share).max(8 << 20);
+        Desk::new(self.network.clone(), Engine::new(self.backends.clone(), settings))
     }
 }

@@ -1,4 +1,4 @@
-//! Writing to the host: whole lines, flushed, in ASCII.
+//! Writing to the host: whole lines, flushed, and in ASCII unless the user chose otherwise.
 
 use std::io::Write;
 
@@ -20,6 +20,12 @@ const FIELDS: [&str; 12] = [
     "lowerbound",
     "upperbound",
 ];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Encoding {
+    Utf8,
+    ShiftJis,
+}
 
 pub(crate) struct Output {
     writer: Mutex<Box<dyn Write + Send>>,
@@ -43,9 +49,21 @@ impl Output {
     /// Sends one or more lines together.
     pub(crate) fn send(&self, lines: &str) {
         log::debug!("> {lines}");
+        self.write(format!("{lines}\n").as_bytes());
+    }
+
+    /// Sends a sentence of our own for a person to read.
+    pub(crate) fn prose(&self, sentence: &str, encoding: Encoding) {
+        let line = format!("info string {sentence}\n");
+        match encoding {
+            Encoding::Utf8 => self.write(line.as_bytes()),
+            Encoding::ShiftJis => self.write(&encoding_rs::SHIFT_JIS.encode(&line).0),
+        }
+    }
+
+    fn write(&self, bytes: &[u8]) {
         let mut writer = self.writer.lock();
-        if writer.write_all(format!("{lines}\n").as_bytes()).and_then(|()| writer.flush()).is_err()
-        {
+        if writer.write_all(bytes).and_then(|()| writer.flush()).is_err() {
             let _ = self.closed.try_send(());
         }
     }

@@ -6,11 +6,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
-use engine::{Control, Engine, Limits, Report};
+use engine::{Clock, Control, Engine, Limits, Report};
+use extensions::Desk;
 use mate::{Budget, Counting, Problem, Solver, Verdict};
 use shogi::{Book, Position};
 
 use crate::command::Go;
+use crate::commentary::Commentary;
 use crate::info::{self, Info};
 use crate::output::Output;
 use crate::{Loader, Options};
@@ -18,6 +20,14 @@ use crate::{Loader, Options};
 const HEARTBEAT: Duration = Duration::from_secs(5);
 /// With no time limit, how long a proved mate is shortened before it is given.
 const SHORTENING: Duration = Duration::from_secs(30);
+
+/// During `go infinite`, the position is explained after this long, and again whenever the search
+/// has grown eight times longer.
+const FIRST_EXPLANATION: Duration = Duration::from_millis(400);
+/// For an analysis that is stopped sooner.
+const LAST_WORD: Duration = Duration::from_millis(50);
+/// The explanations' own search gets this fraction of `USI_Hash`, on top of it.
+const DESK_SHARE: usize = 16;
 
 pub(crate) enum Job {
     Ready(Options),
@@ -39,12 +49,14 @@ pub(crate) struct Request {
 pub(crate) struct Searcher {
     output: Arc<Output>,
     engine: Option<(Loader, Engine)>,
+    /// It has a search of its own, so that the game's tree is kept. With the options it was made for.
+    desk: Option<(Options, Desk)>,
     book: Option<(PathBuf, Option<Book>)>,
 }
 
 impl Searcher {
     pub(crate) fn new(output: Arc<Output>) -> Self {
-        Self { output, engine: None, book: None }
+        Self { output, engine: None, desk: None, book: None }
     }
 
     pub(crate) fn run(&mut self, job: Job) {
@@ -52,7 +64,9 @@ impl Searcher {
             Job::Ready(options) => {
                 // A book that failed is tried again, as a model is.
                 self.book.take_if(|(_, book)| book.is_none());
-                if let Err(cause) = self.prepare(&options) {
+                if let Err(cause) =
+                    self.prepare(&options).and_then(|()| self.prepare_desk(&options))
+                {
                     self.output.error(cause);
                 }
                 self.output.send("readyok");
@@ -75,7 +89,7 @@ impl Searcher {
             }
         });
         let answer = catch_unwind(search).unwrap_or_else(|_| {
-            self.engine = None;
+            (self.engine, self.desk) = (None, None);
             Err("the search failed, which is a bug; please report this position".into())
         });
         let answer = answer.unwrap_or_else(|cause| {
@@ -119,6 +133,23 @@ impl Searcher {
         })
     }
 
+    /// Once the engine is loaded: the desk, if the options ask for explanations.
+    fn prepare_desk(&mut self, options: &Options) -> Result<(), nn::Error> {
+        self.desk.take_if(|(made_for, _)| made_for != options);
+        let Some(((loader, _), commentary)) = self.engine.as_ref().zip(Commentary::of(options))
+        else {
+            return Ok(());
+        };
+        self.desk.get_or_insert_with(|| {
+            (options.clone(), loader.desk(options, options.settings().threads, DESK_SHARE))
+        });
+        if commentary.needs_gradients() {
+            loader.network().differentiator().map(drop)
+        } else {
+            Ok(())
+        }
+    }
+
     fn book_report(&self, position: &Position) -> Option<Report> {
         let line = engine::book_line(self.book.as_ref()?.1.as_ref()?, position);
         let mut report = Report::default();
@@ -130,6 +161,8 @@ impl Searcher {
     fn search(&mut self, request: &Request, position: &Position) -> Result<String, String> {
         let Request { go, control, .. } = request;
         self.prepare(&request.options).map_err(|error| error.to_string())?;
+        // A map that this model cannot give is reported when it is due, and does not stop the game.
+        let _ = self.prepare_desk(&request.options);
         let mut limits = Limits::default();
         (limits.nodes, limits.depth) = (go.nodes, go.depth);
         let (legal, illegal): (Vec<_>, Vec<_>) =
@@ -148,11 +181,28 @@ impl Searcher {
             if may_resign { options.number("Resign_Threshold") as f32 / 1000.0 } else { 0.0 };
         let mut info = Info::new(&options);
         engine.configure(options.settings());
-        let search = || {
-            engine
-                .search(position, &limits, control, |report| self.output.send(&info.lines(report)))
+        let mut commentator =
+            Commentary::of(&options).zip(self.desk.as_mut().map(|(_, desk)| desk));
+        let (output, is_open_ended) =
+            (&self.output, go.infinite && go.nodes.or(go.depth.map(u64::from)).is_none());
+        let mut search = || match &mut commentator {
+            Some(commentator) if is_open_ended => {
+                analyse(engine, position, &limits, control, &mut info, commentator, output)
+            }
+            _ => {
+                let report = engine.search(position, &limits, control, |report| {
+                    output.send(&info.lines(report))
+                })?;
+                if let Some((commentary, desk)) =
+                    commentator.as_mut().filter(|_| !control.is_stopped())
+                {
+                    let time = control.spare_time(position.move_number());
+                    commentary.send(desk, position, &report, time, Arc::clone(control), output);
+                }
+                Ok(report)
+            }
         };
-        let report = from_book.map_or_else(search, Ok).map_err(|error| error.to_string())?;
+        let report = from_book.map_or_else(&mut search, Ok).map_err(|error| error.to_string())?;
 
         if options.is_on("MateStats") {
             self.output.data("mate_stats", report.mate_stats);
@@ -171,10 +221,9 @@ impl Searcher {
         // The solver gets all of the memory.
         self.engine.iter_mut().for_each(|(_, engine)| engine.clear());
         let settings = options.settings();
-        let overhead = Duration::from_millis(options.number("MoveOverhead").into());
         let budget = Budget {
             nodes: go.nodes,
-            deadline: go.move_time.map(|time| *received + time - overhead.min(time / 10)),
+            deadline: go.move_time.map(|time| *received + time - options.overhead().min(time / 10)),
             stop: Some(control.stop_flag()),
             shortening: (go.move_time.is_none() && go.nodes.is_none()).then_some(SHORTENING),
         };
@@ -189,5 +238,51 @@ impl Searcher {
             Verdict::NoMate => "checkmate nomate".into(),
             Verdict::Unknown => "checkmate timeout".into(),
         }
+    }
+}
+
+/// `go infinite` with explanations: ever longer stretches of one search, each followed by one.
+fn analyse(
+    engine: &mut Engine,
+    position: &Position,
+    limits: &Limits,
+    control: &Arc<Control>,
+    info: &mut Info,
+    (commentary, desk): &mut (Commentary, &mut Desk),
+    output: &Output,
+) -> Result<Report, nn::Error> {
+    let (started, mut stretch, mut playouts) = (Instant::now(), FIRST_EXPLANATION, 0);
+    loop {
+        let (begun, before) = (Instant::now(), playouts);
+        let in_all = |report: &Report| {
+            let mut whole = report.clone();
+            (whole.playouts, whole.elapsed) = (before + report.playouts, started.elapsed());
+            whole
+        };
+        control.start_clock(Clock::fixed(stretch));
+        let report = engine.search(position, limits, control, |report| {
+            output.send(&info.lines(&in_all(report)))
+        })?;
+        let whole = in_all(&report);
+        if control.is_stopped() {
+            if stretch == FIRST_EXPLANATION {
+                commentary.send(desk, position, &report, Some(LAST_WORD), Arc::default(), output);
+            }
+            return Ok(whole);
+        }
+        let is_decided = begun.elapsed() < stretch / 2;
+        output.send(&info.lines(&whole));
+        commentary.send(
+            desk,
+            position,
+            &report,
+            Some(commentary.time().min(stretch)),
+            Arc::clone(control),
+            output,
+        );
+        if is_decided {
+            return Ok(whole);
+        }
+        (stretch, playouts) = (stretch.saturating_mul(8), whole.playouts);
     }
 }

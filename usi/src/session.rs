@@ -11,6 +11,7 @@ use shogi::{Color, Position};
 
 use crate::Options;
 use crate::command::{Command, Go};
+use crate::commentary::Commentary;
 use crate::output::Output;
 use crate::searcher::{Job, Request, Searcher};
 
@@ -117,8 +118,9 @@ impl Session {
     }
 
     fn start_clock(&self, running: &Running, clocks: &Go) {
-        let overhead = Duration::from_millis(self.options.number("MoveOverhead").into());
-        if let Some(clock) = clocks.clock(running.turn, overhead) {
+        if let Some(mut clock) = clocks.clock(running.turn, self.options.overhead()) {
+            clock.afterwards =
+                Commentary::of(&self.options).map_or(Duration::ZERO, |wanted| wanted.time());
             running.control.start_clock(clock);
         }
     }

@@ -53,8 +53,8 @@ pub(crate) fn keep_promise(
 ) {
     // Half of the move's time is left for an ordinary search, in case it is not found.
     let has_time = || {
-        let late =
-            monitor.deadline().is_some_and(|end| Instant::now() + monitor.started.elapsed() >= end);
+        let deadline = monitor.control.deadline(monitor.move_number);
+        let late = deadline.is_some_and(|end| Instant::now() + monitor.started.elapsed() >= end);
         !late && !monitor.control.is_stopped()
     };
     for _ in (0..RECALLS).take_while(|attempt| *attempt == 0 || has_time()) {

@@ -100,3 +100,21 @@ pub(super) struct Graph {
     pub value: usize,
     pub mate: Option<usize>,
 }
+
+impl Graph {
+    /// For each step, the last one that reads it; `None` if no output depends on it.
+    pub(super) fn last_readers(&self) -> Vec<Option<usize>> {
+        let mut last = vec![None; self.steps.len()];
+        for output in [self.policy.input, self.value].into_iter().chain(self.mate) {
+            last[output] = Some(usize::MAX);
+        }
+        for (index, step) in self.steps.iter().enumerate().rev() {
+            for &input in
+                step.inputs.iter().take(if last[index].is_some() { usize::MAX } else { 0 })
+            {
+                last[input] = last[input].max(Some(index));
+            }
+        }
+        last
+    }
+}

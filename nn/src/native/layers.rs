@@ -1,6 +1,6 @@
 //! The light layers, as plain loops that the compiler vectorises.
 
-use super::graph::{Activation, PolicyHead, Shape};
+use super::graph::{Activation, Operation, PolicyHead, Shape};
 use crate::kernels::{Aligned, BLOCK};
 use crate::planes::SPATIAL_PLANES;
 use crate::{Planes, SQUARES};
@@ -111,6 +111,55 @@ pub(super) fn dense(
             });
         }
         *target = sums;
+    }
+}
+
+/// Combines `source`, a whole map or one square's vector, into every square of `target`.
+#[inline(always)]
+fn broadcast(target: &mut [f32], source: &[f32], f: impl Fn(f32, f32) -> f32) {
+    for part in target.chunks_exact_mut(source.len()) {
+        combine(part, source, &f);
+    }
+}
+
+impl Operation {
+    /// Runs anything but a stem, a convolution or a dense layer. `shape` gives each input's.
+    #[inline(always)]
+    pub(super) fn run_light(
+        &self,
+        [first, second]: [&[f32]; 2],
+        shape: impl Fn(usize) -> Shape,
+        output: &mut [f32],
+    ) {
+        let (add, multiply, width) = (|a, b| a + b, |a, b| a * b, output.len());
+        let copied = width.min(first.len());
+        output[..copied].copy_from_slice(&first[..copied]);
+        match self {
+            Operation::Linear { weights, bias, .. } => {
+                broadcast(output, weights, multiply);
+                broadcast(output, bias, add);
+            }
+            Operation::Offset(cells) => combine(output, cells, add),
+            Operation::Add => broadcast(output, second, add),
+            Operation::Multiply => broadcast(output, second, multiply),
+            Operation::Mean => {
+                for square in first[width..].chunks_exact(width) {
+                    combine(output, square, add);
+                }
+                output.iter_mut().for_each(|sum| *sum /= (first.len() / width) as f32);
+            }
+            Operation::Maximum => {
+                for square in first[width..].chunks_exact(width) {
+                    combine(output, square, |a, b| if a > b { a } else { b });
+                }
+            }
+            Operation::Concatenate => {
+                let [head, tail] = [0, 1].map(|n| shape(n).channels);
+                output[head..][..tail].copy_from_slice(&second[..tail]);
+                output[head + tail..].fill(0.0);
+            }
+            Operation::Copy => {}
+        }
     }
 }
 

@@ -1,5 +1,6 @@
 //! The native backend: the ONNX graph is imported as fused steps, and run on our own kernels.
 
+mod backward;
 mod builder;
 mod graph;
 mod import;
@@ -10,6 +11,7 @@ use parking_lot::Mutex;
 
 use crate::kernels::Kernels;
 use crate::{Backend, Error, Evaluation, InstructionSet, Model, Query};
+pub use backward::{Differentiator, InputGradient, Output};
 use program::{Program, Scratch};
 
 /// The most positions run together. More would push the maps out of the second-level cache.

@@ -1,7 +1,7 @@
 //! A [`Graph`] compiled for one set of kernels, with a buffer assigned to each step.
 
 use super::graph::{Activation, Graph, Layer, Operation, PolicyHead, Shape, Step};
-use super::layers::{self, Stem, combine};
+use super::layers::{self, Stem};
 use crate::kernels::{Aligned, Filter, Finish, Kernels};
 use crate::{Evaluation, Planes, Precision, Query};
 
@@ -43,20 +43,6 @@ pub(super) struct Scratch {
     nonzero: Vec<(usize, f32)>,
 }
 
-/// For each step, the last one that reads it; `None` if no output depends on it.
-fn last_readers(graph: &Graph) -> Vec<Option<usize>> {
-    let mut last = vec![None; graph.steps.len()];
-    for output in [graph.policy.input, graph.value].into_iter().chain(graph.mate) {
-        last[output] = Some(usize::MAX);
-    }
-    for (index, step) in graph.steps.iter().enumerate().rev() {
-        for &input in step.inputs.iter().take(if last[index].is_some() { usize::MAX } else { 0 }) {
-            last[input] = last[input].max(Some(index));
-        }
-    }
-    last
-}
-
 fn compile(step: Step, kernels: Kernels, precision: Precision) -> Code {
     let width = step.shape.width();
     match step.operation {
@@ -76,7 +62,7 @@ fn compile(step: Step, kernels: Kernels, precision: Precision) -> Code {
 
 impl Program {
     pub(super) fn new(graph: Graph, kernels: Kernels, precision: Precision) -> Self {
-        let last = last_readers(&graph);
+        let last = graph.last_readers();
         // A buffer is used again once its last reader has run, which keeps the batch in the cache.
         let mut busy_until: Vec<usize> = Vec::new();
         let (mut places, mut instructions) = (Vec::<Place>::new(), Vec::new());
@@ -169,14 +155,6 @@ impl Place {
     }
 }
 
-/// Combines `source`, a whole map or one square's vector, into every square of `target`.
-#[inline(always)]
-fn broadcast(target: &mut [f32], source: &[f32], f: impl Fn(f32, f32) -> f32) {
-    for part in target.chunks_exact_mut(source.len()) {
-        combine(part, source, &f);
-    }
-}
-
 impl Instruction {
     #[inline(always)]
     fn run(
@@ -207,41 +185,10 @@ impl Instruction {
                 output.copy_from_slice(bias);
                 layers::dense(weights, self.inputs[0].shape, first, output, nonzero);
             }
-            Code::Light(operation) => self.run_light(operation, first, second, output),
+            Code::Light(operation) => {
+                operation.run_light([first, second], |n| self.inputs[n].shape, output)
+            }
         }
         self.activation.apply(output);
-    }
-
-    #[inline(always)]
-    fn run_light(&self, operation: &Operation, first: &[f32], second: &[f32], output: &mut [f32]) {
-        let (add, multiply, width) = (|a, b| a + b, |a, b| a * b, output.len());
-        let copied = width.min(first.len());
-        output[..copied].copy_from_slice(&first[..copied]);
-        match operation {
-            Operation::Linear { weights, bias, .. } => {
-                broadcast(output, weights, multiply);
-                broadcast(output, bias, add);
-            }
-            Operation::Offset(cells) => combine(output, cells, add),
-            Operation::Add => broadcast(output, second, add),
-            Operation::Multiply => broadcast(output, second, multiply),
-            Operation::Mean => {
-                for square in first[width..].chunks_exact(width) {
-                    combine(output, square, add);
-                }
-                output.iter_mut().for_each(|sum| *sum /= (first.len() / width) as f32);
-            }
-            Operation::Maximum => {
-                for square in first[width..].chunks_exact(width) {
-                    combine(output, square, |a, b| if a > b { a } else { b });
-                }
-            }
-            Operation::Concatenate => {
-                let [head, tail] = [0, 1].map(|n| self.inputs[n].shape.channels);
-                output[head..][..tail].copy_from_slice(&second[..tail]);
-                output[head + tail..].fill(0.0);
-            }
-            Operation::Copy => {}
-        }
     }
 }

@@ -3,6 +3,7 @@
 mod table;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use engine::{Exploration, MateGate, Settings};
 use shogi::EnteringKingRule;
@@ -128,6 +129,10 @@ impl Options {
 
     pub(crate) fn path(&self, name: &str) -> Option<PathBuf> {
         Some(self.text(name)).filter(|path| !path.is_empty()).map(|path| self.base.join(path))
+    }
+
+    pub(crate) fn overhead(&self) -> Duration {
+        Duration::from_millis(self.number("MoveOverhead").into())
     }
 
     /// The search's settings.

@@ -1,0 +1,90 @@
+//! Where scores and lines come from.
+
+use engine::{Control, Decision, Engine, Limits, Line, Report, Score};
+use shogi::Position;
+
+use crate::Error;
+
+/// More threads than one for so many playouts would search too widely.
+const PLAYOUTS_A_THREAD: u64 = 300;
+
+/// What a search makes of a position.
+#[derive(Debug, Clone)]
+pub struct Assessment {
+    /// For the side to move.
+    pub score: Score,
+    /// Best first. Empty if the game is over, or is won by declaring.
+    pub lines: Vec<Line>,
+}
+
+impl Assessment {
+    /// The playouts, or nodes, behind it.
+    pub fn visits(&self) -> u64 {
+        self.lines.iter().map(|line| line.visits).sum()
+    }
+}
+
+impl From<Report> for Assessment {
+    fn from(report: Report) -> Self {
+        let score = match report.decision() {
+            Decision::Play(_) => report.lines[0].score,
+            Decision::Declare => Score::Win(1),
+            Decision::Resign => Score::Loss(0),
+        };
+        Self { score, lines: report.lines }
+    }
+}
+
+/// A judge of positions: our search, or any USI engine.
+pub trait Analyst: Send {
+    /// The name that output gives it.
+    fn name(&self) -> String;
+
+    /// Searches for about as long as `playouts` of our search take, or until `control` says so.
+    ///
+    /// # Errors
+    /// The backend or the engine failed.
+    fn assess(
+        &mut self,
+        position: &Position,
+        playouts: u64,
+        control: &Control,
+    ) -> Result<Assessment, Error>;
+}
+
+/// Our search.
+pub(crate) struct Search {
+    pub engine: Engine,
+    /// The most that it may use.
+    pub threads: usize,
+}
+
+impl Search {
+    pub(crate) fn within(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+        control: &Control,
+    ) -> Result<Assessment, Error> {
+        let mut settings = self.engine.settings().clone();
+        let useful = 1 + limits.nodes.unwrap_or(0) / PLAYOUTS_A_THREAD;
+        settings.threads = useful.min(self.threads as u64) as usize;
+        self.engine.configure(settings);
+        Ok(self.engine.search(position, limits, control, |_| {})?.into())
+    }
+}
+
+impl Analyst for Search {
+    fn name(&self) -> String {
+        concat!("Kansosen ", env!("CARGO_PKG_VERSION")).into()
+    }
+
+    fn assess(
+        &mut self,
+        position: &Position,
+        playouts: u64,
+        control: &Control,
+    ) -> Result<Assessment, Error> {
+        self.within(position, &Limits::nodes(playouts.max(1)), control)
+    }
+}

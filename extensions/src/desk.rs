@@ -1,0 +1,258 @@
+//! The tools that every explanation draws on: the network, the search, the solver and the judge.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use engine::{Control, Engine, Limits, Line, Score};
+use mate::{Budget, Counting, Problem, Solver, Verdict};
+use nn::{Backend, Differentiator, Evaluation, Model, Query};
+use once_cell::sync::OnceCell;
+use shogi::{Move, Position, Repetition};
+
+use crate::analyst::Search;
+use crate::{Analyst, Assessment, Error};
+
+const SOLVER_BYTES: usize = 32 << 20;
+
+/// A model and the backend that runs it.
+pub struct Network {
+    model: Model,
+    backend: Arc<dyn Backend>,
+    differentiator: OnceCell<Differentiator>,
+}
+
+impl Network {
+    /// `backend` must run `model`.
+    pub fn new(model: Model, backend: Arc<dyn Backend>) -> Self {
+        Self { model, backend, differentiator: OnceCell::new() }
+    }
+
+    /// The backend.
+    pub fn backend(&self) -> &dyn Backend {
+        self.backend.as_ref()
+    }
+
+    /// The backward pass, which is compiled on first use.
+    ///
+    /// # Errors
+    /// The native backend cannot run the model.
+    pub fn differentiator(&self) -> Result<&Differentiator, nn::Error> {
+        self.differentiator.get_or_try_init(|| Differentiator::new(&self.model))
+    }
+
+    /// The legal moves that a policy knows: all but the idle non-promotions.
+    pub(crate) fn known_moves(position: &Position) -> Vec<Move> {
+        let legal = position.legal_moves();
+        legal.iter().copied().filter(|&mv| !position.is_idle_non_promotion(mv)).collect()
+    }
+
+    /// One evaluation, and the moves with their priors at temperature 1, likeliest first.
+    ///
+    /// # Errors
+    /// The backend failed.
+    pub fn opinion(&self, position: &Position) -> Result<(Evaluation, Vec<(Move, f32)>), Error> {
+        let moves = Self::known_moves(position);
+        let evaluation = self.backend.evaluate(&[Query::new(position, &moves)])?.remove(0);
+        let mut priors: Vec<_> = moves.into_iter().zip(evaluation.priors(1.0)).collect();
+        priors.sort_by(|a, b| b.1.total_cmp(&a.1));
+        Ok((evaluation, priors))
+    }
+}
+
+/// One thread's means of looking into positions.
+pub struct Desk {
+    pub(crate) network: Arc<Network>,
+    search: Search,
+    outside: Option<Box<dyn Analyst>>,
+    solver: Solver,
+    control: Arc<Control>,
+}
+
+impl Desk {
+    /// `engine` must search with `network`.
+    pub fn new(network: Arc<Network>, engine: Engine) -> Self {
+        let search = Search { threads: engine.settings().threads, engine };
+        Self {
+            network,
+            search,
+            outside: None,
+            solver: Solver::new(SOLVER_BYTES),
+            control: Arc::default(),
+        }
+    }
+
+    /// A desk on the embedded network, for tests.
+    #[cfg(test)]
+    pub(crate) fn embedded() -> Self {
+        let model = Model::embedded();
+        let backend: Arc<dyn Backend> =
+            Arc::new(nn::Native::new(&model, Default::default()).unwrap());
+        let mut settings = engine::Settings::default();
+        (settings.mate_threads, settings.memory) = (0, 64 << 20);
+        Self::new(
+            Arc::new(Network::new(model, backend.clone())),
+            Engine::new(vec![backend], settings),
+        )
+    }
+
+    /// Makes another engine the judge of scores and lines. Proofs and maps stay ours.
+    pub fn set_judge(&mut self, judge: Box<dyn Analyst>) {
+        self.outside = Some(judge);
+    }
+
+    /// From now on, work ends when `control` says so.
+    pub fn set_control(&mut self, control: Arc<Control>) {
+        self.control = control;
+    }
+
+    /// The most threads that a search may use from now on.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.search.threads = threads.max(1);
+    }
+
+    /// Forgets what it has learned, so that the next answer does not depend on earlier ones.
+    pub fn clear(&mut self) {
+        self.search.engine.clear();
+        self.solver.clear();
+    }
+
+    /// The judge's name.
+    pub fn judge(&self) -> String {
+        self.outside.as_deref().unwrap_or(&self.search).name()
+    }
+
+    pub(crate) fn has_outside_judge(&self) -> bool {
+        self.outside.is_some()
+    }
+
+    pub(crate) fn check_time(&self) -> Result<(), Error> {
+        if self.control.is_over(1) { Err(Error::Stopped) } else { Ok(()) }
+    }
+
+    /// Our search within `limits`. If it is stopped, it answers with what it has.
+    ///
+    /// # Errors
+    /// The backend failed.
+    pub fn search(&mut self, position: &Position, limits: &Limits) -> Result<Assessment, Error> {
+        self.search.within(position, limits, &self.control)
+    }
+
+    /// The judge's opinion, however little time is left for it.
+    pub(crate) fn assess_anyway(
+        &mut self,
+        position: &Position,
+        playouts: u64,
+    ) -> Result<Assessment, Error> {
+        let score = match position.fourfold_repetition() {
+            Some(Repetition::Draw) => Score::WinRate(0.5),
+            Some(Repetition::Win) => Score::WinRate(1.0),
+            Some(Repetition::Loss) => Score::WinRate(0.0),
+            None if position.legal_moves().is_empty() => Score::Loss(0),
+            None => {
+                let judge = self.outside.as_deref_mut().unwrap_or(&mut self.search);
+                return judge.assess(position, playouts, &self.control);
+            }
+        };
+        Ok(Assessment { score, lines: Vec::new() })
+    }
+
+    /// The judge's opinion; [`Error::Stopped`] if it was cut short.
+    pub(crate) fn assess(
+        &mut self,
+        position: &Position,
+        playouts: u64,
+    ) -> Result<Assessment, Error> {
+        self.check_time()?;
+        let assessment = self.assess_anyway(position, playouts)?;
+        self.check_time().map(|()| assessment)
+    }
+
+    /// Our own search, whose priors and visits no outside judge gives.
+    pub(crate) fn scout(
+        &mut self,
+        position: &Position,
+        playouts: u64,
+    ) -> Result<Assessment, Error> {
+        self.check_time()?;
+        let assessment = self.search.assess(position, playouts, &self.control)?;
+        self.check_time().map(|()| assessment)
+    }
+
+    /// Searches `mv` properly: from the position after it, since a search barely visits bad moves.
+    pub(crate) fn try_move(
+        &mut self,
+        position: &Position,
+        mv: Move,
+        playouts: u64,
+    ) -> Result<Line, Error> {
+        Ok(line_through(mv, &self.assess(&position.after(mv), playouts)?))
+    }
+
+    fn budget(control: &Control, nodes: u64) -> Budget<'_> {
+        Budget {
+            deadline: control.deadline(1),
+            stop: Some(control.stop_flag()),
+            ..Budget::nodes(nodes)
+        }
+    }
+
+    /// Whether the side to move mates, within `nodes` of df-pn.
+    pub(crate) fn prove(&mut self, position: &Position, nodes: u64) -> Verdict<mate::Mate> {
+        let Some(problem) = Problem::new(position) else { return Verdict::NoMate };
+        self.solver.prove(&problem, None, Self::budget(&self.control, nodes))
+    }
+
+    /// The same, with the line to the mate.
+    pub(crate) fn mate_line(&mut self, position: &Position, nodes: u64) -> Verdict<Vec<Move>> {
+        let Some(problem) = Problem::new(position) else { return Verdict::NoMate };
+        match self.solver.solve(
+            &problem,
+            Counting::Game,
+            Self::budget(&self.control, nodes),
+            |_| {},
+        ) {
+            Verdict::Mate(solution) => Verdict::Mate(solution.line),
+            Verdict::NoMate => Verdict::NoMate,
+            Verdict::Unknown => Verdict::Unknown,
+        }
+    }
+
+    pub(crate) fn solver_nodes(&self) -> u64 {
+        self.solver.nodes()
+    }
+}
+
+/// The line that starts with `mv`, given the assessment of the position after it.
+pub(crate) fn line_through(mv: Move, after: &Assessment) -> Line {
+    let rest = after.lines.first().map_or(&[][..], |line| &line.moves);
+    Line::new([&[mv], rest].concat(), after.score.one_move_earlier(), after.visits())
+}
+
+/// Does `work` on every item, with a thread for each of `workers`. Results keep the items' order.
+pub(crate) fn share_out<W: Send, T: Sync, R: Send>(
+    workers: &mut [W],
+    items: &[T],
+    work: impl Fn(&mut W, &T) -> Result<R, Error> + Sync,
+) -> Result<Vec<R>, Error> {
+    let next = AtomicUsize::new(0);
+    let run = |worker: &mut W| {
+        let taken = std::iter::from_fn(|| {
+            let index = next.fetch_add(1, Relaxed);
+            Some((index, items.get(index)?))
+        });
+        let done: Result<Vec<_>, Error> =
+            taken.map(|(index, item)| Ok((index, work(worker, item)?))).collect();
+        done.inspect_err(|_| next.store(items.len(), Relaxed))
+    };
+    let mut results = Vec::with_capacity(items.len());
+    std::thread::scope(|scope| {
+        let threads: Vec<_> =
+            workers.iter_mut().map(|worker| scope.spawn(|| run(worker))).collect();
+        threads.into_iter().try_for_each(|thread| {
+            results.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
+            Ok::<(), Error>(())
+        })
+    })?;
+    results.sort_by_key(|(index, _)| *index);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}

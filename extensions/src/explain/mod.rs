@@ -1,0 +1,212 @@
+//! Explaining one position: its threat, its commented tree, and the sentences that matter.
+
+mod objection;
+mod purpose;
+mod remark;
+mod threat;
+mod tree;
+mod words;
+
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+use engine::Score;
+use shogi::{Move, Position};
+
+use crate::formation::Formation;
+use crate::saliency::{Map, Recipe};
+use crate::tactics::is_recapture;
+use crate::{Assessment, Desk, Error, Phase, if_time};
+pub(crate) use objection::{Objection, Role};
+pub use remark::Basis;
+pub(crate) use remark::Remark;
+pub(crate) use threat::{Threat, ThreatKind};
+pub(crate) use tree::{Branch, Source};
+
+const MOST_SENTENCES: usize = 3;
+
+/// Which parts are wanted.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Request {
+    /// Playouts for the position itself. The other searches get shares of it, and together
+    /// take about three times as many.
+    pub nodes: u64,
+    /// A saliency map.
+    pub saliency: Option<Recipe>,
+    /// The threat.
+    pub threat: bool,
+    /// The commented tree.
+    pub tree: bool,
+    /// The sentences.
+    pub sentences: bool,
+    /// A legal move to answer "why not this one?" for.
+    pub question: Option<Move>,
+    /// The tree stops growing once everything has taken this long. The other parts are finished.
+    pub patience: Option<Duration>,
+}
+
+/// What was found. A part that the time did not allow is missing.
+#[derive(Debug, Clone)]
+pub struct Explanation {
+    pub(crate) position: Position,
+    pub(crate) judge: String,
+    pub(crate) assessment: Assessment,
+    pub(crate) saliency: Option<Map>,
+    /// `Some(None)` says that there is none.
+    pub(crate) threat: Option<Option<Threat>>,
+    pub(crate) tree: Option<Vec<Branch>>,
+    pub(crate) objection: Option<Objection>,
+    pub(crate) remarks: Vec<Remark>,
+}
+
+impl Explanation {
+    /// The sentences.
+    pub fn sentences(&self, language: crate::Language) -> Vec<String> {
+        self.remarks.iter().map(|remark| remark.text(&self.position, language)).collect()
+    }
+}
+
+/// So many df-pn nodes take about a fifth as long as `playouts` do.
+fn solver_share(playouts: u64) -> u64 {
+    (playouts.saturating_mul(25)).clamp(5_000, 5_000_000)
+}
+
+impl Desk {
+    /// Explains `position`, whose own search is `known` or is made now.
+    ///
+    /// # Errors
+    /// The backend or the judge failed, or the model cannot give the map asked for.
+    pub fn explain(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        known: Option<Assessment>,
+    ) -> Result<Explanation, Error> {
+        let started = Instant::now();
+        let saliency = request
+            .saliency
+            .map(|recipe| if_time(self.saliency(position, recipe)))
+            .transpose()?
+            .flatten();
+        let assessment = known.map_or_else(|| self.assess_anyway(position, request.nodes), Ok)?;
+        let objection = match request.question {
+            Some(mv) => {
+                let tried = if_time(self.try_move(position, mv, request.nodes))?;
+                tried.map(|line| {
+                    self.object(position, &assessment, line, Role::Asked, request.nodes)
+                })
+            }
+            None => None,
+        };
+        let patience = request.patience.map(|time| time.saturating_sub(started.elapsed()));
+        Ok(Explanation {
+            saliency,
+            ..self.elaborate(position, &Request { patience, ..*request }, assessment, objection)?
+        })
+    }
+
+    /// The threat, sentences and tree, the most useful first in case the time runs out.
+    pub(crate) fn elaborate(
+        &mut self,
+        position: &Position,
+        request: &Request,
+        mut assessment: Assessment,
+        mut objection: Option<Objection>,
+    ) -> Result<Explanation, Error> {
+        let (nodes, until) = (request.nodes, request.patience.map(|time| Instant::now() + time));
+        let wanted = request.threat || request.sentences;
+        let threat =
+            if wanted { if_time(self.threat(position, assessment.score, nodes))? } else { None };
+        let found = threat.clone().flatten();
+        // A proof outranks any judge.
+        if let Some(mate) = found.as_ref().filter(|threat| threat.kind == ThreatKind::Mate) {
+            let plies = mate.line.len() as u16;
+            assessment.score =
+                if mate.by == position.turn() { Score::Win(plies) } else { Score::Loss(plies) };
+            let same = assessment.lines.iter().position(|line| line.moves[0] == mate.line[0]);
+            let mut line = same.map_or_else(
+                || engine::Line::new(mate.line.clone(), assessment.score, 0),
+                |at| assessment.lines.remove(at),
+            );
+            (line.moves, line.score) = (mate.line.clone(), assessment.score);
+            assessment.lines.insert(0, line);
+        }
+        let best = match assessment.lines.first() {
+            Some(best) if request.sentences => {
+                Some(self.purpose(position, best, found.as_ref(), nodes)?)
+            }
+            _ => None,
+        };
+        if objection.is_none() && (request.sentences || request.tree) && nodes > 0 {
+            objection = if_time(self.temptation(position, &assessment, nodes))?.flatten();
+        }
+        let tree = request
+            .tree
+            .then(|| self.tree(position, &assessment, objection.as_ref(), nodes, until))
+            .transpose()?;
+        let remarks = if request.sentences {
+            choose(position, &assessment, found, best, objection.clone())
+        } else {
+            Vec::new()
+        };
+        let (position, judge, threat) =
+            (position.clone(), self.judge(), threat.filter(|_| request.threat));
+        Ok(Explanation {
+            position,
+            judge,
+            assessment,
+            saliency: None,
+            threat,
+            tree,
+            objection,
+            remarks,
+        })
+    }
+}
+
+/// The few facts that matter, in the order in which they are told.
+fn choose(
+    position: &Position,
+    assessment: &Assessment,
+    threat: Option<Threat>,
+    best: Option<purpose::Best>,
+    objection: Option<Objection>,
+) -> Vec<Remark> {
+    let Some(best) = best else { return vec![Remark::Over(assessment.score)] };
+    let role = objection.as_ref().map(|objection| objection.role);
+    let formation = if Phase::of(position) < Phase::Endgame {
+        Formation::of(position)
+    } else {
+        Formation::default()
+    };
+    let standing =
+        Remark::Standing { score: assessment.score, visits: assessment.visits(), formation };
+    // In the middle of an exchange, "if you do not take back" goes without saying.
+    let threat = threat.filter(|threat| {
+        threat.kind != ThreatKind::Material || !is_recapture(position, best.line.moves[0])
+    });
+    let kind = threat.as_ref().map(|threat| threat.kind);
+    let (threat, objection) = (threat.map(Remark::Threat), objection.map(Remark::Objection));
+    let best = Some(Remark::Best { best, instead: role == Some(Role::Played) });
+    // Each with its rank: the highest ranks go when there are too many.
+    let mut ranked = match (kind, role) {
+        (Some(ThreatKind::Mate), _) => vec![(0, threat), (0, objection)],
+        (Some(ThreatKind::Material), Some(Role::Played)) => vec![(0, objection), (0, best)],
+        (_, Some(Role::Played)) => vec![(0, threat), (0, objection), (0, best)],
+        (Some(ThreatKind::Brinkmate), _) => vec![(0, threat), (0, objection)],
+        (Some(ThreatKind::Threatmate), Some(Role::Asked)) => {
+            vec![(0, threat), (0, best), (0, objection)]
+        }
+        (Some(ThreatKind::Threatmate), _) => {
+            vec![(0, Some(standing)), (0, threat), (0, best), (1, objection)]
+        }
+        _ => vec![(0, Some(standing)), (1, threat), (0, best), (0, objection)],
+    };
+    ranked.retain(|(_, remark)| remark.is_some());
+    if ranked.len() > MOST_SENTENCES {
+        ranked.retain(|(rank, _)| *rank == 0);
+    }
+    ranked.into_iter().filter_map(|(_, remark)| remark).collect()
+}

@@ -1,0 +1,56 @@
+//! The two languages, and the words that every part shares.
+
+use shogi::notation::{Notation, kanji};
+use shogi::{Color, Move, PieceType, Position};
+
+/// The language of sentences and pages.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    /// With Western notation.
+    English,
+    /// With ▲７六歩.
+    Japanese,
+}
+
+impl Language {
+    /// One of two.
+    pub fn pick<T>(self, english: T, japanese: T) -> T {
+        if self == Self::English { english } else { japanese }
+    }
+
+    /// Its notation.
+    pub fn notation(self) -> Notation {
+        self.pick(Notation::Western, Notation::Japanese)
+    }
+
+    /// Black or 先手.
+    pub fn side(self, color: Color) -> &'static str {
+        self.pick(["Black", "White"], ["先手", "後手"])[color.to_index()]
+    }
+
+    /// A piece's name in prose.
+    pub fn piece(self, kind: PieceType) -> &'static str {
+        #[rustfmt::skip]
+        const ENGLISH: [&str; 14] = [
+            "pawn", "lance", "knight", "silver", "bishop", "rook", "gold", "king", "tokin",
+            "promoted lance", "promoted knight", "promoted silver", "horse", "dragon",
+        ];
+        match (self, kind) {
+            (Self::English, _) => ENGLISH[kind.to_index() - 1],
+            (_, PieceType::ROOK) => "飛車",
+            (_, PieceType::PRO_PAWN) => "と金",
+            _ => kanji(kind),
+        }
+    }
+
+    /// A legal line as running text.
+    pub fn line(self, position: &Position, moves: &[Move]) -> String {
+        self.notation().of_line(position, moves).join(self.pick(" ", ""))
+    }
+}
+
+/// A chance as a whole percentage. Only a certainty is 0 or 100.
+pub(crate) fn percent(chance: f32) -> u32 {
+    let rounded = (chance * 100.0).round() as u32;
+    if chance > 0.0 && chance < 1.0 { rounded.clamp(1, 99) } else { rounded }
+}

@@ -1,0 +1,311 @@
+//! The gradient of an output with respect to the input planes, by a backward pass in floats.
+
+use shogi::Place;
+
+use super::graph::{Activation, Graph, Layer, Operation, Shape, Step};
+use super::import::import;
+use super::layers::{self, combine};
+use crate::kernels::{Aligned, Filter, Finish, Kernels};
+use crate::planes::{FLAGS, SPATIAL_PLANES};
+use crate::{Error, Evaluation, Model, Planes, Precision, Query, SQUARES};
+
+/// The planes that vary by square, as a map.
+const INPUT: Shape = Shape { squares: SQUARES, channels: SPATIAL_PLANES };
+
+/// Which of the network's probabilities to differentiate.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    /// The chance of winning.
+    Value,
+    /// The mate head's.
+    Mate,
+    /// The prior of the query's move with this index, among the query's moves.
+    Prior(usize),
+}
+
+/// A derivative for every input of one position.
+#[derive(Clone)]
+pub struct InputGradient {
+    planes: Planes,
+    map: Vec<f32>,
+    flags: Vec<f32>,
+}
+
+impl InputGradient {
+    /// The derivatives by each plane at a square; or by each plane that counts a kind in hand,
+    /// summed over the board.
+    pub fn at(&self, place: Place) -> &[f32] {
+        match place {
+            Place::Board(square) => {
+                &self.map[self.planes.seen(square) * INPUT.width()..][..SPATIAL_PLANES]
+            }
+            Place::Hand(color, kind) => &self.flags[self.planes.hand_planes(color, kind)],
+        }
+    }
+}
+
+/// Runs a network forwards and backwards, for any graph that [`Native`](crate::Native) runs.
+pub struct Differentiator {
+    kernels: Kernels,
+    graph: Graph,
+    /// For each step that some output needs: its convolution and that one's transpose, if it has one.
+    needed: Vec<(usize, Option<[Filter; 2]>)>,
+}
+
+/// Each step's result before its activation, and after.
+type Tape = Vec<[Vec<f32>; 2]>;
+
+fn filters(step: &Step, kernels: Kernels) -> Option<[Filter; 2]> {
+    let outputs = step.shape.width();
+    let (taps, plain) = match &step.operation {
+        Operation::Linear { layer: Layer::Convolution { taps }, weights, .. } => {
+            (*taps, weights.clone())
+        }
+        Operation::Linear { layer: Layer::Stem, weights, .. } => {
+            let mut plain = vec![0.0; 9 * INPUT.width() * outputs];
+            for (row, weights) in weights.chunks(outputs).take(9 * SPATIAL_PLANES).enumerate() {
+                let (plane, tap) = (row / 9, row % 9);
+                plain[(tap * INPUT.width() + plane) * outputs..][..outputs]
+                    .copy_from_slice(weights);
+            }
+            (9, plain)
+        }
+        _ => return None,
+    };
+    let inputs = plain.len() / taps / outputs;
+    let mut transposed = vec![0.0; plain.len()];
+    for (index, &weight) in plain.iter().enumerate() {
+        let (tap, input, output) =
+            (index / outputs / inputs, index / outputs % inputs, index % outputs);
+        transposed[((taps - 1 - tap) * outputs + output) * inputs + input] = weight;
+    }
+    let filter = |plain, outputs| kernels.filter(plain, taps, outputs, Precision::Float32);
+    Some([filter(&plain, outputs), filter(&transposed, inputs)])
+}
+
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Adds `cells` to `target`, which is as long or is one square's vector.
+fn gather(target: &mut [f32], cells: impl Iterator<Item = f32>) {
+    (0..target.len()).cycle().zip(cells).for_each(|(at, cell)| target[at] += cell);
+}
+
+impl Differentiator {
+    /// Compiles `model`.
+    ///
+    /// # Errors
+    /// [`Error::Unsupported`] names an operator that it cannot run.
+    pub fn new(model: &Model) -> Result<Self, Error> {
+        let (graph, kernels) = (import(model)?, Kernels::fastest());
+        let steps = graph.steps.iter().zip(graph.last_readers()).enumerate();
+        let needed = steps
+            .filter(|(_, (_, reader))| reader.is_some())
+            .map(|(index, (step, _))| (index, filters(step, kernels)))
+            .collect();
+        Ok(Self { kernels, graph, needed })
+    }
+
+    /// The mean gradient of `output` over one pass for each of `noises`, whose numbers are added
+    /// to the inputs. One noise of zeros gives the plain gradient.
+    ///
+    /// # Errors
+    /// The model has no such output.
+    pub fn gradient(
+        &self,
+        query: &Query,
+        output: Output,
+        noises: impl Iterator<Item = impl FnMut() -> f32>,
+    ) -> Result<InputGradient, Error> {
+        if output == Output::Mate && self.graph.mate.is_none() {
+            return Err(Error::Model("the model has no mate head".into()));
+        }
+        let zeros = InputGradient {
+            planes: query.planes.clone(),
+            map: vec![0.0; INPUT.cells()],
+            flags: vec![0.0; FLAGS],
+        };
+        let (mut sum, mut passes, mut work) = (zeros.clone(), 0.0_f32, Aligned::default());
+        for mut noise in noises {
+            let mut input = zeros.clone();
+            input.map.iter_mut().chain(&mut input.flags).for_each(|cell| *cell = noise());
+            for plane in 0..SPATIAL_PLANES {
+                query
+                    .planes
+                    .squares(plane)
+                    .for_each(|at| input.map[at * INPUT.width() + plane] += 1.0);
+            }
+            query.planes.flags().for_each(|flag| input.flags[flag] += 1.0);
+            let tape = self.forward(&input, &mut work);
+            self.backward(&tape, self.seed(&tape, query, output), &mut sum, &mut work);
+            passes += 1.0;
+        }
+        sum.map.iter_mut().chain(&mut sum.flags).for_each(|cell| *cell /= passes.max(1.0));
+        Ok(sum)
+    }
+
+    fn convolve(
+        &self,
+        filter: &Filter,
+        input: &[f32],
+        bias: &[f32],
+        work: &mut Aligned,
+    ) -> Vec<f32> {
+        let mut output = vec![0.0; SQUARES * bias.len()];
+        let finish = Finish { bias, residual: None, floor: f32::NEG_INFINITY, streaming: false };
+        self.kernels.convolve(filter, input, finish, &mut output, work);
+        output
+    }
+
+    fn forward(&self, input: &InputGradient, work: &mut Aligned) -> Tape {
+        let mut tape: Tape = vec![Default::default(); self.graph.steps.len()];
+        for (index, filters) in &self.needed {
+            let step = &self.graph.steps[*index];
+            let [first, second] =
+                [0, 1].map(|n| step.inputs.get(n).map_or(&[][..], |&at| &tape[at][1]));
+            let shape = |n: usize| self.graph.steps[step.inputs[n]].shape;
+            let mut cells = vec![0.0; step.shape.cells()];
+            match (&step.operation, filters) {
+                (Operation::Linear { layer: Layer::Stem, weights, bias }, Some([filter, _])) => {
+                    let mut bias = bias.clone();
+                    for (row, flag) in
+                        weights.chunks(bias.len()).skip(9 * SPATIAL_PLANES).zip(&input.flags)
+                    {
+                        combine(&mut bias, row, |sum, weight| sum + flag * weight);
+                    }
+                    cells = self.convolve(filter, &input.map, &bias, work);
+                }
+                (Operation::Linear { bias, .. }, Some([filter, _])) => {
+                    cells = self.convolve(filter, first, bias, work);
+                    combine(&mut cells, second, |a, b| a + b);
+                }
+                (Operation::Linear { layer: Layer::Dense, weights, bias }, _) => {
+                    cells.copy_from_slice(bias);
+                    layers::dense(weights, shape(0), first, &mut cells, &mut Vec::new());
+                }
+                (light, _) => light.run_light([first, second], shape, &mut cells),
+            }
+            let mut activated = cells.clone();
+            step.activation.apply(&mut activated);
+            tape[*index] = [cells, activated];
+        }
+        tape
+    }
+
+    /// The derivatives by each step's result, known so far for the output's own step alone.
+    fn seed(&self, tape: &Tape, query: &Query, output: Output) -> Vec<Vec<f32>> {
+        let mut slopes: Vec<Vec<f32>> =
+            tape.iter().map(|[cells, _]| vec![0.0; cells.len()]).collect();
+        let Output::Prior(chosen) = output else {
+            let step = self.graph.mate.filter(|_| output == Output::Mate);
+            slopes[step.unwrap_or(self.graph.value)][0] = 1.0;
+            return slopes;
+        };
+        let head = &self.graph.policy;
+        let (map, labels) =
+            (&tape[head.input][1], query.labels.iter().map(|&label| usize::from(label)));
+        let logits = labels.clone().map(|label| head.logit(map, label)).collect();
+        let (priors, width) =
+            (Evaluation { value: 0.0, mate: None, logits }.priors(1.0), map.len() / SQUARES);
+        for (index, label) in labels.enumerate() {
+            let slope = priors[chosen] * (f32::from(index == chosen) - priors[index]);
+            let target = &mut slopes[head.input][label % SQUARES * width..][..width];
+            combine(target, &head.weights[label / SQUARES * width..], |sum, w| sum + slope * w);
+        }
+        slopes
+    }
+
+    fn backward(
+        &self,
+        tape: &Tape,
+        mut slopes: Vec<Vec<f32>>,
+        sum: &mut InputGradient,
+        work: &mut Aligned,
+    ) {
+        for (index, filters) in self.needed.iter().rev() {
+            let step = &self.graph.steps[*index];
+            let mut slope = std::mem::take(&mut slopes[*index]);
+            let [before, after] = &tape[*index];
+            for ((slope, &x), &y) in slope.iter_mut().zip(before).zip(after) {
+                *slope *= step.activation.derivative(x, y);
+            }
+            if slope.iter().all(|&slope| slope == 0.0) {
+                continue;
+            }
+            let Some([_, transposed]) = filters else {
+                self.light_backward(step, tape, &slope, &mut slopes);
+                continue;
+            };
+            let target = step.inputs.first().map_or(&mut sum.map, |&input| &mut slopes[input]);
+            let spread =
+                self.convolve(transposed, &slope, &vec![0.0; target.len() / SQUARES], work);
+            combine(target, &spread, |a, b| a + b);
+            if let Some(&residual) = step.inputs.get(1) {
+                combine(&mut slopes[residual], &slope, |a, b| a + b);
+            }
+            if let Operation::Linear { layer: Layer::Stem, weights, .. } = &step.operation {
+                let mut total = vec![0.0; step.shape.width()];
+                gather(&mut total, slope.iter().copied());
+                let rows = weights.chunks(total.len()).skip(9 * SPATIAL_PLANES);
+                gather(&mut sum.flags, rows.map(|row| dot(row, &total)));
+            }
+        }
+    }
+
+    /// Passes `slope` back through any step but a convolution.
+    fn light_backward(&self, step: &Step, tape: &Tape, slope: &[f32], slopes: &mut [Vec<f32>]) {
+        let (first, last) = (step.inputs[0], step.inputs[step.inputs.len() - 1]);
+        let (shape, cells) = (self.graph.steps[first].shape, slope.iter().copied());
+        let times = |factors: &'_ [f32]| -> Vec<f32> {
+            cells.clone().zip(factors.iter().cycle()).map(|(a, b)| a * b).collect()
+        };
+        match &step.operation {
+            Operation::Linear { layer: Layer::Dense, weights, .. } => {
+                for (row, weights) in weights.chunks(slope.len()).enumerate() {
+                    slopes[first][row / shape.channels * shape.width() + row % shape.channels] +=
+                        dot(weights, slope);
+                }
+            }
+            Operation::Linear { weights, .. } => {
+                gather(&mut slopes[first], times(weights).into_iter())
+            }
+            Operation::Offset(_) | Operation::Copy => gather(&mut slopes[first], cells),
+            Operation::Add => {
+                [first, last].into_iter().for_each(|at| gather(&mut slopes[at], cells.clone()))
+            }
+            Operation::Multiply => {
+                gather(&mut slopes[first], times(&tape[last][1]).into_iter());
+                gather(&mut slopes[last], times(&tape[first][1]).into_iter());
+            }
+            Operation::Mean => {
+                let share = cells.map(|slope| slope / shape.squares as f32);
+                gather(&mut slopes[first], share.cycle().take(shape.cells()));
+            }
+            Operation::Maximum => {
+                let values = &tape[first][1];
+                for (channel, slope) in cells.enumerate() {
+                    let squares = (channel..values.len()).step_by(shape.width()).rev();
+                    let top = squares.max_by(|&a, &b| values[a].total_cmp(&values[b]));
+                    slopes[first][top.expect("a square")] += slope;
+                }
+            }
+            Operation::Concatenate => {
+                gather(&mut slopes[first], cells.clone().take(shape.channels));
+                gather(&mut slopes[last], cells.take(step.shape.channels).skip(shape.channels));
+            }
+        }
+    }
+}
+
+impl Activation {
+    /// The slope at `x`, where the result is `y`.
+    fn derivative(self, x: f32, y: f32) -> f32 {
+        match self {
+            Self::None => 1.0,
+            Self::Relu => f32::from(x > 0.0),
+            Self::Swish => y + (1.0 - y) / (1.0 + (-x).exp()),
+            Self::Sigmoid => y * (1.0 - y),
+        }
+    }
+}

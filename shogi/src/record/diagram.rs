@@ -1,0 +1,154 @@
+//! Start positions: handicaps, and diagrams put together piece by piece.
+
+use super::japanese::{digit, narrow, piece, square};
+use crate::text::excerpt;
+use crate::{Color, HAND_KINDS, Piece, PieceType, Position, Square};
+
+/// KIF's name, JKF's name, and the squares that White empties.
+const HANDICAPS: [(&str, &str, &[usize]); 16] = [
+    ("平手", "HIRATE", &[]),
+    ("香落ち", "KY", &[11]),
+    ("右香落ち", "KY_R", &[91]),
+    ("角落ち", "KA", &[22]),
+    ("飛車落ち", "HI", &[82]),
+    ("飛香落ち", "HIKY", &[82, 11]),
+    ("二枚落ち", "2", &[82, 22]),
+    ("三枚落ち", "3", &[82, 22, 11]),
+    ("四枚落ち", "4", &[82, 22, 11, 91]),
+    ("五枚落ち", "5", &[82, 22, 11, 91, 81]),
+    ("左五枚落ち", "5_L", &[82, 22, 11, 91, 21]),
+    ("六枚落ち", "6", &[82, 22, 11, 91, 81, 21]),
+    ("左七枚落ち", "7_L", &[82, 22, 11, 91, 81, 21, 31]),
+    ("右七枚落ち", "7_R", &[82, 22, 11, 91, 81, 21, 71]),
+    ("八枚落ち", "8", &[82, 22, 11, 91, 81, 21, 31, 71]),
+    ("十枚落ち", "10", &[82, 22, 11, 91, 81, 21, 31, 71, 41, 61]),
+];
+
+#[derive(Clone)]
+pub(super) struct Diagram {
+    pub board: [Option<Piece>; 81],
+    /// By colour, then by the kind's index.
+    pub hands: [[u32; 8]; 2],
+    pub turn: Color,
+    /// The side that holds every piece not placed.
+    pub takes_the_rest: Option<Color>,
+    pub move_number: u32,
+}
+
+/// KIF's name for a start position.
+pub(super) fn handicap_name(position: &Position) -> Option<&'static str> {
+    let is_it = |name| Diagram::named(name).and_then(|diagram| diagram.position().ok());
+    let mut names = HANDICAPS.iter().map(|handicap| handicap.0);
+    names.find(|name| is_it(name).is_some_and(|start| start.sfen() == position.sfen()))
+}
+
+impl Diagram {
+    pub(super) fn empty() -> Self {
+        let (board, hands) = ([None; 81], [[0; 8]; 2]);
+        Self { board, hands, turn: Color::Black, takes_the_rest: None, move_number: 1 }
+    }
+
+    pub(super) fn even() -> Self {
+        let mut diagram = Self::empty();
+        Position::start().pieces().for_each(|(at, piece)| diagram.set(at, Some(piece)));
+        diagram
+    }
+
+    /// A handicap by KIF's or JKF's name. ち and 車 may be left out, and numbers be digits.
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let plain = |name: &str| -> String {
+            let name = narrow(name).replace('十', "10").replace("両香", "香香");
+            let letters = name.chars().filter(|c| !matches!(c, 'ち' | '車' | ' '));
+            letters.map(|c| digit(c).map_or(c, |digit| char::from(b'0' + digit as u8))).collect()
+        };
+        let wanted = plain(name);
+        let (.., removed) =
+            HANDICAPS.iter().find(|(kif, jkf, _)| plain(kif) == wanted || *jkf == name)?;
+        let mut diagram = Self::even();
+        for at in removed.iter().filter_map(|at| square(at / 10, at % 10)) {
+            diagram.set(at, None);
+            diagram.turn = Color::White;
+        }
+        Some(diagram)
+    }
+
+    pub(super) fn set(&mut self, at: Square, piece: Option<Piece>) {
+        self.board[at.to_index()] = piece;
+    }
+
+    pub(super) fn give(&mut self, color: Color, kind: PieceType, count: u32) -> Result<(), String> {
+        let held = self.hands[color.to_index()].get_mut(kind.to_index());
+        let held = held.ok_or("a hand holds a king or a promoted piece")?;
+        *held = held.saturating_add(count).min(99);
+        Ok(())
+    }
+
+    /// Reads a hand as KIF writes it: `飛　金二　歩十三`.
+    pub(super) fn read_hand(&mut self, color: Color, text: &str) -> Result<(), String> {
+        let text = narrow(text);
+        if text.contains("残") || text.contains("全部") {
+            self.takes_the_rest = Some(color);
+            return Ok(());
+        }
+        let mut rest = text.trim();
+        while !matches!(rest, "" | "なし" | "無し" | "ナシ") {
+            let (kind, after) =
+                piece(rest).ok_or_else(|| format!("`{}` is not a hand", excerpt(&text)))?;
+            rest = after.trim_start_matches(|c| matches!(c, '十' | '0') || digit(c).is_some());
+            let number = &after[..after.len() - rest.len()];
+            let in_kanji = || number.chars().map(|c| digit(c).unwrap_or(10) as u32).sum::<u32>();
+            self.give(color, kind, number.parse().unwrap_or_else(|_| in_kanji().max(1)))?;
+            rest = rest.trim_start_matches([' ', ',', '、']);
+        }
+        Ok(())
+    }
+
+    /// Reads one row of KIF's board, after its first `|`.
+    pub(super) fn read_row(&mut self, rank: usize, row: &str) -> Result<(), String> {
+        let malformed = || format!("`{}` is not a row of nine squares", excerpt(row));
+        let (mut file, mut color) = (9_usize, Color::Black);
+        for c in row.chars().take_while(|&c| c != '|').filter(|c| !matches!(c, ' ' | '^')) {
+            if matches!(c, 'v' | 'V') {
+                color = Color::White;
+                continue;
+            }
+            let kind = match c {
+                '・' | '･' | '.' | '·' => None,
+                _ => Some(piece(c.encode_utf8(&mut [0; 4])).ok_or_else(malformed)?.0),
+            };
+            let at = square(file, rank).ok_or_else(malformed)?;
+            self.set(at, kind.map(|kind| Piece::from_parts(color, kind)));
+            (file, color) = (file - 1, Color::Black);
+        }
+        if file == 0 { Ok(()) } else { Err(malformed()) }
+    }
+
+    pub(super) fn position(&self) -> Result<Position, String> {
+        let row = |rank: usize| {
+            let cells = (0..9).rev().map(|file| self.board[file * 9 + rank]);
+            let row: String =
+                cells.map(|cell| cell.map_or("1".into(), |p| p.to_string())).collect();
+            (2..=9).rev().fold(row, |row, run| row.replace(&"1".repeat(run), &run.to_string()))
+        };
+        let mut hands = String::new();
+        for color in Color::iter() {
+            for (kind, full) in HAND_KINDS.into_iter().zip(crate::position::FULL_SET).rev() {
+                let held = |color: Color| self.hands[color.to_index()][kind.to_index()];
+                let placed = self.board.iter().flatten().filter(|p| p.base_piece_type() == kind);
+                let rest = full.saturating_sub(placed.count() as u32 + held(!color));
+                match if self.takes_the_rest == Some(color) { rest } else { held(color) } {
+                    0 => {}
+                    count => hands += &format!("{count}{}", Piece::from_parts(color, kind)),
+                }
+            }
+        }
+        let sfen = format!(
+            "{} {} {} {}",
+            (0..9).map(row).collect::<Vec<_>>().join("/"),
+            if self.turn == Color::Black { 'b' } else { 'w' },
+            if hands.is_empty() { "-" } else { &hands },
+            self.move_number
+        );
+        Position::parse(&sfen).map_err(|error| error.to_string())
+    }
+}

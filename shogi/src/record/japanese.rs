@@ -1,0 +1,107 @@
+//! Reading Japanese notation, in the many ways that it is written.
+
+use super::intent::Intent;
+use crate::notation::{KANJI_DIGITS, kanji};
+use crate::{PieceType, Square};
+
+pub(super) const BLACK_MARKS: [char; 3] = ['▲', '☗', '▼'];
+const WHITE_MARKS: [char; 3] = ['△', '☖', '▽'];
+
+pub(super) fn is_mark(c: char) -> bool {
+    BLACK_MARKS.contains(&c) || WHITE_MARKS.contains(&c)
+}
+
+/// Full-width digits, letters, signs and spaces as ASCII.
+pub(super) fn narrow(text: &str) -> String {
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
+        _ if c.is_whitespace() => ' ',
+        _ => c,
+    };
+    text.chars().map(narrow).collect()
+}
+
+/// 1 to 9, in ASCII or kanji.
+pub(super) fn digit(c: char) -> Option<usize> {
+    let kanji = || KANJI_DIGITS.iter().position(|&digit| digit == c).map(|index| index + 1);
+    c.to_digit(10).map(|digit| digit as usize).filter(|&digit| digit > 0).or_else(kanji)
+}
+
+pub(super) fn square(file: usize, rank: usize) -> Option<Square> {
+    let on_board = (1..=9).contains(&file) && (1..=9).contains(&rank);
+    on_board.then(|| Square::from_index((file - 1) * 9 + rank - 1))
+}
+
+/// The piece that `text` starts with, and the rest.
+pub(super) fn piece(text: &str) -> Option<(PieceType, &str)> {
+    use PieceType as P;
+    const OTHER_NAMES: [(&str, PieceType); 12] = [
+        ("王", P::KING),
+        ("竜", P::DRAGON),
+        ("杏", P::PRO_LANCE),
+        ("圭", P::PRO_KNIGHT),
+        ("全", P::PRO_SILVER),
+        ("成歩", P::PRO_PAWN),
+        ("と金", P::PRO_PAWN),
+        ("飛車", P::ROOK),
+        ("香車", P::LANCE),
+        ("桂馬", P::KNIGHT),
+        ("成飛", P::DRAGON),
+        ("成角", P::HORSE),
+    ];
+    let usual = (1..=14).map(PieceType::new).map(|kind| (kanji(kind), kind));
+    let mut names = OTHER_NAMES.into_iter().chain(usual);
+    names.find_map(|(name, kind)| Some((kind, text.strip_prefix(name)?)))
+}
+
+fn two_digits(text: &str) -> Option<(Square, &str)> {
+    let mut chars = text.chars();
+    Some((square(digit(chars.next()?)?, digit(chars.next()?)?)?, chars.as_str()))
+}
+
+/// Whether narrowed text starts as a move does, so that it cannot be a closing word.
+pub(super) fn starts_like_a_move(text: &str) -> bool {
+    text.starts_with(['同', '仝']) || text.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// The move that narrowed `text` starts with, and the rest.
+pub(super) fn parse(text: &str) -> Option<(Intent, &str)> {
+    let mut intent = Intent::default();
+    let skip_same = |text: &'_ str| text.len() - text.trim_start_matches(['同', '仝', ' ']).len();
+    let text = text.trim_start();
+    let mut rest = &text[skip_same(text)..];
+    match two_digits(rest) {
+        Some((to, after)) => (intent.to, rest) = (Some(to), &after[skip_same(after)..]),
+        None if rest.len() == text.len() => return None,
+        None => {}
+    }
+    let (kind, after) = piece(rest)?;
+    (intent.kind, rest) = (Some(kind), after);
+    loop {
+        let mut chars = rest.trim_start().chars();
+        match chars.next() {
+            Some('不') if chars.next() == Some('成') => {}
+            Some('生' | '合') => {}
+            Some('成') => intent.promotes = true,
+            Some('打') => intent.drops = true,
+            Some('行' | '入') => intent.hints.push('上'),
+            Some('下') => intent.hints.push('引'),
+            Some(hint @ ('右' | '左' | '直' | '上' | '引' | '寄')) => intent.hints.push(hint),
+            Some('(') => match chars.as_str().split_once(')').map(|(a, b)| (a.trim(), b)) {
+                Some(("00" | "打", after)) => (intent.drops, chars) = (true, after.chars()),
+                Some((inside, after)) if !inside.contains(':') => {
+                    intent.from = Some(two_digits(inside).filter(|(_, more)| more.is_empty())?.0);
+                    chars = after.chars();
+                }
+                Some(_) => break,
+                None => chars.as_str().contains(':').then(|| chars = "".chars())?,
+            },
+            _ => break,
+        }
+        rest = chars.as_str();
+    }
+    if intent.drops {
+        intent.from = None;
+    }
+    Some((intent, rest))
+}

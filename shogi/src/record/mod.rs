@@ -1,0 +1,294 @@
+//! Game records: KIF, KI2, CSA, JKF, SFEN and USI text, and JSON lines.
+//!
+//! The readers are our own because reviews need what `rsshogi`'s do not give: a game up to its
+//! foul, the loose ways in which programs write moves, and errors that name a line.
+//!
+//! ```
+//! let games = kansosen_shogi::record::read("▲７六歩 △３四歩 ▲２二角成 △同銀".as_bytes());
+//! assert_eq!(games[0].as_ref().unwrap().moves().len(), 4);
+//! ```
+
+mod builder;
+mod csa;
+mod diagram;
+mod intent;
+mod japanese;
+mod jkf;
+mod kif;
+mod lines;
+mod players;
+mod write;
+
+use crate::{Move, Position, PositionError};
+pub use intent::FoulKind;
+
+/// The largest file accepted, in bytes.
+pub const MAX_BYTES: usize = 64 << 20;
+const MAX_GAMES: usize = 200_000;
+const MAX_MOVES_IN_FILE: usize = 5_000_000;
+
+/// Why a game could not be read.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct RecordError {
+    /// Counted from 1.
+    pub line: usize,
+    /// What is wrong there.
+    pub cause: String,
+}
+
+/// An illegal move in a record.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Foul {
+    /// The rule that it breaks.
+    pub kind: FoulKind,
+    /// The move, as KIF writes it.
+    pub written: String,
+    /// Its line in the file.
+    pub line: usize,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+enum Action {
+    Start,
+    Move(Move),
+    Pass,
+    Foul(Box<Foul>),
+    /// A closing word such as 投了, or a move that comes after a foul.
+    Word(Box<str>),
+}
+
+/// Seconds spent on a move, and by its player so far.
+#[derive(Debug, Clone, Copy, PartialEq)]
+struct Time {
+    spent: u32,
+    total: Option<u32>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Node {
+    action: Action,
+    time: Option<Time>,
+    /// KIF's own lines: a comment starts with `*`, a bookmark with `&`.
+    notes: Vec<String>,
+    /// The first is the line itself, and the others are its variations.
+    children: smallvec::SmallVec<[u32; 2]>,
+}
+
+/// One game or problem, with its comments and variations. Every move in it is legal.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Record {
+    headers: Vec<(String, String)>,
+    start: String,
+    /// A tree whose root is the first. It is flat, so that no depth can overflow the stack.
+    nodes: Vec<Node>,
+    /// KIF's last line, `まで…`.
+    summary: Option<String>,
+}
+
+/// The games read so far from one file.
+#[derive(Default)]
+struct Games {
+    list: Vec<Result<Record, RecordError>>,
+    moves: usize,
+}
+
+impl Games {
+    /// Returns false once the file is past its limits.
+    fn push(&mut self, line: usize, game: Result<Record, RecordError>) -> bool {
+        self.moves += game.as_ref().map_or(0, |game| game.nodes.len());
+        self.list.push(game);
+        let within = self.list.len() <= MAX_GAMES && self.moves <= MAX_MOVES_IN_FILE;
+        if !within {
+            let cause = format!("more than {MAX_GAMES} games or {MAX_MOVES_IN_FILE} moves");
+            self.list = vec![Err(RecordError { line, cause })];
+        }
+        within
+    }
+}
+
+/// Every game in a file, or what is wrong with it. The format is told from the content.
+/// The list is never empty.
+pub fn read(bytes: &[u8]) -> Vec<Result<Record, RecordError>> {
+    let refuse = |cause: &str| vec![Err(RecordError { line: 1, cause: cause.into() })];
+    if bytes.len() > MAX_BYTES {
+        return refuse("larger than the limit of 64 MiB");
+    }
+    let text = crate::text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    // Files that were joined keep a byte-order mark at each seam.
+    let lines = (1..).zip(text.lines().map(|line| line.trim_matches(is_blank)));
+    let lines = lines.filter(|(_, line)| !line.is_empty());
+    let mut games = Games::default();
+    let telling = lines.clone().take(10_000).find_map(|(_, line)| {
+        let tests = [lines::is_json, csa::recognises, lines::is_usi, kif::recognises];
+        tests.iter().position(|test| test(line))
+    });
+    match telling {
+        Some(0) if lines.clone().next().is_some_and(|(_, line)| !lines::is_json_game(line)) => {
+            jkf::read(&text, &mut games)
+        }
+        Some(0 | 2) => lines::read(lines, &mut games),
+        Some(1) => csa::read(lines, &mut games),
+        Some(_) => kif::read(lines, &mut games),
+        None => {}
+    }
+    if games.list.is_empty() {
+        return refuse("no game in KIF, KI2, CSA, JKF, SFEN or USI");
+    }
+    games.list
+}
+
+impl Position {
+    /// The legal move that `text` names in USI or Japanese notation.
+    ///
+    /// # Errors
+    /// As [`Position::parse_move`].
+    pub fn parse_written_move(&self, text: &str) -> Result<Move, PositionError> {
+        let narrowed = japanese::narrow(text);
+        let words = narrowed.trim().trim_start_matches(japanese::is_mark);
+        let Some((intent, "")) = japanese::parse(words) else { return self.parse_move(words) };
+        let (number, text) = (self.move_number(), crate::text::excerpt(text));
+        match intent.resolve(self, false) {
+            Ok(intent::Resolved::Legal(mv)) => Ok(mv),
+            Ok(_) => Err(PositionError::IllegalMove { number, text }),
+            Err(cause) => Err(PositionError::UnclearMove { text, cause }),
+        }
+    }
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}' | '\0')
+}
+
+impl Node {
+    fn new(action: Action) -> Self {
+        Self { action, time: None, notes: Vec::new(), children: Default::default() }
+    }
+}
+
+impl Record {
+    fn empty(start: &Position) -> Self {
+        let nodes = vec![Node::new(Action::Start)];
+        Self { headers: Vec::new(), start: start.sfen(), nodes, summary: None }
+    }
+
+    fn append(&mut self, parent: usize, action: Action) -> usize {
+        let index = self.nodes.len();
+        self.nodes.push(Node::new(action));
+        self.nodes[parent].children.push(index as u32);
+        index
+    }
+
+    /// A node and the line that continues it.
+    fn line_from(&self, first: usize) -> impl Iterator<Item = usize> + '_ {
+        let next = |&index: &usize| self.nodes[index].children.first().map(|&next| next as usize);
+        std::iter::successors(Some(first), next)
+    }
+
+    fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.line_from(0).skip(1).map(|index| &self.nodes[index].action)
+    }
+
+    /// The first position.
+    pub fn start(&self) -> Position {
+        Position::parse(&self.start).expect("it was a position")
+    }
+
+    /// The main line, up to its end, a foul or a pass.
+    pub fn moves(&self) -> Vec<Move> {
+        let played = |action: &Action| if let Action::Move(mv) = action { Some(*mv) } else { None };
+        self.actions().map_while(played).collect()
+    }
+
+    /// The position after [`Record::moves`].
+    pub fn end(&self) -> Position {
+        let mut position = self.start();
+        self.moves().into_iter().for_each(|mv| position.play(mv));
+        position
+    }
+
+    /// The illegal move that follows [`Record::moves`].
+    pub fn foul(&self) -> Option<&Foul> {
+        match self.actions().find(|action| !matches!(action, Action::Move(_)))? {
+            Action::Foul(foul) => Some(foul),
+            _ => None,
+        }
+    }
+
+    /// Whether the main line goes on after a pass, which [`Record::moves`] does not follow.
+    pub fn has_pass(&self) -> bool {
+        self.actions().any(|action| *action == Action::Pass)
+    }
+
+    /// The closing word, such as 投了.
+    pub fn ending(&self) -> Option<&str> {
+        if let Action::Word(word) = self.actions().last()? { Some(word) } else { None }
+    }
+
+    /// The headers, under KIF's names.
+    pub fn headers(&self) -> &[(String, String)] {
+        &self.headers
+    }
+
+    /// The value of a header, unless it is empty.
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let found = self.headers.iter().find(|(key, value)| key == name && !value.is_empty());
+        found.map(|(_, value)| value.as_str())
+    }
+
+    /// The comment lines after `ply` moves of the main line, without KIF's `*`.
+    pub fn comments(&self, ply: usize) -> impl Iterator<Item = &str> {
+        let notes = self.line_from(0).nth(ply).into_iter().flat_map(|at| &self.nodes[at].notes);
+        notes.filter_map(|note| note.strip_prefix('*'))
+    }
+
+    /// Adds a comment after `ply` moves of the main line.
+    pub fn add_comment(&mut self, ply: usize, text: &str) {
+        let at = self.line_from(0).nth(ply);
+        at.into_iter().for_each(|at| self.comment_on(at, text));
+    }
+
+    fn comment_on(&mut self, node: usize, text: &str) {
+        self.nodes[node].notes.extend(text.split(['\r', '\n']).map(|line| format!("*{line}")));
+    }
+
+    /// Adds the legal `moves` as an alternative to what was played after `ply` moves. It shares
+    /// its beginning with a variation that is there already; `comment` goes on its first new move.
+    pub fn add_variation(&mut self, ply: usize, moves: &[Move], comment: &str) {
+        let main: Vec<usize> = self.line_from(0).collect();
+        let Some(&(mut at)) = main.get(ply) else { return };
+        let mut comment = Some(comment);
+        for &mv in moves {
+            let mut children = self.nodes[at].children.iter().map(|&child| child as usize);
+            match children.find(|&child| self.nodes[child].action == Action::Move(mv)) {
+                Some(child) => at = child,
+                // It would not be a variation, but more of the game.
+                None if main.last() == Some(&at) => return,
+                None => {
+                    at = self.append(at, Action::Move(mv));
+                    comment.take().into_iter().for_each(|comment| self.comment_on(at, comment));
+                }
+            }
+        }
+    }
+
+    /// Removes the comments that `is_ours` picks, and each variation that starts with one of them,
+    /// unless someone has since commented on it or branched from it.
+    pub fn remove_annotations(&mut self, is_ours: impl Fn(&str) -> bool) {
+        let is_ours = |note: &String| note.strip_prefix('*').is_some_and(&is_ours);
+        let mut on_main = vec![false; self.nodes.len()];
+        self.line_from(0).for_each(|index| on_main[index] = true);
+        // Children come after their parents, so one pass backwards sees whole subtrees.
+        let (mut untouched, mut removed) = (on_main.clone(), on_main.clone());
+        for index in (0..self.nodes.len()).rev() {
+            let node = &mut self.nodes[index];
+            node.children.retain(|child| !removed[*child as usize]);
+            untouched[index] = node.notes.iter().all(is_ours)
+                && node.children.len() <= 1
+                && node.children.iter().all(|&child| untouched[child as usize]);
+            removed[index] = untouched[index] && !on_main[index] && !node.notes.is_empty();
+            node.notes.retain(|note| !is_ours(note));
+        }
+    }
+}

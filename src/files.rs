@@ -1,0 +1,101 @@
+//! Reading users' records, and writing results without ever leaving half a file.
+
+use std::io::{Read, Write};
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use shogi::Position;
+use shogi::record::{self, MAX_BYTES, Record};
+use shogi::text::excerpt;
+
+const XZ_MAGIC: &[u8] = b"\xfd7zXZ\0";
+
+fn read_within_limit(reader: impl Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    reader.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    ensure!(bytes.len() <= MAX_BYTES, "larger than the limit of {} MiB", MAX_BYTES >> 20);
+    Ok(bytes)
+}
+
+/// A file's content, unpacked if it is xz. `-` is standard input.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        let bytes = match path.to_str() {
+            Some("-") => read_within_limit(std::io::stdin())?,
+            _ => read_within_limit(std::fs::File::open(path)?)?,
+        };
+        if bytes.starts_with(XZ_MAGIC) {
+            read_within_limit(lzma_rust2::XzReader::new(&bytes[..], true))
+        } else {
+            Ok(bytes)
+        }
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+/// Each game in `bytes`, or an error that names `source` and the line.
+pub fn records_in(bytes: &[u8], source: &Path) -> Vec<Result<Record>> {
+    let located = |error: record::RecordError| {
+        anyhow!("{}:{}: {}", source.display(), error.line, error.cause)
+    };
+    record::read(bytes).into_iter().map(|game| game.map_err(located)).collect()
+}
+
+pub fn records(path: &Path) -> Vec<Result<Record>> {
+    read(path).map_or_else(|error| vec![Err(error)], |bytes| records_in(&bytes, path))
+}
+
+/// For uses that would silently get another position than the one meant.
+pub fn refuse_foul(record: &Record, source: &Path) -> Result<()> {
+    let Some(foul) = record.foul() else { return Ok(()) };
+    bail!(
+        "{}:{}: move {} ({}) is illegal",
+        source.display(),
+        foul.line,
+        record.moves().len() + 1,
+        foul.written
+    )
+}
+
+/// A POSITION argument: SFEN, the argument of USI's `position`, or a record file. Of a file it is
+/// the first game after `ply` moves, or at its end.
+pub fn position(words: &[String], ply: Option<usize>) -> Result<Position> {
+    let text = words.join(" ");
+    let mut position = if text == "-" || Path::new(&text).is_file() {
+        let record = records(Path::new(&text)).remove(0)?;
+        if ply.is_none() {
+            refuse_foul(&record, Path::new(&text))?
+        }
+        record.end()
+    } else {
+        Position::parse(&text)
+            .with_context(|| format!("`{}` is neither a file nor a position", excerpt(&text)))?
+    };
+    let played = position.moves().len();
+    let back = played
+        .checked_sub(ply.unwrap_or(played))
+        .with_context(|| format!("--ply: the game has only {played} moves"))?;
+    (0..back).for_each(|_| position.undo());
+    Ok(position)
+}
+
+/// Writes a whole file or none.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let write = || -> Result<()> {
+        let folder =
+            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        // Opened as any file is, so that it gets the usual permissions.
+        let mut partial =
+            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        partial.write_all(content.as_ref())?;
+        partial.persist(path).map_err(|failure| failure.error)?;
+        Ok(())
+    };
+    write().with_context(|| path.display().to_string())
+}
+
+/// Whether both paths lead to one existing file.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}

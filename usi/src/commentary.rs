@@ -1,0 +1,103 @@
+//! Explanations during a search: which ones the options ask for, and their `info` lines.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use engine::{Clock, Control, Report};
+use extensions::explain::Request;
+use extensions::saliency::{Method, Recipe};
+use extensions::{Desk, Language};
+use serde_json::json;
+use shogi::Position;
+
+use crate::Options;
+use crate::output::{Encoding, Output};
+
+/// The most that an explanation takes from a move's time.
+const LONGEST: Duration = Duration::from_secs(2);
+/// A saliency map alone is quick.
+const FOR_A_MAP: Duration = Duration::from_millis(100);
+/// With a limit on nodes and no clock, it may take this long; it will need far less.
+const UNTIMED: Duration = Duration::from_secs(30);
+
+/// What the options ask for.
+#[derive(Clone, Copy)]
+pub(crate) struct Commentary {
+    request: Request,
+    voice: Option<(Language, Encoding)>,
+}
+
+impl Commentary {
+    /// `None` if everything is off.
+    pub(crate) fn of(options: &Options) -> Option<Self> {
+        let method: Option<Method> = serde_json::from_value(options.text("Saliency").into()).ok();
+        let voice = match options.text("Commentary") {
+            "en" => Some((Language::English, Encoding::Utf8)),
+            "ja" => Some((Language::Japanese, Encoding::Utf8)),
+            "ja-sjis" => Some((Language::Japanese, Encoding::ShiftJis)),
+            _ => None,
+        };
+        let (tree, sentences) = (options.is_on("CommentTree"), voice.is_some());
+        let saliency = method.map(|method| Recipe { method, ..Recipe::default() });
+        let request =
+            Request { saliency, tree, sentences, threat: tree || sentences, ..Request::default() };
+        (request.threat || saliency.is_some()).then_some(Self { request, voice })
+    }
+
+    pub(crate) fn needs_gradients(&self) -> bool {
+        self.request
+            .saliency
+            .is_some_and(|recipe| matches!(recipe.method, Method::Gradient | Method::SmoothGrad))
+    }
+
+    /// The most time that it wants.
+    pub(crate) fn time(&self) -> Duration {
+        if self.request.threat { LONGEST } else { FOR_A_MAP }
+    }
+
+    /// Explains the finished search `report` within `time`, or until `control` is stopped.
+    pub(crate) fn send(
+        &self,
+        desk: &mut Desk,
+        position: &Position,
+        report: &Report,
+        time: Option<Duration>,
+        control: Arc<Control>,
+        output: &Output,
+    ) {
+        // The searches of an explanation take about three times its `nodes`.
+        let rate = report.playouts.max(8) as f64 / report.elapsed.as_secs_f64().max(1e-3);
+        let nodes = time.map_or(report.playouts.clamp(100, 4000), |time| {
+            (rate * time.as_secs_f64() / 3.0) as u64
+        });
+        control.start_clock(Clock::fixed(time.unwrap_or(UNTIMED)));
+        desk.set_control(control);
+        let explained = desk.explain(
+            position,
+            &Request { nodes: nodes.max(1), ..self.request },
+            Some(report.clone().into()),
+        );
+        let explanation = match explained {
+            Ok(explanation) => explanation,
+            Err(error) => return output.error(error),
+        };
+        let mut parts = explanation.to_json(Language::English);
+        for name in ["saliency", "threat", "tree"] {
+            let part = parts
+                .remove(name)
+                .map(|part| if part.is_null() { json!({ "kind": null }) } else { part });
+            // A person reading the commentary has no use for the threat's JSON.
+            part.filter(|_| {
+                name != "threat" || self.request.tree || self.request.saliency.is_some()
+            })
+            .into_iter()
+            .for_each(|part| output.data(name, part));
+        }
+        if let Some((language, encoding)) = self.voice {
+            explanation
+                .labelled_sentences(language)
+                .iter()
+                .for_each(|sentence| output.prose(sentence, encoding));
+        }
+    }
+}
