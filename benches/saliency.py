@@ -60,7 +60,7 @@ def rank_correlation(a: Map, b: Map, places: Sequence[str]) -> float:
         sizes = np.abs([values[place] for place in places])
         return [float((sizes < size).sum() + (sizes == size).sum() / 2) for size in sizes]
 
-    return float(np.nan_to_num(np.corrcoef(ranks(a), ranks(b))[0, 1]))
+    return float(np.corrcoef(ranks(a), ranks(b))[0, 1])
 
 
 class Study:
@@ -154,6 +154,8 @@ class Study:
             for node in layers[::-1][done : (done := round(share * len(layers)))]:
                 weights = numpy_helper.to_array(tensors[node.input[1]])
                 shuffled = rng.permutation(weights.ravel()).reshape(weights.shape)
+                # Shuffled layers are far louder, and a saturated value would give an empty map.
+                shuffled /= 3
                 tensors[node.input[1]].CopyFrom(numpy_helper.from_array(shuffled, node.input[1]))
             with tempfile.TemporaryDirectory() as folder:
                 onnx.save(model, path := Path(folder) / "shuffled.onnx")
@@ -162,7 +164,7 @@ class Study:
                     answers = self.ask(self.sfens[:100], MAPS[name], path)
                     rows = zip(answers, self.maps[name], self.changes, strict=False)
                     found = [rank_correlation(flat(a["saliency"]), m, list(p)) for a, m, p in rows]
-                    cells.append(f"{np.mean(found):.2f}")
+                    cells.append(f"{np.nanmean(found):.2f} of {np.isfinite(found).sum()}")
             print(f"| {share:.0%} |", " | ".join(cells), "|")
 
     def known_answers(self, sfens: Sequence[str]) -> None:

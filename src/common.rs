@@ -54,6 +54,16 @@ pub struct JudgeArgs {
 }
 
 impl JudgeArgs {
+    /// A desk for each thread, or the one at which the outside engine sits.
+    pub fn desks(&self, options: &OptionArgs) -> Result<Vec<Desk>> {
+        let mut desks = options.desks()?;
+        if self.engine.is_some() {
+            desks.truncate(1);
+            self.seat(&mut desks[0])?;
+        }
+        Ok(desks)
+    }
+
     /// Starts the outside engine, if there is one, as the judge at `desk`.
     pub fn seat(&self, desk: &mut Desk) -> Result<()> {
         if let Some(path) = &self.engine {
@@ -127,11 +137,41 @@ pub fn print(line: impl std::fmt::Display) -> Result<()> {
     Ok(anstream::stdout().lock().write_all(format!("{line}\n").as_bytes())?)
 }
 
+/// The end of a batch whose failures have each been reported already.
+#[derive(Debug)]
+pub struct Reported;
+
+impl std::fmt::Display for Reported {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("some inputs failed")
+    }
+}
+
+impl std::error::Error for Reported {}
+
+/// What went wrong in a batch, which goes on regardless.
+#[derive(Default)]
+pub struct Failures(pub Vec<String>);
+
+impl Failures {
+    /// The value, or `None` once the error has been reported.
+    pub fn note<T>(&mut self, result: Result<T>) -> Option<T> {
+        let report = |error: &anyhow::Error| {
+            complain(error);
+            self.0.push(format!("{error:#}"));
+        };
+        result.inspect_err(report).ok()
+    }
+
+    pub fn finish(self) -> Result<()> {
+        if self.0.is_empty() { Ok(()) } else { Err(Reported.into()) }
+    }
+}
+
 /// Says on standard error what went wrong, on one line.
 pub fn complain(error: &anyhow::Error) {
-    let _ = writeln!(
-        std::io::stderr(),
-        "kansosen: {}",
-        format!("{error:#}").replace(char::is_control, " ")
-    );
+    if !error.is::<Reported>() {
+        let text = format!("{error:#}").replace(char::is_control, " ");
+        let _ = writeln!(std::io::stderr(), "kansosen: {text}");
+    }
 }

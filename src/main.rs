@@ -6,10 +6,13 @@ mod common;
 mod explain;
 mod files;
 mod mentions;
+mod review;
 mod selfplay;
+mod sources;
 mod tsume;
 
 use std::io::{self, BufReader};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
@@ -18,10 +21,12 @@ use clap::{Parser, Subcommand};
 
 /// A shogi engine that plays well and says why. With no subcommand, it speaks USI.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Records dropped on the program: reviews them, and opens the page
+    dropped: Vec<PathBuf>,
 }
 
 #[derive(Subcommand)]
@@ -32,6 +37,8 @@ enum Command {
     Analysis(analysis::Args),
     /// Say what is threatened in a position, which pieces matter, and why the best move is best
     Explain(explain::Args),
+    /// Review games: writes a page and an annotated KIF for each
+    Review(review::Args),
     /// Play games against itself, and write them as hcpe3
     Selfplay(selfplay::Args),
     /// Work on mate problems
@@ -42,8 +49,9 @@ enum Command {
     FitMentions(mentions::Args),
 }
 
-fn run(command: Option<Command>) -> Result<()> {
+fn run(Cli { command, dropped }: Cli) -> Result<()> {
     match command {
+        None if !dropped.is_empty() => review::dropped(dropped),
         None => {
             usi::run(BufReader::new(io::stdin()), io::stdout());
             Ok(())
@@ -52,6 +60,7 @@ fn run(command: Option<Command>) -> Result<()> {
         Some(Command::Analysis(args)) => analysis::run(&args),
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::FitMentions(args)) => mentions::run(&args),
+        Some(Command::Review(args)) => review::run(&args),
         Some(Command::Selfplay(args)) => selfplay::run(&args),
         Some(Command::Tsume(command)) => tsume::run(&command),
     }
@@ -74,7 +83,7 @@ fn parse() -> Result<Cli> {
 fn main() -> ExitCode {
     // Silent unless asked: hosts never drain standard error.
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("KANSOSEN_LOG", "off")).init();
-    match parse().and_then(|cli| run(cli.command)) {
+    match parse().and_then(run) {
         Err(error)
             if error
                 .downcast_ref::<io::Error>()

@@ -22,6 +22,14 @@ impl Assessment {
     pub fn visits(&self) -> u64 {
         self.lines.iter().map(|line| line.visits).sum()
     }
+
+    /// Makes `better` the best line. If its move was searched, it keeps that search's prior and visits.
+    pub(crate) fn prefer(&mut self, better: Line) {
+        let same = self.lines.iter().position(|line| line.moves[0] == better.moves[0]);
+        let mut line = same.map_or_else(|| better.clone(), |at| self.lines.remove(at));
+        (self.score, line.score, line.moves) = (better.score, better.score, better.moves);
+        self.lines.insert(0, line);
+    }
 }
 
 impl From<Report> for Assessment {

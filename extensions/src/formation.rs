@@ -12,6 +12,11 @@ impl Name {
     pub(crate) fn of(self, language: Language) -> &'static str {
         language.pick(self.0, self.1)
     }
+
+    /// Without its article.
+    pub(crate) fn bare(self, language: Language) -> &'static str {
+        self.of(language).trim_start_matches("an ").trim_start_matches("a ")
+    }
 }
 
 /// Pieces as Black would have them. The first pattern that fits names the castle.

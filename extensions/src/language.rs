@@ -54,3 +54,12 @@ pub(crate) fn percent(chance: f32) -> u32 {
     let rounded = (chance * 100.0).round() as u32;
     if chance > 0.0 && chance < 1.0 { rounded.clamp(1, 99) } else { rounded }
 }
+
+/// Our own text, with 下手 and 上手 for the sides if `position` is from a handicap game.
+pub(crate) fn for_handicap(text: String, position: &Position) -> String {
+    if position.is_handicap() {
+        text.replace("先手", "下手").replace("後手", "上手")
+    } else {
+        text
+    }
+}

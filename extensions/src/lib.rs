@@ -12,7 +12,9 @@ pub mod json;
 mod language;
 mod logistic;
 pub mod mention;
+pub mod page;
 mod phase;
+pub mod review;
 pub mod saliency;
 mod tactics;
 

@@ -26,6 +26,10 @@ fn pressure(position: &Position, color: Color) -> u32 {
 impl Phase {
     pub(crate) const ALL: [Self; 3] = [Self::Opening, Self::Middlegame, Self::Endgame];
 
+    pub(crate) fn name(self, language: crate::Language) -> &'static str {
+        language.pick(["Opening", "Middlegame", "Endgame"], ["序盤", "中盤", "終盤"])[self as usize]
+    }
+
     /// The opening lasts until pieces other than bishops and a few pawns are traded, and the
     /// endgame starts once kings are under fire from promoted and dropped pieces.
     pub fn of(position: &Position) -> Self {

@@ -56,7 +56,7 @@ pub fn unpack(packed: &Packed) -> Result<Position, Error> {
     inner
         .set_huffman_coded_pos(&HuffmanCodedPos { data: *packed }, 1)
         .map_err(|error| Error(format!("bad packed position: {error}")))?;
-    Position::validated(inner, 1).map_err(|error| Error(error.to_string()))
+    Position::validated(inner, 1, true).map_err(|error| Error(error.to_string()))
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], Error> {

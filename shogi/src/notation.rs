@@ -7,6 +7,8 @@ use crate::{Color, HAND_KINDS, Move, Piece, PieceType, Position, Square};
 pub enum Notation {
     /// `▲５二金打`, `△同玉`.
     Japanese,
+    /// `▲５二金(61)`, as in KIF's lines of analysis.
+    Kif,
     /// `G*52`, `Kx52`, with the origin only where it is needed.
     Western,
 }
@@ -80,6 +82,10 @@ impl Notation {
     pub fn of(self, position: &Position, mv: Move) -> String {
         match self {
             Self::Western => western(position, mv),
+            Self::Kif => {
+                let mark = if position.turn() == Color::Black { '▲' } else { '△' };
+                format!("{mark}{}", crate::record::written(position, mv, None))
+            }
             Self::Japanese => {
                 let text = mv.to_ki2(&position.inner).unwrap_or_else(|| mv.to_usi());
                 text.split_whitespace().collect()

@@ -79,8 +79,8 @@ impl Position {
         let fields: Vec<&str> = words.by_ref().take_while(|&word| word != "moves").collect();
         let mut position = match fields[..] {
             ["startpos"] => Self::start(),
-            [board, turn, hands] => Self::from_fields(board, turn, hands, "1")?,
-            [board, turn, hands, number] => Self::from_fields(board, turn, hands, number)?,
+            [_, _, _] => Self::from_fields(&fields.join(" "), "1", true)?,
+            [_, _, _, number] => Self::from_fields(&fields[..3].join(" "), number, true)?,
             _ => {
                 return Err(PositionError::Malformed(
                     "expected `startpos`, or board, turn, hands and move number, before `moves`"
@@ -92,12 +92,14 @@ impl Position {
         Ok(position)
     }
 
-    fn from_fields(
-        board: &str,
-        turn: &str,
-        hands: &str,
-        number: &str,
-    ) -> Result<Self, PositionError> {
+    /// Reads the SFEN of a record's diagram. People set up doubled pawns and pieces that cannot
+    /// move, and play on from there, so those are let through.
+    pub(crate) fn of_diagram(sfen: &str) -> Result<Self, PositionError> {
+        let (fields, number) = sfen.rsplit_once(' ').expect("we wrote it");
+        Self::from_fields(fields, number, false)
+    }
+
+    fn from_fields(fields: &str, number: &str, strict: bool) -> Result<Self, PositionError> {
         let malformed = PositionError::Malformed;
         let number =
             number.parse().ok().filter(|&number| number <= MAX_MOVE_NUMBER).ok_or_else(|| {
@@ -106,21 +108,23 @@ impl Position {
                     excerpt(number)
                 ))
             })?;
-        let inner = board::Position::from_sfen(&format!("{board} {turn} {hands} 1"))
+        let inner = board::Position::from_sfen(&format!("{fields} 1"))
             .map_err(|error| malformed(excerpt(&error.to_string())))?;
-        Self::validated(inner, u32::max(number, 1))
+        Self::validated(inner, u32::max(number, 1), strict)
     }
 
+    /// Unless it is `strict`, pieces may stand where no game could have put them.
     pub(crate) fn validated(
         inner: board::Position,
         first_move_number: u32,
+        strict: bool,
     ) -> Result<Self, PositionError> {
-        if let Some(issue) = inner
-            .validate_all()
-            .issues()
-            .iter()
-            .find(|issue| !matches!(issue, ValidationIssue::NoKing(_)))
-        {
+        let is_fatal = |issue: &&ValidationIssue| match issue {
+            ValidationIssue::NoKing(_) => false,
+            ValidationIssue::DoublePawn(..) | ValidationIssue::InvalidPlacement(..) => strict,
+            _ => true,
+        };
+        if let Some(issue) = inner.validate_all().issues().iter().find(is_fatal) {
             return Err(PositionError::Impossible(describe(issue)));
         }
         let position = Self { inner, history: Vec::new(), first_move_number };
@@ -214,6 +218,15 @@ mod tests {
         ] {
             let error = Position::parse(text).unwrap_err().to_string();
             assert!(error.contains(cause), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn doubled_pawns_in_a_diagram_still_bar_a_drop() {
+        for pawns in ["9/P8/P8", "P8/P8/P8", "P8/P8/9"] {
+            let position = Position::of_diagram(&format!("{pawns}/9/4k4/9/9/9/4K4 b P 1")).unwrap();
+            let drops = position.legal_moves().iter().filter(|mv| mv.is_drop()).count();
+            assert_eq!(drops, 8 * 8 - 2, "{pawns}");
         }
     }
 

@@ -45,7 +45,7 @@ impl Position {
         }
         let mut inner = board::Position::empty();
         inner.set_position_state(&state);
-        Self::validated(inner, self.move_number()).ok()
+        Self::validated(inner, self.move_number(), false).ok()
     }
 }
 

@@ -203,6 +203,14 @@ impl Position {
         self.history.iter().map(|step| step.played.map(Move32::to_move))
     }
 
+    /// Whether this is a handicap game: White moved first, and pieces are missing from the set.
+    pub fn is_handicap(&self) -> bool {
+        let held = Color::iter().flat_map(|color| HAND_KINDS.map(|kind| self.in_hand(color, kind)));
+        (self.turn() == Color::White) == (self.move_number() % 2 == 1)
+            && Color::iter().all(|color| self.king(color).is_some())
+            && (30..40).contains(&(self.pieces().count() as u32 + held.sum::<u32>()))
+    }
+
     /// The last move, unless there was none or it was a pass.
     pub fn last_move(&self) -> Option<Move> {
         self.moves().next_back().flatten()

@@ -16,7 +16,7 @@ pub fn random_positions(seed: u64) -> impl Iterator<Item = Position> {
         if position.move_number() > 200 || position.legal_moves().is_empty() {
             position = Position::start();
         }
-        Position::validated(position.inner.clone_for_search(), position.move_number())
+        Position::validated(position.inner.clone_for_search(), position.move_number(), true)
             .expect("legal moves keep a position valid")
     })
 }

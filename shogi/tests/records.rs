@@ -177,7 +177,7 @@ fn annotations_come_off_again() {
     assert_eq!(annotated.matches("*ours").count(), 3);
     let stripped = |text: &str| {
         let mut record = one(text);
-        record.remove_annotations(|comment| comment == "ours");
+        record.remove_annotations(|comment, _| comment == "ours");
         kif(&record)
     };
     assert_eq!(stripped(&annotated), kif(&one(KIF)));

@@ -7,8 +7,8 @@ use engine::Score;
 use shogi::{Place, Position};
 
 use crate::Language;
-use crate::explain::{Basis, Branch, Explanation, Source};
-use crate::language::percent;
+use crate::explain::{Branch, Explanation, Source};
+use crate::language::{for_handicap, percent};
 use crate::saliency::{Map, Method, Target};
 pub use svg::svg;
 pub use terminal::terminal;
@@ -28,11 +28,7 @@ impl Explanation {
 
     /// Each sentence, after what it rests on.
     pub fn labelled_sentences(&self, language: Language) -> Vec<String> {
-        let label = |(basis, _): (Basis, u64)| basis.name(language);
-        self.remarks
-            .iter()
-            .map(|it| format!("[{}] {}", label(it.basis()), it.text(&self.position, language)))
-            .collect()
+        self.remarks.iter().map(|remark| remark.labelled(&self.position, language)).collect()
     }
 
     fn footer(&self, language: Language) -> String {
@@ -53,22 +49,21 @@ impl Explanation {
     }
 }
 
+/// The two ends of a map that is adjusted for material.
+pub(crate) fn adjusted_legend(language: Language) -> (String, String) {
+    let (warm, cool) = language.pick(("works hard", "idle"), ("よく働いている駒", "働きの弱い駒"));
+    (warm.into(), cool.into())
+}
+
 /// What orange means, and what blue does if the map has any.
-pub(crate) fn legend(
-    map: &Map,
-    position: &Position,
-    language: Language,
-) -> (String, Option<String>) {
+fn legend(map: &Map, position: &Position, language: Language) -> (String, Option<String>) {
     let subject = match map.recipe.target {
         Target::Value => language.pick("the mover's win rate", "手番側の勝率").into(),
         Target::Mate => language.pick("the chance of a mate", "詰みの見込み").into(),
         Target::Move(mv) => language.line(position, &[mv]),
     };
     let (warm, cool) = match map.recipe.method {
-        _ if map.adjusted.is_some() => language.pick(
-            ("works harder than its kind".into(), "idle".into()),
-            ("よく働いている駒".into(), "働きの弱い駒".into()),
-        ),
+        _ if map.adjusted.is_some() => adjusted_legend(language),
         Method::Gradient | Method::SmoothGrad if map.heat.iter().all(|(_, heat)| *heat >= 0.0) => (
             language.pick(format!("{subject} is sensitive here"), format!("{subject}を左右する所")),
             String::new(),
@@ -103,8 +98,8 @@ impl Branch {
                 percent(if mover == shogi::Color::Black { rate } else { 1.0 - rate })
             ),
             _ => {
-                language.side(if rate > 0.5 { mover } else { !mover }).to_owned()
-                    + language.pick(" wins", "勝ち")
+                let winner = language.side(if rate > 0.5 { mover } else { !mover });
+                for_handicap(winner.to_owned(), origin) + language.pick(" wins", "勝ち")
             }
         }
     }

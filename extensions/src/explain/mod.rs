@@ -1,5 +1,6 @@
 //! Explaining one position: its threat, its commented tree, and the sentences that matter.
 
+mod develop;
 mod objection;
 mod purpose;
 mod remark;
@@ -12,14 +13,13 @@ mod tests;
 
 use std::time::{Duration, Instant};
 
-use engine::Score;
 use shogi::{Move, Position};
 
 use crate::formation::Formation;
 use crate::saliency::{Map, Recipe};
 use crate::tactics::is_recapture;
 use crate::{Assessment, Desk, Error, Phase, if_time};
-pub(crate) use objection::{Objection, Role};
+pub(crate) use objection::{AS_GOOD, Objection, Role};
 pub use remark::Basis;
 pub(crate) use remark::Remark;
 pub(crate) use threat::{Threat, ThreatKind};
@@ -69,7 +69,7 @@ impl Explanation {
 }
 
 /// So many df-pn nodes take about a fifth as long as `playouts` do.
-fn solver_share(playouts: u64) -> u64 {
+pub(crate) fn solver_share(playouts: u64) -> u64 {
     (playouts.saturating_mul(25)).clamp(5_000, 5_000_000)
 }
 
@@ -120,19 +120,7 @@ impl Desk {
         let threat =
             if wanted { if_time(self.threat(position, assessment.score, nodes))? } else { None };
         let found = threat.clone().flatten();
-        // A proof outranks any judge.
-        if let Some(mate) = found.as_ref().filter(|threat| threat.kind == ThreatKind::Mate) {
-            let plies = mate.line.len() as u16;
-            assessment.score =
-                if mate.by == position.turn() { Score::Win(plies) } else { Score::Loss(plies) };
-            let same = assessment.lines.iter().position(|line| line.moves[0] == mate.line[0]);
-            let mut line = same.map_or_else(
-                || engine::Line::new(mate.line.clone(), assessment.score, 0),
-                |at| assessment.lines.remove(at),
-            );
-            (line.moves, line.score) = (mate.line.clone(), assessment.score);
-            assessment.lines.insert(0, line);
-        }
+        found.iter().for_each(|threat| threat.overrule(position, &mut assessment));
         let best = match assessment.lines.first() {
             Some(best) if request.sentences => {
                 Some(self.purpose(position, best, found.as_ref(), nodes)?)

@@ -104,7 +104,13 @@ impl Desk {
             let grabs = || prior >= 0.01 && tactics::immediate_gain(position, mv) > NOTABLE;
             let is_twin = mv.to_sq() == best.moves[0].to_sq()
                 && position.mover_of(mv) == position.mover_of(best.moves[0]);
-            target > 0.0 && !is_twin && (prior >= NATURAL_PRIOR || grabs()) && !looks_fine(mv)
+            // To a person, throwing a piece away never looks natural.
+            let is_gift = || tactics::immediate_gain(position, mv) < -1;
+            target > 0.0
+                && !is_gift()
+                && !is_twin
+                && (prior >= NATURAL_PRIOR || grabs())
+                && !looks_fine(mv)
         });
         for (mv, _) in natural.take(2) {
             let line = self.try_move(position, mv, playouts / 4)?;

@@ -4,6 +4,7 @@ use engine::Line;
 use mate::Verdict;
 use shogi::{Move, PieceType, Position, attacks};
 
+use super::develop::Development;
 use super::{Threat, ThreatKind, solver_share};
 use crate::formation::{Formation, Name};
 use crate::tactics::{self, Haul, NOTABLE, exchange, worth};
@@ -40,6 +41,8 @@ pub enum Purpose {
     /// Offers a pawn that the line has the other side take.
     OffersPawn,
     Evades,
+    Checks,
+    Develops(Development),
     Plain,
 }
 
@@ -89,7 +92,7 @@ fn tactical(
     let fork = tactics::fork(after, mv).filter(|_| !is_taken).map(Purpose::Forks);
     let takes = captured.is_some_and(|kind| worth(kind) >= NOTABLE);
     let wins = tactics::haul(position, line, mover)
-        .filter(|haul| takes || haul.plies <= 5)
+        .filter(|haul| takes || haul.plies <= 5 && haul.given.len() <= 1)
         .map(Purpose::Wins);
     recaptures
         .or(if takes { wins.or(fork) } else { fork.or(wins) })
@@ -112,6 +115,8 @@ fn positional(position: &Position, after: &Position, line: &[Move], aim: Option<
         matches!(moved.piece_type(), PieceType::PRO_PAWN | PieceType::HORSE | PieceType::DRAGON);
     if position.in_check() {
         Purpose::Evades
+    } else if after.in_check() {
+        Purpose::Checks
     } else if is_taken {
         let offered =
             position.mover_of(mv) == PieceType::PAWN && position.captured_by(mv).is_none();
@@ -125,7 +130,8 @@ fn positional(position: &Position, after: &Position, line: &[Move], aim: Option<
     } else if let Some(strategy) = newly(before.strategies[side], now.strategies[side]) {
         Purpose::Chooses(strategy)
     } else {
-        aim.filter(is_enabled).map_or(Purpose::Plain, Purpose::Prepares)
+        let develops = || Development::of(position, after, mv).map(Purpose::Develops);
+        aim.filter(is_enabled).map(Purpose::Prepares).or_else(develops).unwrap_or(Purpose::Plain)
     }
 }
 
@@ -148,14 +154,15 @@ impl Desk {
             .then(|| self.prove(&after, solver_share(playouts)));
         match (self.mating_threat(&after, playouts), verdict) {
             (Some(threat), _) if threat.by != mover => return best(Purpose::Plain),
-            (Some(threat), verdict) if threat.passes() => {
+            // After a check, the threat may have stood there already.
+            (Some(threat), verdict) if threat.passes() && !position.in_check() => {
                 return best(Purpose::Besieges {
                     threat,
                     defends: verdict == Some(Verdict::NoMate),
                 });
             }
             (_, Some(Verdict::NoMate)) => return best(Purpose::StopsMate { proved: true }),
-            (_, Some(Verdict::Unknown)) if line.score.win_rate() > 0.2 => {
+            (_, Some(Verdict::Unknown)) if line.score.win_rate() > 0.0 => {
                 return best(Purpose::StopsMate { proved: false });
             }
             _ => {}

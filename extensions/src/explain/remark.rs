@@ -95,6 +95,11 @@ impl Remark {
         }
     }
 
+    /// The sentence, after what it rests on.
+    pub(crate) fn labelled(&self, position: &Position, language: Language) -> String {
+        format!("[{}] {}", self.basis().0.name(language), self.text(position, language))
+    }
+
     pub(crate) fn text(&self, position: &Position, language: Language) -> String {
         words::say(self, position, language)
     }

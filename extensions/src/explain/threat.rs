@@ -7,7 +7,7 @@ use shogi::{Color, Move, Position};
 use super::solver_share;
 use crate::logistic::logit;
 use crate::tactics::{Haul, haul};
-use crate::{Desk, Error};
+use crate::{Assessment, Desk, Error};
 
 /// A threat must be worth this much in logits: about 8 points in a level game.
 const LEAST_GAIN: f32 = 0.3;
@@ -47,6 +47,16 @@ impl Threat {
 
     pub(crate) fn passes(&self) -> bool {
         self.kind != ThreatKind::Mate
+    }
+
+    /// Puts a proved mate at the head of `assessment`: a proof outranks any judge.
+    pub(crate) fn overrule(&self, position: &Position, assessment: &mut Assessment) {
+        if self.kind == ThreatKind::Mate {
+            let plies = self.line.len() as u16;
+            let score =
+                if self.by == position.turn() { Score::Win(plies) } else { Score::Loss(plies) };
+            assessment.prefer(Line::new(self.line.clone(), score, 0));
+        }
     }
 
     /// `line` is the other side's best after a pass by the side to move in `position`.
@@ -122,7 +132,7 @@ impl Siege<'_> {
 
 impl Desk {
     /// The longest line, if every evasion of the side to move is mated.
-    fn mated(&mut self, position: &Position, nodes: u64) -> Option<Vec<Move>> {
+    pub(crate) fn mated(&mut self, position: &Position, nodes: u64) -> Option<Vec<Move>> {
         let evasions = position.legal_moves();
         let mut longest: Option<(u16, Move)> = None;
         for &evasion in evasions.iter() {

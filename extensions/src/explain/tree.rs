@@ -10,11 +10,15 @@ use shogi::{Move, Position};
 use super::{Objection, Role};
 use crate::desk::line_through;
 use crate::mention::Scouted;
+use crate::tactics::is_recapture;
 use crate::{Assessment, Desk, Error, if_time};
 
 /// For each level: the most predicted moves with a pass and without, and by how much the
 /// root's playouts are divided for each search of a position that the level's moves lead to.
 const LEVELS: [(usize, usize, u64); 3] = [(2, 3, 8), (1, 2, 16), (0, 1, 40)];
+/// The thresholds are those with the best F1, which would seldom show a second move. A reader
+/// wants a choice near the root, so there they are multiplied by these.
+const STRICTNESS: [f32; 3] = [0.35, 0.7, 1.0];
 const LONGEST_PV: usize = 9;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
@@ -105,7 +109,7 @@ impl Desk {
         }
         let mut add = |scouted: Scouted, most: usize| {
             let limit = branches.len() + most;
-            for (line, probability) in scouted.predicted() {
+            for (line, probability) in scouted.predicted(STRICTNESS[level]) {
                 let pass = scouted.before_pass.is_some();
                 let branch = Branch {
                     pass,
@@ -125,7 +129,9 @@ impl Desk {
             judged
         };
         add(Scouted { position, assessment: scouted, before_pass: None }, without);
-        if let Some(passed) = position.after_pass().filter(|_| with_pass > 0) {
+        // Nobody passes in the middle of an exchange.
+        let may_pass = with_pass > 0 && !is_recapture(position, best.moves[0]);
+        if let Some(passed) = position.after_pass().filter(|_| may_pass) {
             let (assessment, before_pass) = (
                 self.scout(&passed, playouts.min(2000) / 2)?,
                 Some(1.0 - scouted.score.win_rate()),
@@ -154,11 +160,20 @@ impl Desk {
                 return Err(Error::Stopped);
             } else if matches!(branch.line.score, Score::WinRate(_)) {
                 let share = playouts / LEVELS[level].2;
-                let judged = self.assess(&position, share)?;
-                if judged.visits() > branch.line.visits
-                    || !matches!(judged.score, Score::WinRate(_))
-                    || self.has_outside_judge()
+                let mut judged = self.assess(&position, share)?;
+                // The best line comes from a longer search than this one, and the sentences quote it.
+                let is_settled = branch.source == Source::Search && branch.line.moves.len() > 1;
+                if is_settled
+                    && matches!(judged.score, Score::WinRate(_))
+                    && !judged.lines.is_empty()
                 {
+                    let score = Score::WinRate(1.0 - branch.line.score.win_rate());
+                    judged.prefer(Line::new(
+                        branch.line.moves[1..].to_vec(),
+                        score,
+                        branch.line.visits,
+                    ));
+                } else {
                     branch.line = line_through(branch.mv(), &judged);
                 }
                 if level + 1 < LEVELS.len() && matches!(judged.score, Score::WinRate(_)) {

@@ -103,10 +103,10 @@ impl Scouted<'_> {
         })
     }
 
-    /// The moves worth mentioning with their probabilities, likeliest first.
-    pub(crate) fn predicted(&self) -> Vec<(&Line, f32)> {
+    /// The moves that reach `strictness` times the threshold, with their probabilities, likeliest first.
+    pub(crate) fn predicted(&self, strictness: f32) -> Vec<(&Line, f32)> {
         let model = if self.before_pass.is_some() { &SHIPPED.pass } else { &SHIPPED.ordinary };
-        let threshold = model.thresholds[Phase::of(self.position) as usize];
+        let threshold = strictness * model.thresholds[Phase::of(self.position) as usize];
         let scored =
             self.candidates().map(|(line, features)| (line, predict(&model.weights, &features)));
         let mut likely: Vec<_> = scored.filter(|(_, chance)| *chance >= threshold).collect();

@@ -149,6 +149,6 @@ impl Diagram {
             if hands.is_empty() { "-" } else { &hands },
             self.move_number
         );
-        Position::parse(&sfen).map_err(|error| error.to_string())
+        Position::of_diagram(&sfen).map_err(|error| error.to_string())
     }
 }

@@ -126,7 +126,7 @@ impl Intent {
 }
 
 /// A move as KIF writes it. `named` is a piece that it names wrongly.
-pub(super) fn written(position: &Position, mv: Move, named: Option<PieceType>) -> String {
+pub(crate) fn written(position: &Position, mv: Move, named: Option<PieceType>) -> String {
     let again = position.last_move().map(Move::to_sq) == Some(mv.to_sq());
     let to = if again { "同　".into() } else { square_in_kanji(mv.to_sq()) };
     if let Some(kind) = mv.dropped_piece() {

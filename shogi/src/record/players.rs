@@ -69,10 +69,9 @@ impl Record {
         places.into_iter().flatten().find_map(|text| Some(trailing_rank(&narrow(text))?.1))
     }
 
-    /// Whether the first position is not that of an even game, and White moves first.
-    pub fn is_handicap(&self) -> bool {
-        self.header("上手").or(self.header("下手")).is_some()
-            || super::diagram::handicap_name(&self.start()).is_some_and(|name| name != "平手")
+    /// KIF's name for the start position: 平手, 二枚落ち. `None` for a diagram.
+    pub fn handicap(&self) -> Option<&'static str> {
+        super::diagram::handicap_name(&self.start())
     }
 
     /// Who won, if the record says.

@@ -154,6 +154,8 @@ fn effect(position: &Position, Best { line, purpose }: &Best) -> String {
         Purpose::Prepares(aim) => format!(", preparing {}", EN.line(&passed(&after), &[*aim])),
         Purpose::OffersPawn => format!(", offering a pawn ({next})"),
         _ if rest.is_empty() => String::new(),
+        Purpose::Checks => format!(", giving check, and then {next}"),
+        Purpose::Develops(step) => format!(", {} ({next})", step.phrase(EN)),
         Purpose::Evades => format!(", meeting the check, and then {next}"),
         Purpose::Plain => format!(", and then {next}"),
     }
@@ -177,7 +179,7 @@ fn objection(position: &Position, objection: &Objection) -> String {
         }
         Flaw::Loses(haul) if haul.plies > 1 => {
             format!(
-                "{subject} loses {} to {} ({from}% to {to}%).",
+                "{subject} loses {} after {} ({from}% to {to}%).",
                 material(haul),
                 EN.line(&after, &rest[..haul.plies - 1])
             )

@@ -16,14 +16,13 @@ fn pieces(kinds: &[PieceType]) -> String {
     kinds.iter().map(|&kind| JA.piece(kind)).collect::<Vec<_>>().join("と")
 }
 
-/// 銀得, or 角と桂の交換で駒得. `outcome` is 得 or 損.
+/// 銀得, or 駒得 where it takes more than a word. `outcome` is 得 or 損.
 fn balance(haul: &Haul, outcome: char) -> String {
-    let names =
-        |kinds: &[PieceType]| kinds.iter().map(|kind| JA.piece(kind.demote())).collect::<String>();
-    if haul.given.is_empty() {
-        format!("{}{outcome}", names(&haul.won))
-    } else {
-        format!("{}と{}の交換の駒{outcome}", names(&haul.won), names(&haul.given))
+    let name = |kind: &PieceType| JA.piece(kind.demote());
+    match (&haul.won[..], &haul.given[..]) {
+        ([won], []) => format!("{}{outcome}", name(won)),
+        ([won], [given]) => format!("駒{outcome}（{}と{}の交換）", name(won), name(given)),
+        _ => format!("駒{outcome}"),
     }
 }
 
@@ -59,7 +58,10 @@ fn standing(position: &Position, score: Score, formation: &Formation) -> String 
     let (leader, rate, step) = lead(position, score.win_rate());
     let (setting, side) = (setting(formation), JA.side(leader));
     match (score, step) {
-        (Score::WinRate(_), 0) => format!("{setting}形勢は互角です（{side}の勝率{rate}%）。"),
+        (Score::WinRate(_), 0) => format!(
+            "{setting}形勢は互角です（先手の勝率{}%）。",
+            if leader == Color::Black { rate } else { 100 - rate }
+        ),
         (Score::WinRate(_), 1) => {
             format!("{setting}{side}がやや指しやすい形勢です（勝率{rate}%）。")
         }
@@ -90,7 +92,7 @@ fn threat(position: &Position, threat: &Threat) -> String {
             format!("{defender}玉は必至で、{}を受ける手がありません。", mate(&origin, &threat.line))
         }
         (_, None) if threat.only_checks => format!(
-            "{defender}玉は{}の詰めろで、王手を続けるほかに受けがありません。",
+            "{defender}玉は詰めろ（{}）で、王手を続けるほかに受けがありません。",
             mate(&origin, &threat.line)
         ),
         (_, None) => {
@@ -155,6 +157,8 @@ fn effect(position: &Position, Best { line, purpose }: &Best) -> Option<String> 
         Purpose::OffersPawn if line.moves[0].is_drop() => format!("歩を取らせて{next}と進めます"),
         Purpose::OffersPawn => format!("歩を突き捨てて{next}と進めます"),
         _ if rest.is_empty() => return None,
+        Purpose::Checks => format!("王手をかけて{next}と進めます"),
+        Purpose::Develops(step) => format!("{}{next}と進めます", step.phrase(JA)),
         Purpose::Evades => format!("王手を受けて{next}と進みます"),
         Purpose::Plain => format!("以下{next}が読み筋です"),
     })
