@@ -57,25 +57,34 @@ pub fn refuse_foul(record: &Record, source: &Path) -> Result<()> {
     )
 }
 
-/// A POSITION argument: SFEN, the argument of USI's `position`, or a record file. Of a file it is
-/// the first game after `ply` moves, or at its end.
-pub fn position(words: &[String], ply: Option<usize>) -> Result<Position> {
+/// A POSITION argument: SFEN, the argument of USI's `position`, or a record file, of whose first
+/// game `choose` picks a position.
+pub fn position_of(words: &[String], choose: impl Fn(&Record) -> Position) -> Result<Position> {
     let text = words.join(" ");
-    let mut position = if text == "-" || Path::new(&text).is_file() {
-        let record = records(Path::new(&text)).remove(0)?;
-        if ply.is_none() {
-            refuse_foul(&record, Path::new(&text))?
+    let path = Path::new(&text);
+    if text != "-" && !path.is_file() {
+        return Position::parse(&text)
+            .with_context(|| format!("`{}` is neither a file nor a position", excerpt(&text)));
+    }
+    let record = records(path).remove(0)?;
+    let position = choose(&record);
+    if position.moves().len() == record.moves().len() {
+        refuse_foul(&record, path)?;
+    }
+    Ok(position)
+}
+
+/// The same, after `ply` moves or else all of them.
+pub fn position(words: &[String], ply: Option<usize>) -> Result<Position> {
+    let back_to = |mut position: Position| {
+        while ply.is_some_and(|ply| position.moves().len() > ply) {
+            position.undo();
         }
-        record.end()
-    } else {
-        Position::parse(&text)
-            .with_context(|| format!("`{}` is neither a file nor a position", excerpt(&text)))?
+        position
     };
+    let position = back_to(position_of(words, |record| back_to(record.end()))?);
     let played = position.moves().len();
-    let back = played
-        .checked_sub(ply.unwrap_or(played))
-        .with_context(|| format!("--ply: the game has only {played} moves"))?;
-    (0..back).for_each(|_| position.undo());
+    ensure!(ply.is_none_or(|ply| ply == played), "--ply: the game has only {played} moves");
     Ok(position)
 }
 

@@ -18,6 +18,8 @@ const DEEPEST_FOLDER: usize = 32;
 pub struct Game {
     pub record: Record,
     pub path: PathBuf,
+    /// Counted from 1, if the file has several games.
+    pub number: Option<usize>,
     /// The file's name without its extension, and the game's number if the file has several.
     pub name: String,
 }
@@ -40,7 +42,14 @@ pub fn named(path: &Path, records: Vec<Result<Record>>) -> Vec<Result<Game>> {
         |number: usize| if several { format!("{stem}-{number:0digits$}") } else { stem.clone() };
     (1..)
         .zip(records)
-        .map(|(number, record)| Ok(Game { record: record?, path: path.into(), name: name(number) }))
+        .map(|(number, record)| {
+            Ok(Game {
+                record: record?,
+                path: path.into(),
+                number: several.then_some(number),
+                name: name(number),
+            })
+        })
         .collect()
 }
 

@@ -85,8 +85,8 @@ impl Default for Settings {
             gate: MateGate::Network,
             mate_threads: 1,
             rules: Rules::default(),
-            root: Exploration { init: 1.16, base: 25_617.0, first_play_reduction: 0.0 },
-            inner: Exploration { init: 1.44, base: 28_288.0, first_play_reduction: 0.27 },
+            root: Exploration { init: 0.85, base: 25_617.0, first_play_reduction: 0.0 },
+            inner: Exploration { init: 1.0, base: 28_288.0, first_play_reduction: 0.27 },
             temperature: 1.1,
         }
     }

@@ -122,7 +122,7 @@ impl<'a> Worker<'a> {
         let mut size = settings.batch_size.unwrap_or(usual).max(1);
         if !accelerated {
             // In a small tree every result should guide the next choice.
-            size = size.min(1 + state.lock().tree.root.visits as usize / 16);
+            size = size.min(1 + state.lock().tree.root.visits as usize / 48);
         }
 
         let (mut queries, mut leaves, mut collisions) =

@@ -17,6 +17,7 @@ mod phase;
 pub mod review;
 pub mod saliency;
 mod tactics;
+pub mod tsume;
 
 pub use analyst::{Analyst, Assessment};
 pub use desk::{Desk, Network};

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use shogi::{Color, HAND_KINDS, Move, Piece, Place, Position, Square};
 
 use crate::logistic::{logit, sigmoid};
-use crate::tactics::worth;
 use crate::{Desk, Error, Network};
 
 /// SmoothGrad's passes, and its noise on inputs that are 0 or 1.
@@ -109,7 +108,17 @@ fn sarfa(before: &[f32], after: &[f32], chosen: usize) -> f32 {
     2.0 * relevance * fall / (relevance + fall)
 }
 
-/// Takes out of each piece's effect what its worth predicts, at this position's own rate of
+/// What removing a piece usually costs its owner, in logits: the medians over a hundred positions
+/// of real games, rounded. Only their proportions matter.
+fn usual_effect(place: Place, piece: Piece) -> f32 {
+    const ON_BOARD: [f32; 14] =
+        [0.08, 0.2, 0.35, 0.75, 1.35, 1.3, 0.95, 0.0, 0.45, 0.8, 0.8, 0.9, 1.6, 2.0];
+    const IN_HAND: [f32; 7] = [0.15, 0.7, 0.65, 1.05, 1.5, 2.0, 1.15];
+    let kind = piece.piece_type().to_index() - 1;
+    if matches!(place, Place::Board(_)) { ON_BOARD[kind] } else { IN_HAND[kind] }
+}
+
+/// Takes out of each piece's effect what its kind predicts, at this position's own rate of
 /// exchange. In logits, so that a won position's small changes count as much as a level one's.
 fn adjust(
     position: &Position,
@@ -118,22 +127,20 @@ fn adjust(
     pieces: &[Piece],
 ) -> Vec<(Place, f32)> {
     let sign = |piece: &Piece| if piece.color() == position.turn() { 1.0 } else { -1.0 };
-    // A pawn's removal opens a file too, so every kind counts for a little more than its worth.
-    let material = |piece: &Piece| sign(piece) * (worth(piece.piece_type()) + 1) as f32;
     let effect = |change: f32| logit(value) - logit(value - change);
-    let mut rates: Vec<f32> = raw
-        .iter()
-        .zip(pieces)
-        .map(|((_, change), piece)| effect(*change) / material(piece))
-        .collect();
+    let usual = || {
+        raw.iter().zip(pieces).map(|(&(place, change), piece)| {
+            (place, change, sign(piece) * usual_effect(place, *piece))
+        })
+    };
+    // A pawn's effect is too small to show the rate.
+    let telling = usual().filter(|(.., usual)| usual.abs() > 0.3);
+    let mut rates: Vec<f32> = telling.map(|(_, change, usual)| effect(change) / usual).collect();
     rates.sort_by(f32::total_cmp);
     let rate = rates.get(rates.len() / 2).copied().unwrap_or(0.0);
     let residue =
-        |change, piece| value - sigmoid(logit(value) - effect(change) + rate * material(piece));
-    raw.iter()
-        .zip(pieces)
-        .map(|(&(place, change), piece)| (place, residue(change, piece)))
-        .collect()
+        |change, usual: f32| value - sigmoid(logit(value) - effect(change) + rate * usual);
+    usual().map(|(place, change, usual)| (place, residue(change, usual))).collect()
 }
 
 fn scaled(values: impl Iterator<Item = (Place, f32)> + Clone) -> Vec<(Place, f32)> {

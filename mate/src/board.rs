@@ -46,6 +46,8 @@ pub(crate) struct Board {
     pub hands: [Hand; 2],
     pub kings: [u8; 2],
     kinds: [u8; 82],
+    /// See [`Board::relaxed`].
+    pub is_relaxed: bool,
 }
 
 /// The squares that one side attacks, as far as they matter near the defender's king.
@@ -71,6 +73,7 @@ impl Board {
             hands,
             kings: [NOWHERE; 2],
             kinds: [0; 82],
+            is_relaxed: false,
         };
         let mut set = hands[0].sum(hands[1]);
         for (side, kind, square) in pieces {
@@ -81,6 +84,14 @@ impl Board {
         // The attacker's hand tells the defender's only within one set of pieces.
         board.key ^= mix(u64::from(set.0) << 16);
         board
+    }
+
+    /// The position under rules that favour the attacker and have far fewer lines: a dropped pawn
+    /// may mate, so pawns, bishops and rooks always promote. No mate here means none under the
+    /// real rules either, as long as the attacker has no king for a promotion to matter to.
+    pub(crate) fn relaxed(&self) -> Option<Self> {
+        let key = self.key ^ mix(u64::MAX);
+        (self.kings[ATTACKER] == NOWHERE).then_some(Self { key, is_relaxed: true, ..*self })
     }
 
     /// The same position with the roles exchanged.

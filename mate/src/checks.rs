@@ -72,6 +72,11 @@ impl Board {
             }
             let (plain, promoted) =
                 (checking(kind) | uncovers, checking(kind | PROMOTED) | uncovers);
+            let plain = match kind {
+                PAWN | BISHOP | ROOK if self.is_relaxed && has(ZONE[ATTACKER], from) => 0,
+                PAWN | BISHOP | ROOK if self.is_relaxed => plain & !ZONE[ATTACKER],
+                _ => plain,
+            };
             arrivals((ATTACKER, kind, from), moves & plain, moves & promoted, &mut visit)?;
         }
 
@@ -85,7 +90,7 @@ impl Board {
                 let step = Step { from: NOWHERE, to, kind };
                 if kind != PAWN
                     || (!self.has_pawn_on_file(ATTACKER, to)
-                        && self.after(ATTACKER, step).has_evasion())
+                        && (self.is_relaxed || self.after(ATTACKER, step).has_evasion()))
                 {
                     visit(step)?;
                 }

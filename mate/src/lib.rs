@@ -27,6 +27,7 @@ mod search;
 mod seeds;
 mod short;
 mod solver;
+mod soundness;
 mod table;
 
 pub use budget::Budget;
@@ -35,3 +36,4 @@ pub use line::{Progress, Solution};
 pub use node::Counting;
 pub use problem::{Mate, Problem};
 pub use solver::{Solver, Verdict};
+pub use soundness::{Fault, FaultKind, Soundness};

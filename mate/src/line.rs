@@ -78,6 +78,18 @@ impl Solver {
         budget: Budget,
         report: impl FnMut(Progress),
     ) -> Verdict<Solution> {
+        self.solve_from(problem, None, counting, budget, report)
+    }
+
+    /// The same, for a mate that starts with the check `first` if that is given.
+    pub(crate) fn solve_from(
+        &mut self,
+        problem: &Problem,
+        first: Option<Step>,
+        counting: Counting,
+        budget: Budget,
+        report: impl FnMut(Progress),
+    ) -> Verdict<Solution> {
         self.count_as(counting);
         let start = self.nodes();
         let best = Vec::new();
@@ -92,11 +104,11 @@ impl Solver {
             effort: 0,
             exact: false,
         }
-        .solve(problem)
+        .solve(problem, first)
     }
 }
 
-fn real(step: Step) -> Edge {
+pub(crate) fn real(step: Step) -> Edge {
     Edge { step, cost: 1 }
 }
 
@@ -106,9 +118,13 @@ fn end(line: &Line) -> Node {
 }
 
 impl<F: FnMut(Progress)> Reader<'_, F> {
-    fn solve(mut self, problem: &Problem) -> Verdict<Solution> {
+    fn solve(mut self, problem: &Problem, first: Option<Step>) -> Verdict<Solution> {
         let root = Node::root(problem.board);
-        let mut attack = match self.search(root, MAX_PLIES, u64::MAX) {
+        let start = first.map_or(root, |check| root.after(real(check)));
+        let mut attack = match self.search(start, MAX_PLIES, u64::MAX) {
+            (Outcome::Proved { plies, .. }, _) if let Some(check) = first => {
+                Attack { node: root, check, plies: plies + 1, settled: true }
+            }
             (Outcome::Proved { plies, .. }, Some(edge)) => {
                 Attack { node: root, check: edge.step, plies, settled: false }
             }
@@ -139,7 +155,7 @@ impl<F: FnMut(Progress)> Reader<'_, F> {
                 while self.shorten(later) {}
             }
             self.exact = true;
-            while self.shorten(&mut attack) {}
+            while first.is_none() && self.shorten(&mut attack) {}
             // A pass cut short has not tested its defences, so the line before it is the better.
             if let Some(better) =
                 self.read(attack).filter(|new| !self.is_spent() || new.len() < line.len())

@@ -50,6 +50,11 @@ impl Problem {
         Some(Mate { first: self.to_move(&self.board, step), plies })
     }
 
+    /// A later position of this problem.
+    pub(crate) fn on(self, board: Board) -> Self {
+        Self { board, ..self }
+    }
+
     /// The real move for a `step` on `board`, which descends from this problem.
     pub(crate) fn to_move(self, board: &Board, step: Step) -> Move {
         let square = |square: u8| {

@@ -62,7 +62,8 @@ impl Threat {
     /// `line` is the other side's best after a pass by the side to move in `position`.
     pub(crate) fn of_material(passed: &Position, line: &Line) -> Option<Self> {
         let haul = haul(passed, &line.moves, passed.turn()).filter(|haul| haul.plies <= 5)?;
-        let shown = line.moves[..haul.plies].to_vec();
+        // It ends with the capture, not with the recapture.
+        let shown = line.moves[..(haul.plies - 1) | 1].to_vec();
         Some(Self {
             haul: Some(haul),
             visits: line.visits,

@@ -19,7 +19,9 @@ const LEVELS: [(usize, usize, u64); 3] = [(2, 3, 8), (1, 2, 16), (0, 1, 40)];
 /// The thresholds are those with the best F1, which would seldom show a second move. A reader
 /// wants a choice near the root, so there they are multiplied by these.
 const STRICTNESS: [f32; 3] = [0.35, 0.7, 1.0];
-const LONGEST_PV: usize = 9;
+/// A move after a pass that gains less than this is no aim, but just another move.
+const LEAST_AIM: f32 = 0.04;
+const LONGEST_PV: usize = 7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -72,9 +74,10 @@ impl Branch {
     fn tells_the_story_of(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.line.moves, &other.line.moves);
         let is_level = (self.line.score.win_rate() - other.line.score.win_rate()).abs() < 0.05;
-        let transposes = |plies| {
+        // All but one of the first moves are shared; or all of them, in a line too short to tell so.
+        let transposes = |(plies, strays): (usize, usize)| {
             ours.len().min(theirs.len()) >= plies
-                && ours[..plies].iter().all(|mv| theirs[..plies].contains(mv))
+                && ours[..plies].iter().filter(|mv| !theirs[..plies].contains(mv)).count() <= strays
         };
         let squares =
             |mv: Move| (mv.to_sq(), mv.dropped_piece(), (!mv.is_drop()).then(|| mv.from_sq()));
@@ -82,8 +85,7 @@ impl Branch {
         self.pass == other.pass
             && (self.mv() == other.mv()
                 || is_level
-                    && (transposes(3)
-                        || transposes(4)
+                    && ([(3, 0), (4, 0), (5, 0), (6, 1), (7, 1)].into_iter().any(transposes)
                         || goes_on_alike
                         || squares(self.mv()) == squares(other.mv())))
     }
@@ -116,7 +118,11 @@ impl Desk {
                     probability: Some(probability),
                     ..Branch::new(line, Source::Predicted)
                 };
-                if branches.len() < limit
+                let matters = scouted
+                    .before_pass
+                    .is_none_or(|before| line.score.win_rate() >= before + LEAST_AIM);
+                if matters
+                    && branches.len() < limit
                     && !branches.iter().any(|other| branch.tells_the_story_of(other))
                 {
                     branches.push(branch);
@@ -176,7 +182,11 @@ impl Desk {
                 } else {
                     branch.line = line_through(branch.mv(), &judged);
                 }
-                if level + 1 < LEVELS.len() && matches!(judged.score, Score::WinRate(_)) {
+                // What follows an aim is how it would be met; more choices there would only confuse.
+                if level + 1 < LEVELS.len()
+                    && !branch.pass
+                    && matches!(judged.score, Score::WinRate(_))
+                {
                     self.sprout(&position, &judged, level + 1, share, &mut branch.children)?;
                 }
             }

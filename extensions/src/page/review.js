@@ -77,14 +77,14 @@ function go(to) {
   viewer.show({ position: boards[ply], arrows, heat: heatShown && heat });
 }
 
-const graph = svg("svg", { viewBox: "0 0 400 100", class: "graph", role: "img", "aria-label": t("Win rate", "勝率") });
-const point = (at) => [24 + (at * 370) / Math.max(1, moves.length), 95 - positions[at].rate * 90];
+const graph = svg("svg", { viewBox: "0 0 400 130", class: "graph", role: "img", "aria-label": t("Win rate", "勝率") });
+const point = (at) => [24 + (at * 370) / Math.max(1, moves.length), 125 - positions[at].rate * 120];
 const cursor = svg("path", { class: "cursor" });
 const curve = positions.map((_, at) => point(at).join(" ")).join("L");
 graph.append(
-  svg("path", { d: "M24 5H394M24 50H394M24 95H394", class: "axis" }),
-  ...[["▲", 13], ["50", 53], ["△", 94]].map(([text, y]) => svg("text", { x: 12, y, class: "coordinate" }, text)),
-  svg("path", { d: `M24 50L${curve}V50Z`, class: "area" }),
+  svg("path", { d: "M24 5H394M24 65H394M24 125H394", class: "axis" }),
+  ...[["▲", 13], ["50", 68], ["△", 124]].map(([text, y]) => svg("text", { x: 12, y, class: "coordinate" }, text)),
+  svg("path", { d: `M24 65L${curve}V65Z`, class: "area" }),
   svg("path", { d: `M${curve}`, class: "curve" }),
   cursor,
   ...moves.map((move, index) => (moments.includes(index) || (move.label && move.label !== "inaccuracy")) &&
@@ -113,7 +113,7 @@ function refresh() {
   listed.forEach((node, index) => node.classList.toggle("current", index === current));
   chips.forEach((node, index) => node.classList.toggle("current", moments[index] === current));
   if (listed[current]) list.scrollTop = listed[current].offsetTop - list.clientHeight / 2;
-  cursor.setAttribute("d", `M${point(ply)[0]} 0v100`);
+  cursor.setAttribute("d", `M${point(ply)[0]} 0v130`);
   where.textContent = viewer.line ? t("Line", "変化") : `${ply} / ${moves.length}`;
   heatButton.setAttribute("aria-pressed", heatShown);
   legend.hidden = !heatShown || Boolean(viewer.line || viewer.quiz);

@@ -1,4 +1,4 @@
-//! `kansosen tsume`.
+//! `kansosen tsume solve`.
 
 use std::time::{Duration, Instant};
 
@@ -10,16 +10,11 @@ use serde_json::json;
 use shogi::Position;
 
 use crate::common::{OptionArgs, OutputArgs, cores, print, seconds};
-
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Solve a problem, and print the answer as composers write it
-    Solve(SolveArgs),
-}
+use crate::files;
 
 #[derive(clap::Args)]
-pub struct SolveArgs {
-    /// An SFEN, the argument of USI's `position`, or a file that holds one
+pub struct Args {
+    /// An SFEN, the argument of USI's `position`, or a record file
     #[arg(required = true)]
     position: Vec<String>,
     /// Give up after this long [default: never]
@@ -59,9 +54,12 @@ fn describe(language: Language, position: &Position, verdict: &Verdict<Solution>
     format!("{}\n{ending}{}", rows.join("\n"), if *shortest { "" } else { &caveat })
 }
 
-pub fn run(Command::Solve(args): &Command) -> Result<()> {
+pub fn run(args: &Args) -> Result<()> {
     let settings = args.options.over(&[("Threads", cores())])?.settings();
-    let mut position = crate::files::position(&args.position, None)?;
+    // A diagram's moves are its solution, while a game's lead to the problem.
+    let mut position = files::position_of(&args.position, |record| {
+        if record.handicap().is_some() { record.end() } else { record.start() }
+    })?;
     // A diagram without the attacker's king is a composed problem, and may leave the defender's hand unsaid.
     if position.king(position.turn()).is_none() {
         position = position.with_spare_pieces_to_defender();

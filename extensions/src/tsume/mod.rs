@@ -1,0 +1,145 @@
+//! For composers: whether a mate problem is sound, and how beautiful it is.
+
+mod check;
+mod collection;
+mod detect;
+mod difficulty;
+mod motif;
+mod score;
+
+use std::time::{Duration, Instant};
+
+use mate::{Budget, Problem};
+use shogi::record::Record;
+use shogi::{Move, Position};
+
+use crate::Error;
+pub use check::Check;
+pub use collection::Collection;
+pub use score::{Score, favourite_motifs};
+
+/// A problem as its composer set it.
+#[derive(Debug, Clone)]
+pub struct Composition {
+    name: String,
+    composer: Option<String>,
+    /// The defender holds every spare piece.
+    position: Position,
+    /// The composer's solution, or as much of it as was given.
+    intended: Vec<Move>,
+}
+
+/// What one problem may take.
+#[derive(Debug, Clone, Copy)]
+pub struct Effort {
+    /// In all.
+    pub time: Duration,
+    /// Positions that the solver may expand for each of its tasks.
+    pub nodes: Option<u64>,
+}
+
+impl Effort {
+    /// `share` of the time, from now.
+    fn budget(self, share: f32) -> Budget<'static> {
+        let time = self.time.mul_f32(share);
+        Budget {
+            nodes: self.nodes,
+            deadline: Instant::now().checked_add(time),
+            stop: None,
+            shortening: Some(time / 2),
+        }
+    }
+}
+
+impl Composition {
+    /// The problem in `position`, with the moves that led to it. If those are checks by one side
+    /// and the other is now to answer, they are taken for the solution of the position before them.
+    ///
+    /// # Errors
+    /// The defender has no king.
+    pub fn of_position(name: &str, mut position: Position) -> Result<Self, Error> {
+        let moves: Option<Vec<Move>> = position.moves().collect();
+        let mut start = position.clone();
+        let is_check = (0..position.moves().len()).all(|back| {
+            let checks = back % 2 == 1 || start.in_check();
+            start.undo();
+            checks
+        });
+        let intended = moves.filter(|moves| is_check && moves.len() % 2 == 1).unwrap_or_default();
+        if !intended.is_empty() {
+            position = start;
+        }
+        Self::new(name, None, &position, intended)
+    }
+
+    /// The problem in a record: its diagram with its moves as the solution, or the last position
+    /// of a game.
+    ///
+    /// # Errors
+    /// The defender has no king, or a move of the solution is not a check.
+    pub fn of_record(name: &str, record: &Record) -> Result<Self, Error> {
+        let title = ["作品名", "表題"].into_iter().find_map(|key| record.header(key));
+        let name = title.map_or_else(|| name.to_owned(), |title| format!("{name} {title}"));
+        let composer = ["作者", "作者名"].into_iter().find_map(|key| record.header(key));
+        match record.handicap() {
+            Some(_) => Self::new(&name, composer, &record.end(), Vec::new()),
+            None => Self::new(&name, composer, &record.start(), record.moves()),
+        }
+    }
+
+    fn new(
+        name: &str,
+        composer: Option<&str>,
+        position: &Position,
+        intended: Vec<Move>,
+    ) -> Result<Self, Error> {
+        let position = position.with_spare_pieces_to_defender();
+        Problem::new(&position)
+            .ok_or_else(|| Error::Input("the side to move has no king to mate".into()))?;
+        Self {
+            name: name.into(),
+            composer: composer.map(str::to_owned),
+            position,
+            intended: Vec::new(),
+        }
+        .with_solution(intended)
+    }
+
+    /// With `moves` as the composer's solution.
+    ///
+    /// # Errors
+    /// One is illegal, or is the attacker's and is not a check.
+    pub fn with_solution(self, moves: Vec<Move>) -> Result<Self, Error> {
+        let mut position = self.position.clone();
+        for (index, &mv) in moves.iter().enumerate() {
+            if !position.is_legal(mv) || index % 2 == 0 && !position.gives_check(mv) {
+                return Err(Error::Input(format!(
+                    "move {} of the solution ({mv}) is not a legal check or answer",
+                    index + 1
+                )));
+            }
+            position.play(mv);
+        }
+        Ok(Self { intended: moves, ..self })
+    }
+
+    /// Its file and title.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The position to solve.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    fn problem(&self) -> Problem {
+        Problem::new(&self.position).expect("checked when it was made")
+    }
+
+    fn heading(&self) -> String {
+        self.composer
+            .as_ref()
+            .map_or_else(|| self.name.clone(), |composer| format!("{} / {composer}", self.name))
+    }
+}

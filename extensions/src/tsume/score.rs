@@ -1,0 +1,259 @@
+//! A problem's score: points for each move, summed and divided by the plies.
+
+use std::collections::BTreeMap;
+
+use mate::{FaultKind, Solver};
+use serde_json::{Value, json};
+use shogi::Move;
+
+use super::collection::Likeness;
+use super::detect::Detector;
+use super::difficulty::Difficulty;
+use super::motif::{Motif, ORDINARY};
+use super::{Collection, Composition, Effort};
+use crate::json::number;
+use crate::page::{Block, Board};
+use crate::{Error, Language, Network};
+
+/// The method rewards density, which suits short problems only.
+const MAX_PLIES: usize = 17;
+/// The paper has these bonuses but not their sizes: the most pieces that earn 1, and 0.5.
+const FEW_PIECES: [usize; 2] = [5, 8];
+const FEW_UNMOVED: [usize; 2] = [1, 3];
+
+/// A scored problem.
+pub struct Score {
+    composition: Composition,
+    moves: Vec<(Move, Vec<&'static Motif>)>,
+    /// As far as a brief check could tell.
+    sound: Option<bool>,
+    /// JSON's name, English, Japanese, and the points.
+    bonuses: Vec<([&'static str; 3], f32)>,
+    difficulty: Difficulty,
+    predecessors: Vec<(Likeness, String)>,
+}
+
+fn bonuses(composition: &Composition, line: &[Move]) -> Vec<([&'static str; 3], f32)> {
+    let squares: Vec<_> = composition.position.occupied().iter().collect();
+    let is_unmoved = |square: &&shogi::Square| {
+        line.iter().all(|mv| mv.to_sq() != **square && (mv.is_drop() || mv.from_sq() != **square))
+    };
+    let points = |count: usize, limits: [usize; 2]| {
+        0.5 * limits.iter().filter(|&&most| count <= most).count() as f32
+    };
+    let all = [
+        (["few_pieces", "Few pieces", "使用駒が少ない"], points(squares.len(), FEW_PIECES)),
+        (
+            ["few_unmoved", "Few unmoved pieces", "不動駒が少ない"],
+            points(squares.iter().filter(is_unmoved).count(), FEW_UNMOVED),
+        ),
+    ];
+    all.into_iter().filter(|(_, points)| *points > 0.0).collect()
+}
+
+impl Score {
+    /// Scores `composition`, and looks for its like in `collection`.
+    ///
+    /// # Errors
+    /// It has no mate, could not be solved in time, or is longer than 17 plies.
+    pub fn new(
+        network: &Network,
+        solver: &mut Solver,
+        composition: Composition,
+        collection: &Collection,
+        effort: Effort,
+    ) -> Result<Self, Error> {
+        solver.clear();
+        let (problem, position) = (composition.problem(), &composition.position);
+        let mut budget = effort.budget(0.5);
+        // Enough to find the solution and most faults. `tsume check` is the one to prove it sound.
+        budget.nodes = budget.nodes.or(Some(1_500_000));
+        let mut found = solver.check(&problem, &composition.intended, true, budget);
+        if !found.line_is_certain && found.is_sound().is_none() {
+            found = solver.check(&problem, &composition.intended, true, effort.budget(0.3));
+        }
+        let (line, refuse) = (&found.line, |cause: String| Err(Error::Input(cause)));
+        if let Some(fault) = found.faults.iter().find(|fault| fault.kind == FaultKind::NoMate) {
+            return refuse(format!("there is no mate at move {}, so nothing to score", fault.ply));
+        } else if line.is_empty() {
+            return refuse("it was not solved within the budget".into());
+        } else if line.len() > MAX_PLIES {
+            return refuse(format!(
+                "its solution has {} plies, and scores are for up to {MAX_PLIES}",
+                line.len()
+            ));
+        }
+        let mut detector = Detector::new(solver, position, line, effort.budget(0.3));
+        let moves = line.iter().enumerate().map(|(ply, &mv)| (mv, detector.motifs(ply))).collect();
+        let difficulty = Difficulty::of(network, solver, position, line, effort.budget(0.2))?;
+        let (bonuses, predecessors) =
+            (bonuses(&composition, line), collection.like(&composition, line));
+        Ok(Self { moves, sound: found.is_sound(), bonuses, difficulty, predecessors, composition })
+    }
+
+    /// The sum over the moves. A move with no motif that counts is an ordinary one.
+    fn sum(&self, counts: impl Fn(&Motif) -> bool) -> u32 {
+        let points = |motifs: &[&Motif]| {
+            motifs.iter().filter(|motif| counts(motif)).map(|motif| motif.points).sum::<u32>()
+        };
+        self.moves.iter().map(|(_, motifs)| points(motifs).max(ORDINARY.points)).sum()
+    }
+
+    /// By all motifs, by the paper's alone, and by all with the bonuses.
+    fn values(&self) -> [f32; 3] {
+        let [all, papers] = [self.sum(|_| true), self.sum(|motif| motif.is_papers)]
+            .map(|sum| sum as f32 / self.moves.len() as f32);
+        [all, papers, all + self.bonuses.iter().map(|(_, points)| points).sum::<f32>()]
+    }
+
+    /// As `kansosen tsume score --json` prints it.
+    pub fn to_json(&self) -> Value {
+        let motif = |motif: &&Motif| json!({ "name": motif.name, "points": motif.points, "paper": motif.is_papers });
+        let moves = self.moves.iter().map(|(mv, motifs)| json!({ "move": mv.to_usi(), "motifs": motifs.iter().map(motif).collect::<Value>() }));
+        let ([score, paper_score, total], Difficulty { beginner, expert, tries }) =
+            (self.values().map(number), self.difficulty);
+        json!({
+            "name": self.composition.name,
+            "sfen": self.composition.position.sfen(),
+            "score": score,
+            "paper_score": paper_score,
+            "bonuses": self.bonuses.iter().map(|(names, points)| json!({ "name": names[0], "points": points })).collect::<Value>(),
+            "total": total,
+            "sound": self.sound,
+            "moves": moves.collect::<Value>(),
+            "difficulty": { "beginner": number(beginner), "expert": number(expert), "tries": tries },
+            "predecessors": self.predecessors.iter().map(|(kind, name)| json!({ "kind": kind, "name": name })).collect::<Value>(),
+        })
+    }
+
+    /// The report, for a terminal or a page.
+    pub fn to_blocks(&self, language: Language) -> Vec<Block> {
+        let (position, line): (_, Vec<Move>) =
+            (&self.composition.position, self.moves.iter().map(|(mv, _)| *mv).collect());
+        let rows = (1..).zip(language.notation().of_line(position, &line)).zip(&self.moves).map(
+            |((number, text), (_, motifs))| {
+                let titles: Vec<String> = motifs
+                    .iter()
+                    .map(|motif| format!("{} {}", motif.title(language), motif.points))
+                    .collect();
+                let points: u32 = motifs.iter().map(|motif| motif.points).sum();
+                vec![
+                    format!("{number}"),
+                    text,
+                    points.to_string(),
+                    titles.join(language.pick(", ", "、")),
+                ]
+            },
+        );
+        let head = language
+            .pick(["", "Move", "Points", "Motifs"], ["", "指し手", "得点", "手筋"])
+            .map(String::from)
+            .into();
+        let ([score, papers, total], sum, plies) = (self.values(), self.sum(|_| true), line.len());
+        let Difficulty { beginner, expert, tries } = self.difficulty;
+        let mut text = vec![language.pick(
+            format!("Score: {sum}/{plies} = {score:.2} ({papers:.2} by the paper's values alone)"),
+            format!("評価: {sum}/{plies} = {score:.2}（論文の配点のみでは{papers:.2}）"),
+        )];
+        if !self.bonuses.is_empty() {
+            let each: Vec<String> = self
+                .bonuses
+                .iter()
+                .map(|(names, points)| format!("{} +{points}", language.pick(names[1], names[2])))
+                .collect();
+            text.push(language.pick(
+                format!("Bonuses: {}; {total:.2} in all", each.join(", ")),
+                format!("加点: {}（合計{total:.2}）", each.join("、")),
+            ));
+        }
+        text.push(language.pick(
+            format!("Difficulty, from 1 to 10: {beginner:.1} for a beginner, {expert:.1} for an expert. Tries that nearly work: {tries}"),
+            format!("難易度（1から10）: 初級者には{beginner:.1}、上級者には{expert:.1}。有力な紛れは{tries}通り"),
+        ));
+        let unsound = language.pick(
+            "The problem is unsound: `tsume check` shows why.",
+            "不完全作です。理由は tsume check で確認できます。",
+        );
+        text.extend((self.sound == Some(false)).then(|| unsound.into()));
+        text.extend(
+            self.predecessors.iter().map(|(kind, name)| format!("{}: {name}", kind.name(language))),
+        );
+        let board = Board::new(position, String::new()).with_line("", position, &line, language);
+        let blocks = [
+            Block::Heading(self.composition.heading()),
+            Block::Boards(vec![board]),
+            Block::Table { head, rows: rows.collect() },
+        ];
+        blocks.into_iter().chain(text.into_iter().map(Block::Text)).collect()
+    }
+}
+
+/// For each composer, the motifs that occur in most of their problems: as JSON, and as a report.
+pub fn favourite_motifs(scores: &[Score], language: Language) -> (Value, Vec<Block>) {
+    const SHOWN: usize = 3;
+    let mut works: BTreeMap<&str, Vec<&Score>> = BTreeMap::new();
+    scores.iter().for_each(|score| {
+        score
+            .composition
+            .composer
+            .iter()
+            .for_each(|name| works.entry(name).or_default().push(score))
+    });
+    let (mut listed, mut rows) = (Vec::new(), Vec::new());
+    for (name, works) in works {
+        let mut counts: BTreeMap<&Motif, usize> = BTreeMap::new();
+        for work in &works {
+            let used: std::collections::BTreeSet<_> = work
+                .moves
+                .iter()
+                .flat_map(|(_, motifs)| motifs)
+                .filter(|motif| **motif != ORDINARY)
+                .collect();
+            used.into_iter().for_each(|motif| *counts.entry(motif).or_default() += 1);
+        }
+        let mut counts: Vec<_> = counts.into_iter().collect();
+        counts.sort_by_key(|(motif, count)| std::cmp::Reverse((*count, motif.points)));
+        counts.truncate(SHOWN);
+        let mean = works.iter().map(|work| work.values()[0]).sum::<f32>() / works.len() as f32;
+        let motifs: Value = counts
+            .iter()
+            .map(|(motif, count)| json!({ "name": motif.name, "problems": count }))
+            .collect();
+        listed.push(json!({ "name": name, "problems": works.len(), "score": number(mean), "motifs": motifs }));
+        let titles: Vec<String> = counts
+            .iter()
+            .map(|(motif, count)| format!("{} ({count})", motif.title(language)))
+            .collect();
+        rows.push(vec![
+            name.into(),
+            works.len().to_string(),
+            format!("{mean:.2}"),
+            titles.join(language.pick(", ", "、")),
+        ]);
+    }
+    let head = language.pick(
+        ["Composer", "Problems", "Mean score", "Favourite motifs (problems)"],
+        ["作者", "作品数", "平均", "好みの手筋（作品数）"],
+    );
+    let blocks = [
+        Block::Heading(language.pick("Composers", "作者別").into()),
+        Block::Table { head: head.map(String::from).into(), rows },
+    ];
+    let blocks = if listed.is_empty() { Vec::new() } else { blocks.into() };
+    (listed.into(), blocks)
+}
+
+#[test]
+fn the_manual_lists_every_motif() {
+    let manual = include_str!("../../../docs/problems.md");
+    for motif in super::motif::ALL {
+        let mark = if motif.is_papers { " (paper)" } else { "" };
+        let row = format!(
+            "| `{}` | {} | {}{mark} |",
+            motif.name,
+            motif.title(Language::Japanese),
+            motif.points
+        );
+        assert!(manual.contains(&row), "{row}");
+    }
+}
