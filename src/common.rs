@@ -131,6 +131,13 @@ pub fn progress_bar(length: usize, message: &str) -> ProgressBar {
     bar.with_finish(indicatif::ProgressFinish::AndClear)
 }
 
+/// The same, told the share done by any thread.
+pub fn share_bar(message: &str) -> impl Fn(f32) + Sync + use<> {
+    const STEPS: usize = 1000;
+    let bar = progress_bar(STEPS, message);
+    move |share| bar.set_position(bar.position().max((share * STEPS as f32) as u64))
+}
+
 /// Prints a line, returning an error rather than panicking if nobody reads it. Colours are
 /// dropped unless it goes to a terminal.
 pub fn print(line: impl std::fmt::Display) -> Result<()> {

@@ -90,6 +90,14 @@ pub fn position(words: &[String], ply: Option<usize>) -> Result<Position> {
 
 /// Writes a whole file or none.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    write_with(path, &|file| file.write_all(content.as_ref()))
+}
+
+/// The same, for content too large to hold.
+pub fn write_with(
+    path: &Path,
+    content: &dyn Fn(&mut dyn Write) -> std::io::Result<()>,
+) -> Result<()> {
     let write = || -> Result<()> {
         let folder =
             path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -97,7 +105,10 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         // Opened as any file is, so that it gets the usual permissions.
         let mut partial =
             tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        partial.write_all(content.as_ref())?;
+        let mut buffered = std::io::BufWriter::new(&mut partial);
+        content(&mut buffered)?;
+        buffered.flush()?;
+        drop(buffered);
         partial.persist(path).map_err(|failure| failure.error)?;
         Ok(())
     };

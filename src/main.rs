@@ -8,6 +8,7 @@ mod files;
 mod mentions;
 mod review;
 mod selfplay;
+mod skill;
 mod sources;
 mod tsume;
 
@@ -44,6 +45,9 @@ enum Command {
     /// Work on mate problems
     #[command(subcommand)]
     Tsume(tsume::Command),
+    /// Learn and apply rules that set players apart
+    #[command(subcommand)]
+    Skill(skill::Command),
     /// Fit the models of what a commentator would mention; `python -m train refit` runs it
     #[command(hide = true)]
     FitMentions(mentions::Args),
@@ -62,6 +66,7 @@ fn run(Cli { command, dropped }: Cli) -> Result<()> {
         Some(Command::FitMentions(args)) => mentions::run(&args),
         Some(Command::Review(args)) => review::run(&args),
         Some(Command::Selfplay(args)) => selfplay::run(&args),
+        Some(Command::Skill(command)) => skill::run(&command),
         Some(Command::Tsume(command)) => tsume::run(&command),
     }
 }

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use extensions::review::{PlayerReport, Review};
+use extensions::skill::Rules;
 use extensions::{Desk, Language};
 use serde_json::json;
 use shogi::text::excerpt;
 
 use crate::common::{
-    Failures, JudgeArgs, OptionArgs, OutputArgs, Reported, complain, print, progress_bar,
+    Failures, JudgeArgs, OptionArgs, OutputArgs, Reported, complain, print, share_bar,
 };
 use crate::files;
 use crate::sources::{self, Game, Namer};
@@ -91,12 +92,12 @@ fn review(
     [page, kif]: &[PathBuf; 2],
     language: Language,
 ) -> Result<Review> {
-    const STEPS: f32 = 1000.0;
-    let bar = progress_bar(STEPS as usize, &game.name);
-    let progress = |share: f32| bar.set_position(bar.position().max((share * STEPS) as u64));
-    let review = Review::new(desks, game.record.clone(), args.judge.nodes, &progress)
+    let review = Review::new(desks, game.record.clone(), args.judge.nodes, &share_bar(&game.name))
         .with_context(|| game.path.display().to_string())?;
-    files::write(page, review.to_html(language, Vec::new()))?;
+    files::write(
+        page,
+        review.to_html(language, Rules::shipped().estimate(&game.record)?.to_section(language)),
+    )?;
     files::write(kif, review.to_kif(language))?;
     Ok(review)
 }

@@ -13,6 +13,8 @@ use crate::analyst::Search;
 use crate::{Analyst, Assessment, Error};
 
 const SOLVER_BYTES: usize = 32 << 20;
+/// The ratio of the spreads of YaneuraOu's logits and ours, over four amateur games.
+const COMMON_SHARPNESS: f32 = 1.4;
 
 /// A model and the backend that runs it.
 pub struct Network {
@@ -71,7 +73,7 @@ pub struct Desk {
 impl Desk {
     /// `engine` must search with `network`.
     pub fn new(network: Arc<Network>, engine: Engine) -> Self {
-        let search = Search { threads: engine.settings().threads, engine };
+        let search = Search { threads: engine.settings().threads, sharpness: 1.0, engine };
         Self {
             network,
             search,
@@ -108,6 +110,12 @@ impl Desk {
     /// The most threads that a search may use from now on.
     pub fn set_threads(&mut self, threads: usize) {
         self.search.threads = threads.max(1);
+    }
+
+    /// From now on, our search's win rates are on the scale of the usual engines' scores as
+    /// ShogiHome reads them, on which its names for mistakes rest. The network's own are flatter.
+    pub(crate) fn use_common_scale(&mut self) {
+        self.search.sharpness = COMMON_SHARPNESS;
     }
 
     /// Forgets what it has learned, so that the next answer does not depend on earlier ones.

@@ -16,6 +16,7 @@ pub mod page;
 mod phase;
 pub mod review;
 pub mod saliency;
+pub mod skill;
 mod tactics;
 pub mod tsume;
 

@@ -141,13 +141,18 @@ fn turning_points(verdicts: &[Verdict]) -> Vec<usize> {
     moments
 }
 
-/// The win rate that each move of a game loses, from a review without its explanations.
-///
-/// # Errors
-/// As [`Review::new`].
-pub fn losses(desks: &mut [Desk], record: &Record, nodes: u64) -> Result<Vec<f32>, Error> {
-    let scan = Scan::new(record, nodes, None, &|_| {})?;
-    Ok(scan.judge(desks)?.1.iter().map(|verdict| verdict.loss).collect())
+/// For each move of a game: the mover's win rate before it, and how much of that it loses.
+pub(crate) fn losses(
+    desks: &mut [Desk],
+    record: &Record,
+    nodes: u64,
+) -> Result<Vec<(f32, f32)>, Error> {
+    let (looks, verdicts) = Scan::new(record, nodes, None, &|_| {})?.judge(desks)?;
+    Ok(looks
+        .iter()
+        .zip(verdicts)
+        .map(|(look, verdict)| (look.assessment.score.win_rate(), verdict.loss))
+        .collect())
 }
 
 impl Review {

@@ -178,6 +178,7 @@ impl<'a> Scan<'a> {
 
     /// A look at each position, whose score is final, and a verdict on each move.
     pub(super) fn judge(&self, desks: &mut [Desk]) -> Result<(Vec<Look>, Vec<Verdict>), Error> {
+        desks.iter_mut().for_each(Desk::use_common_scale);
         let mut looks = self.first_pass(desks)?;
         self.look_again(desks, &mut looks)?;
         let mut verdicts = Vec::with_capacity(self.moves.len());
