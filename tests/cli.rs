@@ -1,33 +1,9 @@
 //! The subcommands.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+mod program;
 
+use program::{documents, kansosen};
 use serde_json::{Value, json};
-
-/// Standard output if it succeeded, else standard error.
-fn kansosen(arguments: &[&str], input: &str) -> Result<String, String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_kansosen"));
-    let mut child = command
-        .args(arguments)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    if output.status.success() { Ok(text(output.stdout)) } else { Err(text(output.stderr)) }
-}
-
-fn documents(arguments: &[&str], input: &str) -> Vec<Value> {
-    kansosen(arguments, input)
-        .unwrap()
-        .lines()
-        .map(|line| serde_json::from_str(line).unwrap())
-        .collect()
-}
 
 #[test]
 fn bench_has_a_repeatable_signature() {

@@ -221,3 +221,67 @@ fn the_manual_lists_the_options() {
         (include_str!("../docs/options.md").replace("\r\n", "\n"), usi::Options::manual());
     assert!(manual.contains(&table), "docs/options.md should hold:\n{table}");
 }
+
+const EXPLAIN: &str = "setoption name Saliency value gradient\nsetoption name CommentTree value true\nsetoption name Commentary value en";
+
+fn kinds_of_data(lines: &[String]) -> Vec<String> {
+    let data = lines
+        .iter()
+        .filter_map(|line| line.strip_prefix("info string {").map(|rest| format!("{{{rest}")));
+    let kind = |json: String| {
+        assert!(!json.contains(' '), "{json}");
+        serde_json::from_str::<serde_json::Value>(&json).unwrap()["type"]
+            .as_str()
+            .unwrap()
+            .to_owned()
+    };
+    data.map(kind).collect()
+}
+
+#[test]
+fn explanations_come_before_bestmove_and_only_when_asked_for() {
+    let (mut host, go) = (Host::start(), "position startpos moves 7g7f 3c3d\ngo nodes 200");
+    assert!(host.ask(go, "bestmove").iter().all(|line| !line.contains("string")));
+    let lines = host.ask(format!("{EXPLAIN}\n{go}"), "bestmove");
+    assert_eq!(kinds_of_data(&lines), ["saliency", "threat", "tree"]);
+    assert!(lines.iter().any(|line| line.contains("[searched] The best move is")));
+    assert!(lines[lines.len() - 2].contains(" pv "), "hosts read the last line for the score");
+}
+
+#[test]
+fn an_analysis_is_explained_while_it_runs() {
+    let mut host = Host::start();
+    let mut lines = host.ask(
+        format!("{EXPLAIN}\nposition startpos\ngo infinite"),
+        "info string [searched] The best",
+    );
+    assert!(kinds_of_data(&lines).contains(&"saliency".into()));
+    lines.extend(host.until("info depth"));
+    lines.extend(host.ask("stop", "bestmove"));
+    let nodes = lines
+        .iter()
+        .filter_map(|line| line.split(" nodes ").nth(1)?.split(' ').next()?.parse::<u64>().ok());
+    assert!(nodes.is_sorted(), "{lines:#?}");
+}
+
+#[test]
+fn japanese_commentary_comes_in_the_encoding_asked_for() {
+    use std::io::{BufRead, Write};
+    for (voice, expected) in [("ja", "手詰".as_bytes()), ("ja-sjis", b"\x8e\xe8\x8b\x6c")] {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_kansosen"));
+        let mut child = command
+            .stdin(std::process::Stdio::piped())
+            .stdout(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
+        let go = "position sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1\ngo nodes 50";
+        writeln!(child.stdin.as_ref().unwrap(), "setoption name Commentary value {voice}\n{go}")
+            .unwrap();
+        let lines =
+            std::io::BufReader::new(child.stdout.take().unwrap()).split(b'\n').map(Result::unwrap);
+        let said: Vec<u8> =
+            lines.take_while(|line| !line.starts_with(b"bestmove")).flatten().collect();
+        assert!(said.windows(expected.len()).any(|bytes| bytes == expected), "{voice}");
+        child.wait().unwrap();
+    }
+}

@@ -12,12 +12,12 @@ use super::{prolog, words};
 use crate::desk::share_out;
 use crate::json::number;
 use crate::language::for_handicap;
-use crate::logistic::{self, predict};
+use crate::logistic::{self, logit, predict};
 use crate::page::Block;
 use crate::{Error, Language};
 
 const MOST_SIDES: usize = 2500;
-const RIDGE: f64 = 30.0;
+const RIDGE: f64 = 100.0;
 const SHOWN: usize = 3;
 
 /// What the rules make of one side of one game.
@@ -53,7 +53,7 @@ impl Rules {
         (followed, surprises, moves.len())
     }
 
-    /// Fits each class against the rest, as if all were equally common.
+    /// Fits the odds of each class against the first, as if all were equally common.
     pub(super) fn fit(
         &mut self,
         cohorts: &Cohorts,
@@ -83,11 +83,12 @@ impl Rules {
         let (scale, classes) =
             (sides.len() as f32 / self.classes.len() as f32, Vec::from_iter(0..self.classes.len()));
         self.weights = share_out(workers, &classes, |(), &class| {
-            let examples: Vec<_> = rows
-                .iter()
-                .zip(&sides)
-                .map(|(row, side)| (&row[..], side.0 == class, side.2 * scale))
-                .collect();
+            if class == 0 {
+                return Ok(vec![0.0; self.rules.len() + 1]);
+            }
+            let pair = rows.iter().zip(&sides).filter(|(_, side)| side.0 == 0 || side.0 == class);
+            let examples: Vec<_> =
+                pair.map(|(row, side)| (&row[..], side.0 == class, side.2 * scale)).collect();
             Ok(logistic::fit(&examples, self.rules.len(), RIDGE)
                 .iter()
                 .map(|weight| (weight * 1e4).round() / 1e4)
@@ -106,11 +107,22 @@ impl Rules {
         }
         let side = |color| {
             let (followed, surprises, moves) = self.surprises(record, color);
-            let raw: Vec<f32> =
-                self.weights.iter().map(|weights| predict(weights, &surprises).max(1e-6)).collect();
+            let raw: Vec<f32> = self
+                .weights
+                .iter()
+                .map(|weights| logit(predict(weights, &surprises)).exp())
+                .collect();
             let top = (0..raw.len()).max_by(|&a, &b| raw[a].total_cmp(&raw[b])).expect("a class");
-            let weighed = (0..self.rules.len())
-                .map(|index| (index, followed[index], self.weights[top][index] * surprises[index]));
+            let mean = |index: usize| {
+                self.weights.iter().map(|weights| weights[index]).sum::<f32>() / raw.len() as f32
+            };
+            let weighed = (0..self.rules.len()).map(|index| {
+                (
+                    index,
+                    followed[index],
+                    (self.weights[top][index] - mean(index)) * surprises[index],
+                )
+            });
             let mut reasons: Vec<_> = weighed
                 .filter(|&(index, followed, weight)| {
                     followed > 0 && weight > 0.0 && self.rules[index].class == top

@@ -13,12 +13,19 @@ use super::search::Run;
 use crate::Error;
 use crate::desk::share_out;
 
-/// The chance that any rule at all passes by luck.
-const ALPHA: f64 = 0.01;
+/// The expected share of the kept rules that hold by luck; so also the chance of keeping any
+/// when the classes do not differ.
+const FALSE_DISCOVERIES: f64 = 0.02;
 /// A run searches on at most so many examples. More would find the same, only later.
-const MOST_IN_A_RUN: usize = 8000;
+const MOST_IN_A_RUN: usize = 10_000;
+/// Fewer would be too few to find anything in.
+const LEAST_IN_A_RUN: usize = 60;
 /// The fourteen kinds, and then any piece of the mover's.
 pub(super) const RUNS: [u8; 15] = [16, 0, 3, 6, 5, 4, 2, 7, 1, 8, 12, 13, 9, 10, 11];
+
+/// An opening habit shows once a game, and would be lost in a run's sample. So each kind is also
+/// searched on the moves up to these numbers alone.
+const OPENINGS: [u16; 2] = [20, 40];
 
 /// The rules, with what they were learned from.
 pub struct Study<'a> {
@@ -66,17 +73,27 @@ fn counts<'a>(examples: impl Iterator<Item = &'a (&'a Example<'a>, bool)>, class
 }
 
 /// Every class's clauses for one kind of piece, each with its chance of holding by luck.
-fn run(examples: &[Example], kind: u8, classes: usize, step: &dyn Fn()) -> Vec<(Rule, f64)> {
+fn run(
+    examples: &[Example],
+    (kind, until): (u8, Option<u16>),
+    classes: usize,
+    step: &dyn Fn(),
+) -> Vec<(Rule, f64)> {
     let head = Variable::of(Test::Kind(kind));
     let own: Vec<&Example> =
         examples.iter().filter(|example| head.covers(&example.facts)).collect();
-    let mut known: Vec<_> =
-        own.iter().filter(|it| !it.is_set_aside).map(|it| (&it.facts, it.class)).collect();
+    let head = until.map_or(head.clone(), |number| head.with(&Variable::of(Test::Until(number))));
+    let mut known: Vec<_> = own
+        .iter()
+        .filter(|it| !it.is_set_aside && head.covers(&it.facts))
+        .map(|it| (&it.facts, it.class))
+        .collect();
     Rng::with_seed(0).shuffle(&mut known);
     known.truncate(MOST_IN_A_RUN);
+    let is_enough = known.len() >= LEAST_IN_A_RUN;
     let (mut search, mut found) = (Run::new(known), Vec::new());
     for class in 0..classes {
-        for body in search.induce(class) {
+        for body in if is_enough { search.induce(class) } else { Vec::new() } {
             let clause = head.with(&body);
             let judged: Vec<(&Example, bool)> =
                 own.iter().map(|&it| (it, clause.covers(&it.facts))).collect();
@@ -107,20 +124,25 @@ pub fn learn<'a>(
     // What sets the good moves apart is only the absence of the bad ones' patterns.
     let (classes, done) =
         (if cohorts.by_mistakes { 1 } else { cohorts.classes.len() }, AtomicUsize::new(0));
+    let runs: Vec<_> = RUNS
+        .into_iter()
+        .flat_map(|kind| {
+            [None].into_iter().chain(OPENINGS.map(Some)).map(move |until| (kind, until))
+        })
+        .collect();
     let step =
-        || progress((done.fetch_add(1, Relaxed) + 1) as f32 / (classes * RUNS.len() + 1) as f32);
-    let found = share_out(&mut vec![(); threads], &RUNS, |(), &kind| {
-        Ok(run(&examples, kind, classes, &step))
+        || progress((done.fetch_add(1, Relaxed) + 1) as f32 / (classes * runs.len() + 1) as f32);
+    let found = share_out(&mut vec![(); threads], &runs, |(), &which| {
+        Ok(run(&examples, which, classes, &step))
     })?;
     let mut found: Vec<(Rule, f64)> = found.into_iter().flatten().collect();
     found.sort_by(|a, b| a.1.total_cmp(&b.1));
     let (tried, mut rules) = (found.len(), Vec::<Rule>::new());
-    // Holm's correction.
-    for (_, (rule, _)) in found
-        .into_iter()
-        .enumerate()
-        .take_while(|(rank, (_, luck))| luck * (tried - rank) as f64 <= ALPHA)
-    {
+    // Benjamini and Hochberg's correction.
+    let passes =
+        |&count: &usize| found[count - 1].1 * tried as f64 <= FALSE_DISCOVERIES * count as f64;
+    found.truncate((1..=tried).rfind(passes).unwrap_or(0));
+    for (rule, _) in found {
         if !rules
             .iter()
             .any(|kept| (kept.class, kept.all.covered) == (rule.class, rule.all.covered))

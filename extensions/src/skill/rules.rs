@@ -49,7 +49,7 @@ pub struct Rules {
     version: u32,
     pub(super) classes: Vec<String>,
     pub(super) rules: Vec<Rule>,
-    /// For each class, a weight for each rule and an intercept. Empty for rules about mistakes.
+    /// For each class, a weight for each rule and an intercept, of its log odds. Empty for rules about mistakes.
     pub(super) weights: Vec<Vec<f32>>,
 }
 

@@ -13,15 +13,15 @@ pub(super) const DEPTH: usize = 2;
 pub(super) const LENGTH: usize = 6;
 /// Aleph's `minpos`.
 pub(super) const LEAST_POSITIVES: u32 = 10;
-const BEAM: usize = 4;
-const STEPS: usize = 4;
+const BEAM: usize = 3;
+const STEPS: usize = 3;
 /// The seeds for the first clause of a run, and for each later one.
-const SEEDS: [usize; 2] = [12, 2];
-const MOST_CLAUSES: usize = 8;
+const SEEDS: [usize; 2] = [8, 3];
+const MOST_CLAUSES: usize = 10;
 /// The noise allowed: a clause may cover any negatives, as long as it is this many times likelier
 /// on a positive, and its score, in standard deviations less a price for each literal, is this high.
-const LEAST_LIFT: f32 = 1.3;
-const LEAST_SCORE: f32 = 2.5;
+const LEAST_LIFT: f32 = 1.25;
+const LEAST_SCORE: f32 = 2.0;
 const LITERAL_PRICE: f32 = 0.4;
 const MOST_CACHED: usize = 60_000;
 

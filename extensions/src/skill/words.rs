@@ -46,7 +46,9 @@ fn noun(variable: &Variable, owner: Option<bool>, language: Language) -> String 
     };
     match (said.is_empty(), language) {
         (true, _) => format!("{bare}{name}"),
-        (_, Language::English) => format!("{bare}{name} that {}", joined(&said, language)),
+        (_, Language::English) => {
+            format!("{bare}{name} that {}", joined(&said, language).replace(", and ", " and "))
+        }
         _ => format!("「{}{bare}{name}」", joined(&said, language)),
     }
 }

@@ -1,0 +1,92 @@
+import assert from "node:assert/strict";
+import { join, resolve } from "node:path";
+import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+import { chromiumPath, folder, kansosen, root } from "./program.js";
+
+const browser = await chromium.launch({ executablePath: chromiumPath() });
+after(() => browser.close());
+const [game] = kansosen(["review", join(root, "tests/game.kif"), "--out=.", "--nodes=100", "--lang=ja"]).games;
+
+// Opens a file, and fails the test on any script error or request.
+async function open(t, path, options = {}) {
+  const [page, trouble] = [await browser.newPage(options), []];
+  page.on("pageerror", (error) => trouble.push(error.message));
+  page.on("request", (request) => request.isNavigationRequest() || trouble.push(request.url()));
+  t.after(() => page.close().then(() => assert.deepEqual(trouble, [])));
+  await page.goto(pathToFileURL(resolve(folder, path)).href);
+  const cell = (place) => page.locator(`[data-place="${place}"]`).first();
+  return { page, cell, piece: (place) => cell(place).getAttribute("data-piece"), text: (selector) => page.locator(selector).first().innerText() };
+}
+
+test("it opens on a turning point, whose lines play out", async (t) => {
+  const { page, piece, text } = await open(t, game.page);
+  await page.locator(".moment", { hasText: "６八銀" }).click();
+  assert.match(await text(".panel"), /本譜の▲６八銀は/);
+  assert.equal(await page.locator(".arrow.played, .arrow.better").count(), 2);
+  await page.locator(".tree li", { has: page.locator(".tag.played") }).getByText("８八角成").click();
+  assert.equal(await piece("8h"), "+b");
+  await page.keyboard.press("ArrowLeft");
+  assert.deepEqual([await piece("8h"), await piece("6h")], ["B", "S"]);
+  await page.getByText("本譜に戻る").click();
+  assert.equal(await piece("7i"), "S");
+});
+
+test("keys, buttons, the list and the graph move through the game", async (t) => {
+  const { page, cell, piece, text } = await open(t, game.page);
+  await page.keyboard.press("End");
+  assert.deepEqual([await text(".where"), await piece("8i"), await piece("n")], ["8 / 8", "+b", "n"]);
+  await page.click("#first");
+  await page.click("#forward");
+  assert.equal(await piece("7f"), "P");
+  await page.locator(".move").nth(3).click();
+  assert.equal(await piece("8h"), "+b");
+  const { width } = await page.locator(".graph").boundingBox();
+  await page.click(".graph", { position: { x: width - 4, y: 20 } });
+  assert.equal(await text(".where"), "8 / 8");
+  const before = await cell("1a").boundingBox();
+  await page.click("#flip");
+  assert.ok((await cell("1a").boundingBox()).y > before.y + 100);
+  await page.click("#heat");
+  assert.ok((await page.locator(".warm").count()) > 0 && (await page.locator(".legend").isVisible()));
+});
+
+test("the quiz hides the answer, and takes any good move", async (t) => {
+  const { page, cell, text } = await open(t, game.page);
+  await page.locator(".moment", { hasText: "６八銀" }).click();
+  await page.click(".try");
+  assert.ok(!(await page.locator(".panel").isVisible()) && (await page.locator(".arrow").count()) === 0);
+  for (const place of ["7i", "6h"]) await cell(place).click();
+  assert.match(await text(".wrong"), /△８八角成/);
+  await page.click(".again");
+  for (const place of ["8h", "2b"]) await cell(place).click();
+  await page.getByText("成る", { exact: true }).click();
+  assert.match(await text(".note p"), /▲２二角成/);
+  const right = await page.evaluate(() => Object.entries(data.moves[2].quiz).filter(([, it]) => it.right).map(([move]) => move));
+  assert.ok(right.length > 1 && right.includes("2g2f"), right.join());
+  await page.keyboard.press("Escape");
+  await page.click(".try");
+  for (const place of ["2g", "2f"]) await cell(place).click();
+  assert.match(await text(".right"), /正解/);
+});
+
+test("a record's text stays text, and a dark phone needs no sideways scrolling", async (t) => {
+  const { page, text } = await open(t, game.page, { viewport: { width: 360, height: 740 }, colorScheme: "dark" });
+  await page.click("#first");
+  assert.match(await text("h1"), /<b>太郎<\/b>/);
+  assert.match(await text("blockquote"), /<img src=x/);
+  assert.equal(await page.locator("img").count(), 0);
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+});
+
+test("a missed mate is a problem to solve, and a problem's solution plays out", async (t) => {
+  const missed = JSON.stringify({ start: "4k4/9/4P4/9/9/9/9/9/4K4 b G2r2b3g4s4n4l17p 1", moves: "5i4i", players: ["a", "b"] });
+  const player = await open(t, kansosen(["review", "-", "--nodes=20", "--lang=en", "--player=a"], missed).player);
+  for (const place of ["G", "5b"]) await player.cell(place).click();
+  assert.match(await player.text(".right"), /G\*52 mates/);
+  kansosen(["tsume", "score", "3sks3/9/4S4/9/9/B8/9/9/9 b S 1", "--html=problem.html"]);
+  const problem = await open(t, "problem.html");
+  await problem.page.click(".forward");
+  assert.equal(await problem.piece("5b"), "+B");
+});
