@@ -3,6 +3,7 @@
 mod analysis;
 mod bench;
 mod common;
+mod doctor;
 mod explain;
 mod files;
 mod mentions;
@@ -34,6 +35,8 @@ struct Cli {
 enum Command {
     /// Search fixed positions, and print the speed and a signature of the search
     Bench(bench::Args),
+    /// Say which kernels and GPU providers work here, and how to get the others
+    Doctor(doctor::Args),
     /// Answer JSON queries, one a line, from standard input
     Analysis(analysis::Args),
     /// Say what is threatened in a position, which pieces matter, and why the best move is best
@@ -61,6 +64,7 @@ fn run(Cli { command, dropped }: Cli) -> Result<()> {
             Ok(())
         }
         Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Doctor(args)) => doctor::run(&args),
         Some(Command::Analysis(args)) => analysis::run(&args),
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::FitMentions(args)) => mentions::run(&args),

@@ -13,6 +13,17 @@ fn bench_has_a_repeatable_signature() {
 }
 
 #[test]
+fn doctor_says_what_is_missing_and_how_to_get_it() {
+    let text = kansosen(&["doctor", "--lang=en", "--option=OrtLibrary=nowhere"], "").unwrap();
+    assert!(
+        text.contains("portable")
+            && text.contains("not found at nowhere")
+            && text.contains("onnxruntime-gpu"),
+        "{text}"
+    );
+}
+
+#[test]
 fn analysis_answers_every_query() {
     let queries = [
         json!({"id": "a", "position": "startpos moves 7g7f", "nodes": 100, "include": ["network"]}),

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import torch
 
-from . import bridge, refit, validate
+from . import bridge, ranks, refit, validate
 from .data import Dataset
 from .files import InputError, read_games
 from .fit import Plan, Trainer
@@ -44,14 +44,19 @@ def _label(args: argparse.Namespace) -> None:
 
 
 def _fit(args: argparse.Namespace) -> None:
-    own, resuming = args.work / "network.onnx", (args.work / "checkpoint.pt").exists()
+    ranks.join()
+    own = args.work / "network.onnx"
+    resuming = ranks.of_first((args.work / "checkpoint.pt").exists())
     if args.channels and not own.exists():
         network, metadata = Network(args.blocks or 6, args.channels), dict[str, str]()
     else:
         network, metadata = restore(
             own if own.exists() else args.init, 0 if resuming else args.blocks
         )
+    network, metadata = ranks.of_first((network, metadata))
     share = args.label_share if args.label_share is not None else 0 if args.data else 0.4
+    if share and ranks.count() > 1:
+        raise InputError("under torchrun, label first and give the files with --data")
     if share and not resuming:
         _label(argparse.Namespace(**vars(args) | {"minutes": args.minutes * share}))
     labels = [folder for folder in [args.work / "labels"] if folder.exists()]
@@ -65,7 +70,9 @@ def _fit(args: argparse.Namespace) -> None:
     trainer.run(
         data, Plan(seconds, args.cooldown, args.rate, args.batch_size, args.result_share, threads)
     )
-    print(f"wrote {own}")
+    if ranks.is_first():
+        print(f"wrote {own}")
+    ranks.leave()
 
 
 def _validate(args: argparse.Namespace) -> None:
@@ -89,7 +96,9 @@ def _refit(args: argparse.Namespace) -> None:
         subprocess.run([program, *play, *outputs], check=True)
     print(refit.refit(restore(args.model)[0], leaves, args.out))
     if args.commented:
-        files = [next(args.commented.glob(f"{name}.jsonl*"), None) for name in ("games", "mentions")]
+        files = [
+            next(args.commented.glob(f"{name}.jsonl*"), None) for name in ("games", "mentions")
+        ]
         if None in files:
             raise InputError(f"{args.commented}: it needs games.jsonl and mentions.jsonl")
         flags = [f"--out={args.out.with_name('mentions.json')}", f"--option=Model={args.model}"]

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from . import loss
+from . import loss, ranks
 from .bridge import Records
 from .data import Dataset
 from .export import export
@@ -62,10 +62,11 @@ class Trainer:
         self._elapsed = 0.0
 
     def resume(self) -> None:
-        saved = torch.load(self._work / "checkpoint.pt", self._network.policy_bias.device)
+        saved = ranks.of_first(ranks.is_first() and torch.load(self._work / "checkpoint.pt", "cpu"))
         self._network.load_state_dict(saved["network"])
         self._adam.load_state_dict(saved["adam"])
-        self._muon.momentum, self._elapsed = saved["momentum"], saved["elapsed"]
+        self._muon.momentum.copy_(saved["momentum"])
+        self._elapsed = saved["elapsed"]
 
     def _save(self) -> None:
         state = {"network": self._network.state_dict(), "adam": self._adam.state_dict()}
@@ -84,6 +85,7 @@ class Trainer:
         # The kernels release the interpreter's lock, so threads share out the batch.
         parts = pool.map(backward, np.array_split(data.take(plan.batch_size), plan.threads))
         losses, *gradients = (torch.stack(part).sum(0) for part in zip(*parts, strict=True))
+        ranks.average([losses, *gradients])
         if not losses.isfinite().all():
             raise FloatingPointError("training diverged; the last checkpoint is intact")
         for parameter, gradient in zip(parameters, gradients, strict=True):
@@ -93,8 +95,17 @@ class Trainer:
         self._adam.step()
         for mean, now in zip(self._average.parameters(), self._network.parameters(), strict=True):
             mean.lerp_(now.detach(), max(1 / AVERAGED_STEPS, 1 - rate / plan.rate * 20))
-        self._samples += plan.batch_size
+        self._samples += plan.batch_size * ranks.count()
         return losses.cpu()
+
+    def _report(self, losses: list[torch.Tensor], speed: float, positions: int) -> None:
+        means = zip(loss.NAMES, torch.stack(losses).mean(0).tolist(), strict=True)
+        print(
+            f"{self._elapsed / 60:.1f} min, {self._samples} samples of "
+            f"{positions} positions, {speed:.0f}/s:",
+            *(f"{name} {mean:.4f}" for name, mean in means),
+            flush=True,
+        )
 
     def run(self, data: Dataset, plan: Plan) -> None:
         _keep_freed_memory()
@@ -106,18 +117,15 @@ class Trainer:
             cooled = (1 - self._elapsed / plan.seconds) / max(plan.cooldown, 1e-9)
             rate = plan.rate * min(1, cooled, steps / WARM_UP_STEPS)
             recent.append(self._step(data, plan, rate, pool))
-            self._elapsed += min(time.monotonic() - started, 5)  # A suspension does not count.
+            # A suspension does not count.
+            self._elapsed += ranks.of_first(min(time.monotonic() - started, 5))
             if self._elapsed >= min(saved_at + CHECKPOINT_SECONDS, plan.seconds):
-                speed = len(recent) * plan.batch_size / (self._elapsed - saved_at)
-                means = zip(loss.NAMES, torch.stack(recent).mean(0).tolist(), strict=True)
-                print(
-                    f"{self._elapsed / 60:.1f} min, {self._samples} samples of "
-                    f"{len(data.records)} positions, {speed:.0f}/s:",
-                    *(f"{name} {mean:.4f}" for name, mean in means),
-                    flush=True,
-                )
-                self._save()
+                if ranks.is_first():
+                    samples = len(recent) * plan.batch_size * ranks.count()
+                    self._report(recent, samples / (self._elapsed - saved_at), len(data.records))
+                    self._save()
                 data.refresh()
                 recent, saved_at = [], self._elapsed
         # A finished run leaves only its network, from which the next one starts afresh.
-        (self._work / "checkpoint.pt").unlink(missing_ok=True)
+        if ranks.is_first():
+            (self._work / "checkpoint.pt").unlink(missing_ok=True)

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from . import ranks
 from .convolution import Convolution
 
 MOMENTUM = 0.95
@@ -65,6 +66,8 @@ class Muon:
             channels.append(_whitener(x.flatten(0, 2)))
             taps.append(_whitener(x[:8].unfold(1, 3, 1).unfold(2, 3, 1).reshape(-1, 9)))
         self._means, self._channels, self._taps = map(torch.stack, (means, channels, taps))
+        # Every process must take the same step.
+        ranks.average([self._means, self._channels, self._taps])
 
     def _whiten(self, x: Tensor) -> Tensor:
         mixed = (self._taps @ x.view(len(x), 9, -1)).view(len(x), 9, -1, x.shape[2])

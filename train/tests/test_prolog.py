@@ -1,10 +1,11 @@
-"""SWI-Prolog, given the export, must count what the learner counted. A missing one fails the run."""
+"""SWI-Prolog, given the export, must count what the learner did. Without it, the run fails."""
 
 import json
 import random
 import subprocess
 
 import cshogi
+from test_schema import validate
 
 
 def games(seed, likes):
@@ -45,6 +46,7 @@ def test_swi_prolog_counts_the_same_coverage(kansosen, tmp_path):
     outputs = [f"--out={tmp_path / 'rules.json'}", f"--export={tmp_path / 'aleph'}"]
     done = kansosen("skill", "learn", *classes, *outputs, "--json")
     assert done.returncode == 0, done.stderr
+    validate("skill_learn", json.loads(done.stdout))
     rules = json.loads(done.stdout)["rules"]
     assert len(rules) >= 8 and any("(B," in rule["clause"] for rule in rules)
     counted = [[rule["coverage"]["positives"], rule["coverage"]["negatives"]] for rule in rules]

@@ -114,6 +114,17 @@ def test_an_interrupted_run_resumes_where_it_stopped(games, tmp_path, monkeypatc
     assert capsys.readouterr().out == ""  # Its time was already spent.
 
 
+def test_two_processes_train_one_network(games, tmp_path):
+    launch = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
+    launch += ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
+    fit = ["fit", f"--work={tmp_path}", f"--data={games}", "--minutes=0.03", "--batch-size=7"]
+    command = [*launch, "-m", "train", *fit, "--channels=32", "--blocks=1"]
+    done = subprocess.run(command, cwd=bridge.ROOT, capture_output=True, text=True)
+    assert done.returncode == 0 and done.stdout.count("wrote") == 1, done.stderr
+    samples = int(restore(tmp_path / "network.onnx")[1]["samples"])
+    assert samples > 0 and samples % 14 == 0
+
+
 def test_the_gate_is_refitted_and_validated(positions, games, tmp_path):
     leaves = tmp_path / "leaves.txt"
     leaves.write_text(

@@ -193,10 +193,10 @@ impl Searcher {
                 let report = engine.search(position, &limits, control, |report| {
                     output.send(&info.lines(report))
                 })?;
-                if let Some((commentary, desk)) =
-                    commentator.as_mut().filter(|_| !control.is_stopped())
-                {
-                    let time = control.spare_time(position.move_number());
+                // While it ponders, nobody knows how much time there will be.
+                let time = control.spare_time(position.move_number());
+                let may_explain = !control.is_stopped() && (time.is_some() || !go.ponder);
+                if let Some((commentary, desk)) = commentator.as_mut().filter(|_| may_explain) {
                     commentary.send(desk, position, &report, time, Arc::clone(control), output);
                 }
                 Ok(report)

@@ -67,15 +67,18 @@ impl Desk {
                 flaw: Flaw::None,
             };
         }
+        let is_as_good = assessment.score.win_rate() - line.score.win_rate() < AS_GOOD;
         let lost = |line: &Line| haul(position, &line.moves, !position.turn());
         let flaw = if let Verdict::Mate(mate) = self.mate_line(&position.after(mv), nodes) {
             (line.score, line.moves) =
                 (Score::Loss(mate.len() as u16 + 1), [vec![mv], mate].concat());
             Flaw::AllowsMate
-        } else if assessment.score.win_rate() - line.score.win_rate() < AS_GOOD {
-            Flaw::None
-        } else if matches!(self.prove(position, nodes), Verdict::Mate(_)) {
+        } else if (!is_as_good || !position.gives_check(mv))
+            && matches!(self.prove(position, nodes), Verdict::Mate(_))
+        {
             Flaw::MissesMate
+        } else if is_as_good {
+            Flaw::None
         } else {
             // Material that the best move loses too is not this move's fault.
             let anyway = best.and_then(lost).map_or(0, |haul| haul.net);

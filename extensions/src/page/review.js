@@ -29,8 +29,10 @@ function tree(origin, nodes, before) {
     let [last, steps] = [node, node.steps];
     while (last.children.length === 1) steps = [...steps, ...(last = last.children[0]).steps];
     const tag = (before.length === 0 || node.pass) && el("span", `tag ${node.pass ? "aim" : node.source}`, node.tag);
-    return el("li", "", tag, viewer.moves(origin, steps, before), el("span", "verdict", node.verdict),
-      last.children.length > 0 && tree(origin, last.children, [...before, ...steps]));
+    const below = last.children.length > 0 && tree(origin, last.children, [...before, ...steps]);
+    // Only the best move's lines are open at first.
+    const folded = below && (node.source === "search" ? below : el("details", "", el("summary", "", t("More lines", "続きの変化")), below));
+    return el("li", "", tag, viewer.moves(origin, steps, before), el("span", "verdict", node.verdict), folded);
   }));
 }
 

@@ -15,6 +15,7 @@ use shogi::{Move, Position};
 
 use crate::desk::share_out;
 use crate::explain::{Explanation, Request, Role, ThreatKind};
+use crate::saliency::{Map, Recipe};
 use crate::{Desk, Error, Language, Phase};
 pub use player::PlayerReport;
 use quiz::Quiz;
@@ -112,6 +113,7 @@ pub struct Review {
     judge: String,
     /// One for each position, the last included.
     looks: Vec<Look>,
+    maps: Vec<Map>,
     verdicts: Vec<Verdict>,
     /// The turning points, as indices of moves, in order.
     moments: Vec<usize>,
@@ -201,7 +203,10 @@ impl Review {
         for (index, (explanation, quiz)) in chosen.into_iter().zip(explained) {
             (verdicts[index].explanation, verdicts[index].quiz) = (Some(explanation), quiz);
         }
-        Ok(Self { record, judge: desks[0].judge(), looks, verdicts, moments })
+        let maps = share_out(desks, &Vec::from_iter(0..looks.len()), |desk, &index| {
+            desk.saliency(&position_after(&start, moves.iter().copied(), index), Recipe::default())
+        })?;
+        Ok(Self { record, judge: desks[0].judge(), looks, maps, verdicts, moments })
     }
 
     /// Each position, from the first to the last.

@@ -57,8 +57,7 @@ impl Review {
             .lines
             .first()
             .map_or(&[][..], |line| &line.moves[..line.moves.len().min(9)]);
-        let heat = look
-            .map
+        let heat = self.maps[index]
             .heat
             .iter()
             .map(|&(place, heat)| (json::place(place), json!((heat * 100.0) as i32)));

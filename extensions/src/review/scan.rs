@@ -12,7 +12,6 @@ use shogi::{Move, Position};
 use super::{MAX_MOVES, MateSlip, Verdict, position_after};
 use crate::desk::{line_through, share_out};
 use crate::explain::{Threat, ThreatKind, solver_share};
-use crate::saliency::{Map, Recipe};
 use crate::{Assessment, Desk, Error, Phase};
 
 /// Positions that one desk looks at in a row, keeping its tree. A fixed number makes reviews repeatable.
@@ -29,7 +28,6 @@ pub(super) struct Look {
     /// How many times the usual playouts it has had.
     effort: u64,
     pub threat: Option<Threat>,
-    pub map: Map,
 }
 
 impl Look {
@@ -96,12 +94,7 @@ impl<'a> Scan<'a> {
                 let mut assessment = desk.assess(&position, self.nodes)?;
                 threat.iter().for_each(|threat| threat.overrule(&position, &mut assessment));
                 (self.progress)(0.4 * counter.step());
-                Ok(Look {
-                    assessment,
-                    effort: 1,
-                    threat,
-                    map: desk.saliency(&position, Recipe::default())?,
-                })
+                Ok(Look { assessment, effort: 1, threat })
             };
             stretch.iter().map(look).collect::<Result<Vec<_>, Error>>()
         })?;

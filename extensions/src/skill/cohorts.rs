@@ -77,7 +77,7 @@ fn commonest<'a>(members: impl Iterator<Item = &'a Member<'a>>) -> Option<(Strin
 fn of_player<'a>(
     records: &'a [Record],
     name: Option<&str>,
-) -> Result<Option<(String, [Vec<Member<'a>>; 2])>, Error> {
+) -> Result<Option<(Class<'a>, Vec<Member<'a>>)>, Error> {
     let all: Vec<Member> = sides(records).collect();
     let usual = commonest(all.iter())
         .filter(|(_, count)| 2 * count > records.len())
@@ -91,7 +91,7 @@ fn of_player<'a>(
     let shown = own.first().and_then(|member| member.record.player(member.color));
     let shown = shown
         .ok_or_else(|| Error::Input(format!("no game is {}'s", shogi::text::excerpt(&wanted))))?;
-    Ok(Some((name.unwrap_or(shown).to_owned(), [own, rest])))
+    Ok(Some((Class { name: name.unwrap_or(shown).to_owned(), members: own }, rest)))
 }
 
 impl<'a> Cohorts<'a> {
@@ -140,7 +140,7 @@ impl<'a> Cohorts<'a> {
     pub fn by_player(records: &'a [Record], name: Option<&str>) -> Result<Self, Error> {
         let unnamed =
             || Error::Input("no player is in most of the games: name one with --player".into());
-        let (name, [own, rest]) = of_player(records, name)?.ok_or_else(unnamed)?;
+        let (Class { name, members: own }, rest) = of_player(records, name)?.ok_or_else(unnamed)?;
         let others = if name == "others" { "the rest" } else { "others" };
         Ok(Self { is_personal: true, ..Self::new([(name, own), (others.into(), rest)]) })
     }
@@ -157,8 +157,8 @@ impl<'a> Cohorts<'a> {
         nodes: u64,
         progress: &dyn Fn(f32),
     ) -> Result<Self, Error> {
-        let members =
-            of_player(records, name)?.map_or_else(|| sides(records).collect(), |(_, [own, _])| own);
+        let members = of_player(records, name)?
+            .map_or_else(|| sides(records).collect(), |(own, _)| own.members);
         let games: Vec<&[Member]> =
             members.chunk_by(|a, b| std::ptr::eq(a.record, b.record)).collect();
         if games.len() < LEAST_GAMES {

@@ -88,9 +88,11 @@ impl Facts {
         let (mover, number) = (before.turn(), before.move_number().min(u16::MAX.into()) as u16);
         let (moved, taken) =
             (Piece::from_parts(mover, before.mover_of(mv)), before.piece_on(mv.to_sq()));
-        let reached = (!mv.is_drop())
-            .then(|| attacks(moved, mv.from_sq(), before.occupied()))
-            .unwrap_or(Bitboard::EMPTY);
+        let reached = if mv.is_drop() {
+            Bitboard::EMPTY
+        } else {
+            attacks(moved, mv.from_sq(), before.occupied())
+        };
         let position = before;
         position.play(mv);
         let mut facts = Self::empty(number);

@@ -54,22 +54,20 @@ fn identity(node: &Node) -> (u64, usize) {
 
 impl Inquiry<'_> {
     /// The blemish, if `check` is the solution's move but for its promotion or its distance.
-    fn freedom(&self, plies: usize, check: Step) -> Option<(FaultKind, Vec<Step>)> {
+    fn freedom(&self, plies: usize, check: Step) -> Option<FaultKind> {
         let (node, own) = (self.nodes[plies], self.steps[plies]);
         let king = node.board.kings[DEFENDER];
         let in_line = |origin| {
             bearing(origin, own.to).is_some()
                 && bearing(origin, own.to) == bearing(origin, check.to)
         };
-        let kind = match (own.from, base(own.kind)) == (check.from, base(check.kind)) {
-            true if own.to == check.to => FaultKind::FreePromotion,
-            true if in_line(if own.is_drop() { king } else { own.from }) => FaultKind::FreeDistance,
-            _ => return None,
-        };
-        Some((
-            kind,
-            [vec![check], replay(node.after(real(check)), &self.steps[plies + 1..])?].concat(),
-        ))
+        match (own.from, base(own.kind)) == (check.from, base(check.kind)) {
+            true if own.to == check.to => Some(FaultKind::FreePromotion),
+            true if in_line(if own.is_drop() { king } else { own.from }) => {
+                Some(FaultKind::FreeDistance)
+            }
+            _ => None,
+        }
     }
 
     /// Where `line`, which leaves the solution after `plies`, comes back to it: its own plies
@@ -91,8 +89,12 @@ impl Inquiry<'_> {
     /// Judges a check that mates. Returns the positions that it passes on its way back to the solution.
     fn classify(&mut self, Try { plies, path }: &Try) -> Result<Vec<Vec<Step>>, Spent> {
         let (plies, (&check, before)) = (*plies, path.split_last().expect("a check"));
-        if let Some((kind, line)) = self.freedom(plies, check).filter(|_| before.is_empty()) {
-            self.fault(kind, false, plies, &line);
+        let freedom = self.freedom(plies, check).filter(|_| before.is_empty());
+        if let Some(kind) = freedom
+            && let Some(rest) =
+                replay(self.nodes[plies].after(real(check)), &self.steps[plies + 1..])
+        {
+            self.fault(kind, false, plies, &[vec![check], rest].concat());
             return Ok(Vec::new());
         }
         let node = nodes_along(self.nodes[plies], before)[before.len()];
@@ -101,7 +103,7 @@ impl Inquiry<'_> {
         match self.rejoins(plies, &line) {
             Some((length, at)) if plies + length >= at => {
                 if plies + length == at {
-                    self.fault(FaultKind::FreeOrder, false, plies, &line);
+                    self.fault(freedom.unwrap_or(FaultKind::FreeOrder), false, plies, &line);
                 } else if before.is_empty() {
                     let detour = self.branch(plies, &line[..length]);
                     self.found.detours.push(detour);
@@ -178,7 +180,7 @@ impl Inquiry<'_> {
             .into_iter()
             .filter(|&check| check != own && is_over(root.after(real(check))))
         {
-            let kind = self.freedom(0, check).map_or(FaultKind::Cook, |(kind, _)| kind);
+            let kind = self.freedom(0, check).unwrap_or(FaultKind::Cook);
             self.fault(kind, kind == FaultKind::Cook, 0, &[check]);
         }
     }

@@ -175,7 +175,7 @@ fn objection(position: &Position, objection: &Objection) -> String {
         Flaw::None => format!("{mv} is a good move, with a win rate of {to}%."),
         Flaw::AllowsMate => format!("{subject} allows {}.", mate(&after, rest)),
         Flaw::MissesMate => {
-            format!("{subject} lets the mate slip, and the win rate falls to {to}%.")
+            format!("{subject} lets the mate slip, leaving a win rate of {to}%.")
         }
         Flaw::Loses(haul) if haul.plies > 1 => {
             format!(

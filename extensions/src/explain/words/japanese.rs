@@ -177,7 +177,7 @@ fn objection(position: &Position, objection: &Objection) -> String {
     match flaw {
         Flaw::None => format!("{mv}は有力で、勝率は{to}%です。"),
         Flaw::AllowsMate => format!("{subject}{}で負けになります。", mate(&after, rest)),
-        Flaw::MissesMate => format!("{subject}詰みを逃して勝率が{to}%に下がります。"),
+        Flaw::MissesMate => format!("{subject}この詰みを逃します（勝率{to}%）。"),
         Flaw::Loses(haul) if haul.plies > 1 => {
             format!(
                 "{subject}{}で{}になります（勝率{from}%→{to}%）。",
