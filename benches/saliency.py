@@ -100,7 +100,7 @@ class Study:
         for name, maps in self.maps.items():
             rows = list(zip(maps, self.changes, self.maps["piece value"], strict=True))
             change = np.mean([abs(real[self._order(m, list(real))[0]]) for m, real, _ in rows])
-            material = np.mean([rank_correlation(m, v, list(v)) for m, _, v in rows])
+            material = np.nanmean([rank_correlation(m, v, list(v)) for m, _, v in rows])
             print(f"| {name} | {change:.3f} | {change / chance:.2f} | {material:.2f} |")
 
     def distances(self) -> None:
@@ -154,8 +154,12 @@ class Study:
             for node in layers[::-1][done : (done := round(share * len(layers)))]:
                 weights = numpy_helper.to_array(tensors[node.input[1]])
                 shuffled = rng.permutation(weights.ravel()).reshape(weights.shape)
-                # Shuffled layers are far louder, and a saturated value would give an empty map.
-                shuffled /= 3
+                # Its bias and its mean would silence the layer, and leave nothing to compare.
+                for bias in (tensors[name] for name in node.input[2:]):
+                    zeros = np.zeros_like(numpy_helper.to_array(bias))
+                    bias.CopyFrom(numpy_helper.from_array(zeros, bias.name))
+                shuffled -= shuffled.mean(tuple(range(1, shuffled.ndim)), keepdims=True)
+                shuffled /= 2
                 tensors[node.input[1]].CopyFrom(numpy_helper.from_array(shuffled, node.input[1]))
             with tempfile.TemporaryDirectory() as folder:
                 onnx.save(model, path := Path(folder) / "shuffled.onnx")

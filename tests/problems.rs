@@ -5,7 +5,8 @@ mod program;
 use program::{documents, kansosen};
 use serde_json::{Value, json};
 
-const PAPERS_EXAMPLE: &str = "@EXAMPLE@";
+const PAPERS_EXAMPLE: &str =
+    "8k/4+P4/7lN/7+p1/4+b4/3s5/9/9/9 b 2RB 1 moves R*4a 1a2b B*3c 2b3c R*3b 3c3b 4a4b+";
 const THREE: &str = "作者：名無し
 後手の持駒：残り全部
   ９ ８ ７ ６ ５ ４ ３ ２ １

@@ -302,7 +302,10 @@ mod tests {
                     Place::Hand(color, kind) => Place::Hand(!color, kind),
                 };
                 let (_, other) = theirs.iter().find(|(other, _)| *other == turned).unwrap();
-                assert!((value - other).abs() < 1e-4, "{method:?} {place:?}");
+                // Removal runs on the backend's 16-bit arithmetic.
+                let tolerance =
+                    if matches!(method, Method::Occlusion | Method::Sarfa) { 0.02 } else { 1e-4 };
+                assert!((value - other).abs() < tolerance, "{method:?} {place:?}");
             }
         }
     }

@@ -62,7 +62,7 @@ fn a_spent_budget_is_unknown() {
 fn random_problems_hide_no_short_cook() {
     let (mut rng, mut sound) = (fastrand::Rng::with_seed(1), 0);
     let pieces = ["1", "1", "1", "1", "1", "1", "1", "p", "s", "g", "n", "P", "S", "G", "B", "+R"];
-    for _ in 0..4000 {
+    for _ in 0..8000 {
         let mut row = |first: &str| {
             format!("5{first}{}", [(); 3].map(|()| pieces[rng.usize(..pieces.len())]).concat())
         };

@@ -7,7 +7,7 @@ use super::motif::*;
 use crate::tactics::attackers;
 
 /// So many different checks are a very wide choice.
-const WIDE: usize = 16;
+const WIDE: usize = 12;
 /// For each question. A motif whose proof takes more is not given.
 const NODES: u64 = 300_000;
 
@@ -95,13 +95,22 @@ impl<'a> Detector<'a> {
         self.solver.mates_by(&problem, first, Some(plies as u16), self.budget)
     }
 
+    /// Whether the solution could go on after `other` as it does after the move at `ply`, up to the
+    /// next move of that piece or onto its square.
+    fn goes_on_alike(&self, ply: usize, other: Move) -> bool {
+        let (square, mut position) = (self.line[ply].to_sq(), self.positions[ply].after(other));
+        let mut rest = self.line[ply + 1..]
+            .iter()
+            .take_while(|&&mv| mv.to_sq() != square && origin(mv) != Some(square));
+        rest.all(|&mv| position.is_legal(mv).then(|| position.play(mv)).is_some())
+    }
+
     /// Whether each of `others` is proved not to mate as soon as the move at `ply` does.
     fn all_fail(&mut self, ply: usize, others: &[Move]) -> bool {
         let position = self.positions[ply].clone();
-        !others.is_empty()
-            && others.iter().all(|&other| {
-                self.mates(&position, Some(other), self.line.len() - ply) == Verdict::NoMate
-            })
+        others.iter().all(|&other| {
+            self.mates(&position, Some(other), self.line.len() - ply) == Verdict::NoMate
+        })
     }
 
     /// Whether the position before `ply` mates sooner without the attacker's piece on `square`.
@@ -252,12 +261,15 @@ impl<'a> Detector<'a> {
             DISCOVERED_CHECK
         }));
         let others = self.other_distances(ply, discovers);
-        found.extend(self.all_fail(ply, &others).then_some(if mv.is_drop() {
-            DISTANT_DROP
-        } else {
-            LIMITED_MOVE
-        }));
-        found.extend((!is_last && checks(&position).len() >= WIDE).then_some(WIDE_CHOICE));
+        // A mate by other means is a cook, which says nothing about this move's square.
+        let alike: Vec<Move> =
+            others.iter().copied().filter(|&other| self.goes_on_alike(ply, other)).collect();
+        let is_forced = !others.is_empty() && self.all_fail(ply, &alike);
+        found.extend(is_forced.then_some(if mv.is_drop() { DISTANT_DROP } else { LIMITED_MOVE }));
+        // An open board offers many checks at every move, so the points are given once.
+        let first_wide =
+            (0..self.line.len()).step_by(2).find(|&at| checks(&self.positions[at]).len() >= WIDE);
+        found.extend((!is_last && first_wide == Some(ply)).then_some(WIDE_CHOICE));
         let promoting = origin(mv)
             .map(|from| Move::promotion(from, mv.to_sq()))
             .filter(|&other| other != mv && position.is_legal(other));

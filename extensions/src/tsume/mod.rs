@@ -46,7 +46,7 @@ impl Effort {
             nodes: self.nodes,
             deadline: Instant::now().checked_add(time),
             stop: None,
-            shortening: Some(time / 2),
+            shortening: Some(time.mul_f32(0.8)),
         }
     }
 }

@@ -113,7 +113,13 @@ impl Inquiry<'_> {
                     .map(|end| line[..end].to_vec())
                     .collect());
             }
-            _ if line.len() < left => self.fault(FaultKind::ShorterMate, true, plies, &line),
+            // The line may not have the best defence, so its length alone proves nothing.
+            _ if before.is_empty()
+                && line.len() < left
+                && self.oracle.within(node.after(real(check)), left as u16 - 3)? =>
+            {
+                self.fault(FaultKind::ShorterMate, true, plies, &line)
+            }
             // Declining a promotion that the solution takes gains nothing; it only makes the mate longer.
             _ if (own.from, own.to) == (path[0].from, path[0].to) && own.kind > KING => {
                 self.fault(FaultKind::FreePromotion, false, plies, &line)
