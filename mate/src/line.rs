@@ -151,8 +151,9 @@ impl<F: FnMut(Progress)> Reader<'_, F> {
             }
             self.effort = self.effort.saturating_mul(4).max(FIRST_EFFORT);
             // From the end backwards, since a shorter ending makes what leads to it shorter too.
-            for (_, later) in line[1..].iter_mut().rev() {
-                while self.shorten(later) {}
+            // On copies, for the table's sake: the moves after a changed one would not follow it.
+            for &(_, mut later) in line[1..].iter().rev() {
+                while self.shorten(&mut later) {}
             }
             self.exact = true;
             while first.is_none() && self.shorten(&mut attack) {}

@@ -152,3 +152,21 @@ fn a_spent_budget_is_unknown() {
     );
     assert!(solver.nodes() - before < 1000);
 }
+
+#[test]
+fn a_line_is_legal_wherever_the_budget_runs_out() {
+    let mut mates = 0;
+    for position in shogi::random_positions(5).take(4000) {
+        let problem = Problem::new(&position).unwrap();
+        for nodes in [300, 1000, 3000].into_iter().filter(|_| problem.short_mate(3).is_none()) {
+            let verdict =
+                Solver::new(1 << 20).solve(&problem, Counting::Game, Budget::nodes(nodes), |_| {});
+            let Verdict::Mate(solution) = verdict else { break };
+            let mut end = position.clone();
+            solution.line.iter().for_each(|mv| end.play_usi(&mv.to_usi()).unwrap());
+            assert!(end.legal_moves().is_empty(), "{position:?}");
+            mates += 1;
+        }
+    }
+    assert!(mates > 100, "{mates}");
+}
