@@ -115,6 +115,12 @@ fn a_bad_game_does_not_hide_its_neighbours() {
 }
 
 #[test]
+fn a_bad_first_line_does_not_hide_json_lines() {
+    let games = read(b"{\"moves\":NaN}\n{\"moves\":\"7g7f\"}");
+    assert_eq!(games.iter().map(Result::is_ok).collect::<Vec<_>>(), [false, true]);
+}
+
+#[test]
 fn errors_name_the_line_and_the_cause() {
     for (text, message) in [
         (

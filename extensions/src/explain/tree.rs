@@ -156,6 +156,7 @@ impl Desk {
         playouts: u64,
         until: Option<Instant>,
     ) -> Result<(), Error> {
+        let best = branches.first().map_or(1.0, |best| best.line.score.win_rate());
         let is_open =
             |branch: &&mut Branch| matches!(branch.source, Source::Search | Source::Predicted);
         for branch in branches.iter_mut().filter(is_open) {
@@ -181,6 +182,12 @@ impl Desk {
                     ));
                 } else {
                     branch.line = line_through(branch.mv(), &judged);
+                    // Its parent's longer search has found it to be no better than the best move.
+                    if let (Score::WinRate(rate), Source::Predicted, false) =
+                        (&mut branch.line.score, branch.source, branch.pass)
+                    {
+                        *rate = rate.min(best);
+                    }
                 }
                 // What follows an aim is how it would be met; more choices there would only confuse.
                 if level + 1 < LEVELS.len()

@@ -101,7 +101,8 @@ fn json_game(line: &str, number: usize) -> Result<Record, String> {
 }
 
 pub(super) fn read<'a>(lines: impl Iterator<Item = (usize, &'a str)>, games: &mut Games) {
-    let lines = lines.filter(|(_, line)| !line.starts_with('#') && !line.starts_with("//"));
+    let lines =
+        lines.filter(|(_, line)| !["#", "//", "```"].iter().any(|start| line.starts_with(start)));
     let mut lines = lines.skip_while(|(_, line)| !is_json(line) && !is_usi(line)).peekable();
     while let Some((number, line)) = lines.next() {
         let game = match lines.next_if(|(_, next)| next.starts_with("moves")) {

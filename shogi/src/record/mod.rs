@@ -127,7 +127,8 @@ pub fn read(bytes: &[u8]) -> Vec<Result<Record, RecordError>> {
         tests.iter().position(|test| test(line))
     });
     match telling {
-        Some(0) if lines.clone().next().is_some_and(|(_, line)| !lines::is_json_game(line)) => {
+        // One bad line at the top does not make JSON lines JKF.
+        Some(0) if !lines.clone().take(10).any(|(_, line)| lines::is_json_game(line)) => {
             jkf::read(&text, &mut games)
         }
         Some(0 | 2) => lines::read(lines, &mut games),
