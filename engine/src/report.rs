@@ -124,7 +124,9 @@ pub(crate) fn principal_variation(mut node: &Node) -> Vec<Move> {
             _ => node
                 .best_child()
                 .map(|index| &node.children[index])
-                .inspect(|child| moves.push(child.mv)),
+                .inspect(|child| moves.push(child.mv))
+                // Below a proof by df-pn, what was searched before it need not lead to the mate.
+                .filter(|child| node.proof.is_none() || child.proof.is_some()),
         };
         match next {
             Some(child) => node = child,

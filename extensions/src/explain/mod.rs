@@ -61,13 +61,6 @@ pub struct Explanation {
     pub(crate) remarks: Vec<Remark>,
 }
 
-impl Explanation {
-    /// The sentences.
-    pub fn sentences(&self, language: crate::Language) -> Vec<String> {
-        self.remarks.iter().map(|remark| remark.text(&self.position, language)).collect()
-    }
-}
-
 /// So many df-pn nodes take about a fifth as long as `playouts` do.
 pub(crate) fn solver_share(playouts: u64) -> u64 {
     (playouts.saturating_mul(25)).clamp(5_000, 5_000_000)

@@ -63,7 +63,7 @@ fn sentences_name_what_happens() {
     ] {
         let explanation = explain(position, question);
         for (language, expected) in [(Language::English, english), (Language::Japanese, japanese)] {
-            let text = explanation.sentences(language).concat();
+            let text = explanation.labelled_sentences(language).concat();
             assert!(text.contains(expected), "{text}");
         }
     }
@@ -87,8 +87,13 @@ fn every_line_is_legal_and_every_proved_mate_is_mate() {
         let explanation = desk.explain(&position, &EVERYTHING, None).unwrap();
         check_tree(&position, explanation.tree.as_ref().unwrap(), 3);
         assert!((1..=3).contains(&explanation.remarks.len()));
-        assert!(explanation.sentences(Language::English).concat().is_ascii());
-        assert!(explanation.sentences(Language::Japanese).iter().all(|text| text.ends_with('。')));
+        assert!(explanation.labelled_sentences(Language::English).concat().is_ascii());
+        assert!(
+            explanation
+                .labelled_sentences(Language::Japanese)
+                .iter()
+                .all(|text| text.ends_with('。'))
+        );
         for remark in &explanation.remarks {
             let mut end = position.clone();
             for step in remark.line() {

@@ -192,7 +192,9 @@ impl<'a> Cohorts<'a> {
         let games =
             |class: &Class| class.members.chunk_by(|a, b| std::ptr::eq(a.record, b.record)).count();
         let (mut notices, mut sizes) = (Vec::new(), Vec::new());
-        for (index, class) in self.classes.iter().enumerate() {
+        // Bad and good moves come from the same games.
+        let distinct = if self.by_mistakes { 1 } else { self.classes.len() };
+        for (index, class) in self.classes.iter().enumerate().take(distinct) {
             let (name, count) = (&class.name, games(class));
             sizes.push(format!("{name} has {count}"));
             if count < LEAST_GAMES {
@@ -204,7 +206,7 @@ impl<'a> Cohorts<'a> {
             } else if count < ENOUGH_GAMES {
                 notices.push(Notice(
                     format!("{name} has only {count} games: too few to confirm any but the strongest rules."),
-                    format!("{name}は{count}局しかなく、よほど強い規則でなければ確かめられません。"),
+                    format!("{}は{count}局分しかなく、よほど強い規則でなければ確かめられません。", super::words::class(name, Language::Japanese)),
                 ));
             }
             let is_one_by_design = self.by_mistakes || self.is_personal && index == 0;

@@ -229,11 +229,6 @@ impl Record {
         if let Action::Word(word) = self.actions().last()? { Some(word) } else { None }
     }
 
-    /// The headers, under KIF's names.
-    pub fn headers(&self) -> &[(String, String)] {
-        &self.headers
-    }
-
     /// The value of a header, unless it is empty.
     pub fn header(&self, name: &str) -> Option<&str> {
         let found = self.headers.iter().find(|(key, value)| key == name && !value.is_empty());
