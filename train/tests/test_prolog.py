@@ -25,7 +25,11 @@ def prolog_coverage(folder, rules):
     """The positives and negatives that each clause covers in its run's files."""
     script = [
         ":- encoding(utf8).",
-        "examples(File, List) :- read_file_to_terms(File, List, [encoding(utf8)]).",
+        # library(readutil) needs a shared object that swi-prolog-core does not have.
+        "terms(In, List) :- read(In, T), (T == end_of_file -> List = [] ; "
+        "List = [T | More], terms(In, More)).",
+        "examples(File, List) :- open(File, read, In, [encoding(utf8)]), "
+        "terms(In, List), close(In).",
         "count(File, Rule, N) :- examples(File, All), "
         "aggregate_all(count, (member(E, All), \\+ \\+ (Rule = (E :- Body), once(Body))), N).",
         "report(Run, Rule) :- atom_concat(Run, '.f', F), atom_concat(Run, '.n', G), "
