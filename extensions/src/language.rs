@@ -1,6 +1,7 @@
 //! The two languages, and the words that every part shares.
 
 use shogi::notation::{Notation, kanji};
+use shogi::record::Record;
 use shogi::{Color, Move, PieceType, Position};
 
 /// The language of sentences and pages.
@@ -62,4 +63,10 @@ pub(crate) fn for_handicap(text: String, position: &Position) -> String {
     } else {
         text
     }
+}
+
+/// A player's name, or their side's if the record gives none.
+pub(crate) fn player_name(record: &Record, color: Color, language: Language) -> String {
+    let side = || for_handicap(language.side(color).into(), &record.start());
+    record.player(color).map_or_else(side, str::to_owned)
 }

@@ -228,8 +228,13 @@ impl Position {
 
     /// A copy with the legal move `mv` played.
     pub fn after(&self, mv: Move) -> Self {
+        self.after_line(&[mv])
+    }
+
+    /// A copy with the legal `moves` played.
+    pub fn after_line(&self, moves: &[Move]) -> Self {
         let mut next = self.clone();
-        next.play(mv);
+        moves.iter().for_each(|&mv| next.play(mv));
         next
     }
 

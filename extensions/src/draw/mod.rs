@@ -31,6 +31,11 @@ impl Explanation {
         self.remarks.iter().map(|remark| remark.labelled(&self.position, language)).collect()
     }
 
+    /// The text that goes with the board: the sentences, the tree and the footer.
+    fn paragraphs(&self, language: Language) -> [Vec<String>; 3] {
+        [self.labelled_sentences(language), self.tree_lines(language), vec![self.footer(language)]]
+    }
+
     fn footer(&self, language: Language) -> String {
         let (judge, visits) = (&self.judge, self.assessment.visits());
         language.pick(
@@ -118,7 +123,7 @@ fn tree_lines(
             moves.push(only.mv());
             last = only;
         }
-        let end = moves.iter().fold(origin.clone(), |position, &mv| position.after(mv));
+        let end = origin.after_line(&moves);
         let room = if matches!(last.line.score, Score::WinRate(_)) { 7 } else { 15 };
         moves.extend(last.pv().iter().take(room - moves.len()));
         let (joint, stem) =

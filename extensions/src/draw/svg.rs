@@ -129,12 +129,8 @@ pub fn svg(explanation: &Explanation, language: Language) -> String {
             bottom += LINE;
         }
     }
-    let parts = [
-        explanation.labelled_sentences(language),
-        explanation.tree_lines(language),
-        vec![explanation.footer(language)],
-    ];
-    let lines: Vec<String> = parts
+    let lines: Vec<String> = explanation
+        .paragraphs(language)
         .iter()
         .flat_map(|part| part.iter().flat_map(|line| wrap(line)).chain([String::new()]))
         .collect();

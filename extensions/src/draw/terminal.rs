@@ -73,12 +73,8 @@ pub fn terminal(explanation: &Explanation, language: Language) -> String {
             painted("  ", 1.0)
         );
     }
-    let parts = [
-        explanation.labelled_sentences(language),
-        explanation.tree_lines(language),
-        vec![explanation.footer(language)],
-    ];
-    parts
+    explanation
+        .paragraphs(language)
         .iter()
         .filter(|lines| !lines.is_empty())
         .fold(text, |text, lines| format!("{text}\n{}\n", lines.join("\n")))

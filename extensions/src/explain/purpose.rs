@@ -53,6 +53,11 @@ pub struct Best {
     pub purpose: Purpose,
 }
 
+/// Whether the reply in `line` captures the piece that its first move played.
+fn is_taken(line: &[Move]) -> bool {
+    line.get(1).is_some_and(|reply| reply.to_sq() == line[0].to_sq())
+}
+
 /// What can be read from the line itself, and settles the matter.
 fn tactical(
     position: &Position,
@@ -61,8 +66,7 @@ fn tactical(
     threat: Option<&Threat>,
 ) -> Option<Purpose> {
     let (mv, mover) = (line[0], position.turn());
-    let (captured, is_taken) =
-        (position.captured_by(mv), line.get(1).is_some_and(|reply| reply.to_sq() == mv.to_sq()));
+    let (captured, is_taken) = (position.captured_by(mv), is_taken(line));
     let piece = position.mover_of(mv);
     let saves = || {
         let threat = threat.filter(|threat| threat.kind == ThreatKind::Material)?;
@@ -104,7 +108,6 @@ fn tactical(
 fn positional(position: &Position, after: &Position, line: &[Move], aim: Option<Move>) -> Purpose {
     let (mv, side) = (line[0], position.turn().to_index());
     let moved = after.piece_on(mv.to_sq()).expect("it has just moved there");
-    let is_taken = line.get(1).is_some_and(|reply| reply.to_sq() == mv.to_sq());
     let (before, now) = (Formation::of(position), Formation::of(after));
     let newly = |before: Option<Name>, now: Option<Name>| now.filter(|_| before != now);
     // An aim is this move's only if this move makes it possible or backs it up.
@@ -117,7 +120,7 @@ fn positional(position: &Position, after: &Position, line: &[Move], aim: Option<
         Purpose::Evades
     } else if after.in_check() {
         Purpose::Checks
-    } else if is_taken {
+    } else if is_taken(line) {
         let offered =
             position.mover_of(mv) == PieceType::PAWN && position.captured_by(mv).is_none();
         if offered { Purpose::OffersPawn } else { Purpose::Plain }
@@ -172,11 +175,9 @@ impl Desk {
         }
         let other_side = engine::Score::WinRate(1.0 - line.score.win_rate());
         let aim = if_time(self.aim(&after, other_side, playouts))?.flatten();
-        let is_taken =
-            line.moves.get(1).is_some_and(|reply| reply.to_sq() == line.moves[0].to_sq());
         let material = aim.as_ref().and_then(|(passed, aim)| Threat::of_material(passed, aim));
         let is_new = |threat: &Threat| {
-            !is_taken && !position.in_check() && !position.is_legal(threat.line[0])
+            !is_taken(&line.moves) && !position.in_check() && !position.is_legal(threat.line[0])
         };
         best(material.filter(is_new).map_or_else(
             || positional(position, &after, &line.moves, aim.map(|(_, aim)| aim.moves[0])),

@@ -105,11 +105,7 @@ impl Review {
                 continue;
             };
             // A comment follows its move, and comes before the analysis of the position after it.
-            let names = [
-                verdict.label().map(|label| label.name(language)),
-                verdict.slip.map(|slip| slip.name(language)),
-            ];
-            let names: Vec<&str> = names.into_iter().flatten().collect();
+            let names = verdict.names(language);
             if !names.is_empty() {
                 let [from, to] =
                     [index, index + 1].map(|at| self.looks[at].assessment.score.win_rate());

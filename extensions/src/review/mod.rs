@@ -91,6 +91,12 @@ impl Verdict {
         Label::of(self.loss)
     }
 
+    /// What the move is called: its label, then its slip.
+    fn names(&self, language: Language) -> Vec<&'static str> {
+        let label = self.label().map(|label| label.name(language));
+        label.into_iter().chain(self.slip.map(|slip| slip.name(language))).collect()
+    }
+
     fn is_marked(&self) -> bool {
         self.label().is_some() || self.slip.is_some()
     }
@@ -117,17 +123,6 @@ pub struct Review {
     verdicts: Vec<Verdict>,
     /// The turning points, as indices of moves, in order.
     moments: Vec<usize>,
-}
-
-/// The position after `count` of `moves`.
-fn position_after(
-    start: &Position,
-    moves: impl IntoIterator<Item = Move>,
-    count: usize,
-) -> Position {
-    let mut position = start.clone();
-    moves.into_iter().take(count).for_each(|mv| position.play(mv));
-    position
 }
 
 fn turning_points(verdicts: &[Verdict]) -> Vec<usize> {
@@ -179,8 +174,7 @@ impl Review {
         let chosen: Vec<usize> = moments.iter().copied().chain(others).collect();
         let counter = scan::Counter::new(chosen.len());
         let explained = share_out(desks, &chosen, |desk, &index| {
-            let (position, verdict) =
-                (position_after(&start, moves.iter().copied(), index), &verdicts[index]);
+            let (position, verdict) = (start.after_line(&moves[..index]), &verdicts[index]);
             let (is_moment, played) =
                 (moments.contains(&index), looks[index + 1].as_reply_to(verdict.mv));
             let assessment = looks[index].assessment.clone();
@@ -204,7 +198,7 @@ impl Review {
             (verdicts[index].explanation, verdicts[index].quiz) = (Some(explanation), quiz);
         }
         let maps = share_out(desks, &Vec::from_iter(0..looks.len()), |desk, &index| {
-            desk.saliency(&position_after(&start, moves.iter().copied(), index), Recipe::default())
+            desk.saliency(&start.after_line(&moves[..index]), Recipe::default())
         })?;
         Ok(Self { record, judge: desks[0].judge(), looks, maps, verdicts, moments })
     }

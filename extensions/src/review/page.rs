@@ -33,15 +33,11 @@ fn tree(parent: &Position, branches: &[Branch], language: Language) -> Value {
 
 fn played(verdict: &Verdict, position: &Position, language: Language) -> Value {
     let explanation = verdict.explanation.as_ref();
-    let names = [
-        verdict.label().map(|label| label.name(language)),
-        verdict.slip.map(|slip| slip.name(language)),
-    ];
     present(json!({
         "step": page::played(position, &[verdict.mv], language)[0],
         "label": verdict.label(),
         "slip": verdict.slip,
-        "names": names.into_iter().flatten().collect::<Vec<_>>(),
+        "names": verdict.names(language),
         "better": verdict.better.as_ref().map(|line| page::played(position, &line.moves[..1], language)[0].take()),
         "sentences": explanation.map(|it| it.remarks.iter().map(|remark| sentence(remark, position, language)).collect::<Value>()),
         "tree": explanation.and_then(|it| it.tree.as_ref()).map(|branches| tree(position, branches, language)),

@@ -9,7 +9,7 @@ use mate::Verdict as Proof;
 use shogi::record::Record;
 use shogi::{Move, Position};
 
-use super::{MAX_MOVES, MateSlip, Verdict, position_after};
+use super::{MAX_MOVES, MateSlip, Verdict};
 use crate::desk::{line_through, share_out};
 use crate::explain::{Threat, ThreatKind, solver_share};
 use crate::{Assessment, Desk, Error, Phase};
@@ -79,7 +79,7 @@ impl<'a> Scan<'a> {
     }
 
     fn position(&self, index: usize) -> Position {
-        position_after(&self.start, self.moves.iter().copied(), index)
+        self.start.after_line(&self.moves[..index])
     }
 
     fn first_pass(&self, desks: &mut [Desk]) -> Result<Vec<Look>, Error> {

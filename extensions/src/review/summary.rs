@@ -7,7 +7,7 @@ use shogi::record::{Foul, FoulKind};
 use super::{Label, Review, Verdict};
 use crate::formation::Formation;
 use crate::json::{self, number};
-use crate::language::for_handicap;
+use crate::language::{for_handicap, player_name};
 use crate::page::Block;
 use crate::{Language, Phase};
 
@@ -43,12 +43,9 @@ impl Review {
         for_handicap(language.side(color).into(), &self.record.start())
     }
 
-    pub(super) fn name(&self, color: Color, language: Language) -> String {
-        self.record.player(color).map_or_else(|| self.side(color, language), str::to_owned)
-    }
-
     pub(super) fn title(&self, language: Language) -> String {
-        let [black, white] = [Color::Black, Color::White].map(|color| self.name(color, language));
+        let [black, white] =
+            [Color::Black, Color::White].map(|color| player_name(&self.record, color, language));
         format!("▲{black} {} △{white}", language.pick("vs", "対"))
     }
 
@@ -136,7 +133,10 @@ impl Review {
             };
             row(label.name(language).into(), &cell)
         }));
-        Block::Table { head: row(String::new(), &|color| self.name(color, language)), rows }
+        Block::Table {
+            head: row(String::new(), &|color| player_name(&self.record, color, language)),
+            rows,
+        }
     }
 
     /// The review as `kansosen review --json` lists it.

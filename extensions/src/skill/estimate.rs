@@ -11,7 +11,7 @@ use super::sample::{Example, STRETCHES, facts_of, stretch};
 use super::{prolog, words};
 use crate::desk::share_out;
 use crate::json::number;
-use crate::language::for_handicap;
+use crate::language::player_name;
 use crate::logistic::{self, logit, predict};
 use crate::page::Block;
 use crate::{Error, Language};
@@ -167,10 +167,7 @@ impl Estimate<'_> {
     pub fn to_blocks(&self, language: Language) -> Vec<Block> {
         let mut blocks = Vec::new();
         for (color, side) in Color::iter().zip(&self.sides) {
-            let name = self.record.player(color).map_or_else(
-                || for_handicap(language.side(color).into(), &self.record.start()),
-                str::to_owned,
-            );
+            let name = player_name(self.record, color, language);
             let chances = self.rules.classes.iter().zip(&side.chances);
             let chances: Vec<String> = chances
                 .map(|(class, &chance)| {

@@ -32,8 +32,8 @@ impl Study<'_> {
             .collect();
         following.dedup_by_key(|example| example.unit);
         let board = |example: &&super::sample::Example| {
-            let (mut position, moves) = (example.record.start(), example.record.moves());
-            moves[..example.index].iter().for_each(|&mv| position.play(mv));
+            let moves = example.record.moves();
+            let position = example.record.start().after_line(&moves[..example.index]);
             let (shown, number) = (&moves[example.index..][..2], example.facts.number);
             let caption = language.pick(format!("Move {number}: "), format!("{number}手目 "))
                 + &language.line(&position, shown);

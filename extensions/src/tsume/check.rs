@@ -3,9 +3,9 @@
 use mate::{Budget, Fault, FaultKind, Problem, Solver, Soundness};
 use serde_json::{Value, json};
 use shogi::notation::square_in_kanji;
-use shogi::{Move, Place, Position, Square};
+use shogi::{Move, Place, Square};
 
-use super::{Composition, Effort};
+use super::{Composition, Effort, first_misfit};
 use crate::page::{Block, Board};
 use crate::{Language, json};
 
@@ -41,14 +41,6 @@ fn names(kind: FaultKind) -> [&'static str; 3] {
     }
 }
 
-fn is_playable(position: &Position, line: &[Move]) -> bool {
-    let mut position = position.clone();
-    line.iter().enumerate().all(|(index, &mv)| {
-        let fits = position.is_legal(mv) && (index % 2 == 1 || position.gives_check(mv));
-        fits.then(|| position.play(mv)).is_some()
-    })
-}
-
 impl Check {
     /// Checks `composition`.
     pub fn new(solver: &mut Solver, composition: Composition, effort: Effort) -> Self {
@@ -71,7 +63,10 @@ impl Check {
         let (position, line) = (&self.composition.position, &self.found.line);
         let reduced = position.pieces().filter_map(|(square, _)| {
             let without = position.without(Place::Board(square))?.with_spare_pieces_to_defender();
-            Some((square, Problem::new(&without).filter(|_| is_playable(&without, line))?))
+            Some((
+                square,
+                Problem::new(&without).filter(|_| first_misfit(&without, line).is_none())?,
+            ))
         });
         let mut open: Vec<(Square, Problem)> = reduced.collect();
         // Most pieces show their use at once, so none gets long until all have had a little.

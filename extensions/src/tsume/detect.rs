@@ -17,6 +17,8 @@ pub(super) struct Detector<'a> {
     line: &'a [Move],
     /// Before each move, and after the last.
     positions: Vec<Position>,
+    /// An open board offers many checks at every move, so the points are given only at this ply.
+    first_wide: Option<usize>,
 }
 
 fn is_major(kind: PieceType) -> bool {
@@ -75,11 +77,19 @@ impl<'a> Detector<'a> {
         budget: Budget<'a>,
     ) -> Self {
         let mut moves = line.iter();
-        let positions = std::iter::successors(Some(start.clone()), |position| {
+        let positions: Vec<Position> = std::iter::successors(Some(start.clone()), |position| {
             Some(position.after(*moves.next()?))
         })
         .collect();
-        Self { solver, budget: Budget { nodes: Some(NODES), ..budget }, line, positions }
+        let first_wide =
+            (0..line.len()).step_by(2).find(|&at| checks(&positions[at]).len() >= WIDE);
+        Self {
+            solver,
+            budget: Budget { nodes: Some(NODES), ..budget },
+            line,
+            positions,
+            first_wide,
+        }
     }
 
     fn defender(&self) -> Color {
@@ -266,10 +276,7 @@ impl<'a> Detector<'a> {
             others.iter().copied().filter(|&other| self.goes_on_alike(ply, other)).collect();
         let is_forced = !others.is_empty() && self.all_fail(ply, &alike);
         found.extend(is_forced.then_some(if mv.is_drop() { DISTANT_DROP } else { LIMITED_MOVE }));
-        // An open board offers many checks at every move, so the points are given once.
-        let first_wide =
-            (0..self.line.len()).step_by(2).find(|&at| checks(&self.positions[at]).len() >= WIDE);
-        found.extend((!is_last && first_wide == Some(ply)).then_some(WIDE_CHOICE));
+        found.extend((!is_last && self.first_wide == Some(ply)).then_some(WIDE_CHOICE));
         let promoting = origin(mv)
             .map(|from| Move::promotion(from, mv.to_sq()))
             .filter(|&other| other != mv && position.is_legal(other));

@@ -51,6 +51,18 @@ impl Effort {
     }
 }
 
+/// The index of the first move of `line` that is illegal, or is the attacker's and is not a check.
+fn first_misfit(position: &Position, line: &[Move]) -> Option<usize> {
+    let mut position = position.clone();
+    for (index, &mv) in line.iter().enumerate() {
+        if !position.is_legal(mv) || index % 2 == 0 && !position.gives_check(mv) {
+            return Some(index);
+        }
+        position.play(mv);
+    }
+    None
+}
+
 impl Composition {
     /// The problem in `position`, with the moves that led to it. If those are checks by one side
     /// and the other is now to answer, they are taken for the solution of the position before them.
@@ -110,15 +122,12 @@ impl Composition {
     /// # Errors
     /// One is illegal, or is the attacker's and is not a check.
     pub fn with_solution(self, moves: Vec<Move>) -> Result<Self, Error> {
-        let mut position = self.position.clone();
-        for (index, &mv) in moves.iter().enumerate() {
-            if !position.is_legal(mv) || index % 2 == 0 && !position.gives_check(mv) {
-                return Err(Error::Input(format!(
-                    "move {} of the solution ({mv}) is not a legal check or answer",
-                    index + 1
-                )));
-            }
-            position.play(mv);
+        if let Some(index) = first_misfit(&self.position, &moves) {
+            return Err(Error::Input(format!(
+                "move {} of the solution ({}) is not a legal check or answer",
+                index + 1,
+                moves[index]
+            )));
         }
         Ok(Self { intended: moves, ..self })
     }

@@ -25,13 +25,13 @@ impl Inquiry<'_> {
             return Ok(());
         }
         // Custom lets two plies more pass if a piece is left over, which shows that it is not the solution.
-        let clean = match self.oracle.within(next, left + 1)? {
-            true => self.oracle.clean_line(next, left + 1, 0, true)?.map(Ok),
-            false => Some(self.oracle.line(next, None, u64::MAX).map(|(line, _)| line)),
+        let is_close = self.oracle.within(next, left + 1)?;
+        let clean = if is_close { self.oracle.clean_line(next, left + 1, 0, true)? } else { None };
+        let fatal = !is_close || clean.is_some();
+        let rest = match clean {
+            Some(line) => line,
+            None => self.oracle.line(next, None, u64::MAX)?.0,
         };
-        let fatal = clean.is_some();
-        let rest = clean
-            .unwrap_or_else(|| self.oracle.line(next, None, u64::MAX).map(|(line, _)| line))?;
         let is_pointless_after = nodes_along(next, &rest)
             .iter()
             .skip(1)

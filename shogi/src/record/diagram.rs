@@ -37,9 +37,10 @@ pub(super) struct Diagram {
 
 /// KIF's name for a start position.
 pub(super) fn handicap_name(position: &Position) -> Option<&'static str> {
+    let sfen = position.sfen();
     let is_it = |name| Diagram::named(name).and_then(|diagram| diagram.position().ok());
     let mut names = HANDICAPS.iter().map(|handicap| handicap.0);
-    names.find(|name| is_it(name).is_some_and(|start| start.sfen() == position.sfen()))
+    names.find(|name| is_it(name).is_some_and(|start| start.sfen() == sfen))
 }
 
 impl Diagram {

@@ -206,9 +206,7 @@ impl Record {
 
     /// The position after [`Record::moves`].
     pub fn end(&self) -> Position {
-        let mut position = self.start();
-        self.moves().into_iter().for_each(|mv| position.play(mv));
-        position
+        self.start().after_line(&self.moves())
     }
 
     /// The illegal move that follows [`Record::moves`].
