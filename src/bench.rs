@@ -8,7 +8,8 @@ use serde_json::json;
 use shogi::Position;
 use usi::Loader;
 
-use crate::common::{OptionArgs, print};
+use crate::console::print;
+use crate::flags::OptionArgs;
 
 const POSITIONS: &str = include_str!("../benches/positions.txt");
 

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use extensions::Language;
-use nn::{InstructionSet, Provider};
-use serde_json::json;
+use nn::{InstructionSet, OnnxRuntime, Provider};
+use serde_json::{Map, json};
 use usi::Loader;
 
-use crate::common::{OptionArgs, OutputArgs, cores, print};
+use crate::console::print;
+use crate::flags::{OptionArgs, OutputArgs, cores};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -16,25 +17,27 @@ pub struct Args {
     options: OptionArgs,
 }
 
-/// Each provider, and where a library with it comes from.
-const PROVIDERS: [(Provider, &str, &str); 5] = [
-    (Provider::Cpu, "onnxruntime", ""),
-    (Provider::Cuda, "onnxruntime-gpu", "CUDA, cuDNN"),
-    (Provider::TensorRt, "onnxruntime-gpu", "CUDA, cuDNN, TensorRT"),
-    (Provider::DirectMl, "onnxruntime-directml", "Windows"),
-    (Provider::CoreMl, "onnxruntime", "macOS"),
+/// Each provider, whether this system can have it, the wheel that holds it, and what else it needs.
+const PROVIDERS: [(Provider, bool, &str, &str); 5] = [
+    (Provider::Cpu, true, "onnxruntime", ""),
+    (Provider::Cuda, !cfg!(target_os = "macos"), "onnxruntime-gpu", "NVIDIA GPU, CUDA, cuDNN"),
+    (
+        Provider::TensorRt,
+        !cfg!(target_os = "macos"),
+        "onnxruntime-gpu",
+        "NVIDIA GPU, CUDA, cuDNN, TensorRT",
+    ),
+    (Provider::DirectMl, cfg!(windows), "onnxruntime-directml", "DirectX 12 GPU"),
+    (Provider::CoreMl, cfg!(target_os = "macos"), "onnxruntime", ""),
 ];
 
 fn remedy(wheel: &str, needs: &str, language: Language) -> String {
-    let needs = if needs.is_empty() {
-        String::new()
-    } else {
-        language.pick(format!(" It also needs {needs}."), format!("{needs} も必要です。"))
-    };
-    language.pick(
-        format!("Run `pip download --no-deps {wheel}`, unzip the wheel, and set OrtLibrary to the library in onnxruntime/capi.{needs}"),
-        format!("`pip download --no-deps {wheel}` で得た wheel を展開し、onnxruntime/capi にあるライブラリを OrtLibrary に指定してください。{needs}"),
-    )
+    let more = language.pick(format!(" It also needs: {needs}."), format!("{needs} も必要です。"));
+    let library = language.pick(
+        format!("Run `pip download --no-deps {wheel}`, unzip the wheel, and set OrtLibrary to the library in onnxruntime/capi."),
+        format!("`pip download --no-deps {wheel}` で得た wheel を展開し、onnxruntime/capi にあるライブラリを OrtLibrary に指定してください。"),
+    );
+    if needs.is_empty() { library } else { library + &more }
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -42,16 +45,33 @@ pub fn run(args: &Args) -> Result<()> {
     let kernels: Vec<&str> =
         InstructionSet::ALL.iter().filter(|set| set.is_available()).map(|set| set.name()).collect();
     let in_use = Loader::new(&options)?.description().to_owned();
-    let mut lines = vec![
-        format!(
-            "Kansosen {}, {}-{}",
-            env!("CARGO_PKG_VERSION"),
-            std::env::consts::ARCH,
-            std::env::consts::OS
-        ),
+    let (mut providers, mut findings) = (Map::new(), Vec::new());
+    for (provider, is_possible, wheel, needs) in PROVIDERS {
+        options.set("Backend", provider.name())?;
+        let error = Loader::new(&options)
+            .err()
+            .map(|error| error.to_string().replace(char::is_control, " "));
+        findings.extend(is_possible.then(|| match &error {
+            None => format!("  {}: {}", provider.name(), language.pick("works", "使えます")),
+            Some(error) => format!("  {error}\n    {}", remedy(wheel, needs, language)),
+        }));
+        providers
+            .insert(provider.name().into(), json!({ "works": error.is_none(), "error": error }));
+    }
+    let (version, library) =
+        (env!("CARGO_PKG_VERSION"), OnnxRuntime::library().map(|path| path.display().to_string()));
+    if args.output.json {
+        return print(json!({
+            "version": version, "cores": cores(), "kernels": kernels, "in_use": in_use,
+            "onnx_runtime": library, "providers": providers,
+        }));
+    }
+    let lines = [
+        format!("Kansosen {version}, {}-{}", std::env::consts::ARCH, std::env::consts::OS),
         format!("{}: {}", language.pick("Cores", "コア数"), cores()),
         format!("{}: {}", language.pick("Kernels", "使える命令セット"), kernels.join(", ")),
         format!("{}: {in_use}", language.pick("In use", "使用中")),
+        format!("ONNX Runtime: {}", library.as_deref().unwrap_or(language.pick("none", "なし"))),
         language
             .pick(
                 "The embedded network needs none of these:",
@@ -59,26 +79,5 @@ pub fn run(args: &Args) -> Result<()> {
             )
             .into(),
     ];
-    let mut providers = serde_json::Map::new();
-    for (provider, wheel, needs) in PROVIDERS {
-        options.set("Backend", provider.name())?;
-        let error = Loader::new(&options)
-            .err()
-            .map(|error| error.to_string().replace(char::is_control, " "));
-        lines.push(match &error {
-            None => format!("  {}: {}", provider.name(), language.pick("works", "使えます")),
-            Some(error) => {
-                format!("  {}: {error}\n    {}", provider.name(), remedy(wheel, needs, language))
-            }
-        });
-        providers
-            .insert(provider.name().into(), json!({ "works": error.is_none(), "error": error }));
-    }
-    if args.output.json {
-        let version = env!("CARGO_PKG_VERSION");
-        return print(
-            json!({ "version": version, "cores": cores(), "kernels": kernels, "in_use": in_use, "providers": providers }),
-        );
-    }
-    print(lines.join("\n"))
+    print([&lines[..], &findings].concat().join("\n"))
 }

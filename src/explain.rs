@@ -6,12 +6,12 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use extensions::explain::Request;
 use extensions::saliency::{Merge, Method, Recipe, Target};
-use extensions::{draw, json};
-use shogi::Position;
+
 use usi::Loader;
 
-use crate::common::{JudgeArgs, OptionArgs, OutputArgs, cores, print};
+use crate::console::print;
 use crate::files;
+use crate::flags::{JudgeArgs, OptionArgs, OutputArgs, cores};
 
 const DEFAULT_NODES: u64 = 4000;
 /// Without `--nodes`, a slow machine gets a smaller tree rather than a longer wait.
@@ -52,14 +52,6 @@ fn named<T: serde::de::DeserializeOwned>(name: &str) -> Result<T> {
     Ok(serde_json::from_value(name.to_lowercase().into())?)
 }
 
-pub fn target(position: &Position, name: &str) -> Result<Target> {
-    Ok(match name {
-        "value" => Target::Value,
-        "mate" => Target::Mate,
-        mv => Target::Move(position.parse_written_move(mv).context("target")?),
-    })
-}
-
 pub fn run(args: &Args) -> Result<()> {
     let position = files::position(&args.position, args.ply)?;
     let input = args.position.join(" ");
@@ -67,24 +59,15 @@ pub fn run(args: &Args) -> Result<()> {
         !args.svg.as_ref().is_some_and(|svg| files::is_same_file(svg, Path::new(&input))),
         "--svg would overwrite {input}"
     );
-    let request = Request {
-        nodes: args.judge.nodes.unwrap_or(DEFAULT_NODES),
-        saliency: Some(Recipe {
-            method: args.saliency,
-            merge: args.merge,
-            target: target(&position, &args.target)?,
-        }),
-        patience: args.judge.nodes.is_none().then_some(DEFAULT_TIME),
-        threat: true,
-        tree: true,
-        sentences: true,
-        question: args
-            .question
-            .as_ref()
-            .map(|mv| position.parse_written_move(mv))
-            .transpose()
-            .context("--move")?,
-    };
+    let mut recipe = Recipe::from(args.saliency);
+    recipe.merge = args.merge;
+    recipe.target = Target::parse(&position, &args.target).context("--target")?;
+    let question = args.question.as_ref().map(|mv| position.parse_written_move(mv));
+    let mut request = Request::default();
+    (request.network, request.threat, request.tree, request.sentences) = (true, true, true, true);
+    (request.saliency, request.question) = (Some(recipe), question.transpose().context("--move")?);
+    request.nodes = args.judge.nodes.unwrap_or(DEFAULT_NODES);
+    request.patience = args.judge.nodes.is_none().then_some(DEFAULT_TIME);
     let options = args.options.over(&[("Threads", cores())])?;
     let loader = Loader::new(&options)?;
     let mut desk = loader.desk(&options, options.settings().threads, 1);
@@ -93,13 +76,13 @@ pub fn run(args: &Args) -> Result<()> {
         (desk.explain(&position, &request, None)?, args.output.language());
 
     if let Some(path) = &args.svg {
-        files::write(path, draw::svg(&explanation, language))?;
+        files::write(path, explanation.to_svg(language))?;
     }
     if args.output.json {
         let mut fields = explanation.to_json(language);
-        fields.insert("network".into(), json::network(loader.network(), &position)?);
+
         fields.insert("sfen".into(), position.sfen().into());
         return print(serde_json::Value::from(fields));
     }
-    print(draw::terminal(&explanation, language).trim_end())
+    print(explanation.to_terminal(language).trim_end())
 }

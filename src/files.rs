@@ -9,6 +9,8 @@ use shogi::record::{self, MAX_BYTES, Record};
 use shogi::text::excerpt;
 
 const XZ_MAGIC: &[u8] = b"\xfd7zXZ\0";
+/// Twice the memory that unpacking `xz -9` takes.
+const XZ_KIB: u32 = 130 << 10;
 
 fn read_within_limit(reader: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
@@ -25,7 +27,7 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
             _ => read_within_limit(std::fs::File::open(path)?)?,
         };
         if bytes.starts_with(XZ_MAGIC) {
-            read_within_limit(lzma_rust2::XzReader::new(&bytes[..], true))
+            read_within_limit(lzma_rust2::XzReader::new_mem_limit(&bytes[..], true, XZ_KIB))
         } else {
             Ok(bytes)
         }

@@ -2,11 +2,14 @@
 
 mod analysis;
 mod bench;
-mod common;
+mod console;
 mod doctor;
 mod explain;
+mod failures;
 mod files;
+mod flags;
 mod mentions;
+mod namer;
 mod review;
 mod selfplay;
 mod skill;
@@ -98,7 +101,7 @@ fn main() -> ExitCode {
                 .downcast_ref::<io::Error>()
                 .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
         {
-            common::complain(&error);
+            failures::complain(&error);
             ExitCode::FAILURE
         }
         _ => ExitCode::SUCCESS,

@@ -6,8 +6,9 @@ use anyhow::{Context, Result};
 use extensions::mention::{self, Commented};
 use serde::de::DeserializeOwned;
 
-use crate::common::{OptionArgs, print, progress_bar};
+use crate::console::{print, progress_bar};
 use crate::files;
+use crate::flags::OptionArgs;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use extensions::review::{PlayerReport, Review};
-use extensions::skill::Rules;
+
 use extensions::{Desk, Language};
 use serde_json::json;
 use shogi::text::excerpt;
 
-use crate::common::{
-    Failures, JudgeArgs, OptionArgs, OutputArgs, Reported, complain, print, share_bar,
-};
+use crate::console::{print, share_bar};
+use crate::failures::{Failures, Reported, complain};
 use crate::files;
-use crate::sources::{self, Game, Namer};
+use crate::flags::{JudgeArgs, OptionArgs, OutputArgs};
+use crate::namer::Namer;
+use crate::sources::{self, Game};
 
 #[derive(clap::Args, Default)]
 pub struct Args {
@@ -94,10 +95,7 @@ fn review(
 ) -> Result<Review> {
     let review = Review::new(desks, game.record.clone(), args.judge.nodes, &share_bar(&game.name))
         .with_context(|| game.path.display().to_string())?;
-    files::write(
-        page,
-        review.to_html(language, Rules::shipped().estimate(&game.record)?.to_section(language)),
-    )?;
+    files::write(page, review.to_html(language))?;
     files::write(kif, review.to_kif(language))?;
     Ok(review)
 }

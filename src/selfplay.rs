@@ -13,8 +13,9 @@ use parking_lot::Mutex;
 use shogi::Position;
 use usi::{Loader, Options};
 
-use crate::common::{OptionArgs, cores, print};
+use crate::console::print;
 use crate::files;
+use crate::flags::{OptionArgs, cores};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use extensions::page::{self, Block};
+
 use extensions::skill::{self, Cohorts, Rules};
 use serde_json::json;
 use shogi::record::Record;
 
-use crate::common::{
-    Failures, JudgeArgs, OptionArgs, OutputArgs, assignment, cores, print, share_bar,
-};
+use crate::console::{print, share_bar};
+use crate::failures::Failures;
+use crate::flags::{JudgeArgs, OptionArgs, OutputArgs, assignment, cores};
 use crate::{files, sources};
 
 /// Enough to find the mistakes that lose 10 points, at a few seconds a game.
@@ -144,11 +144,9 @@ fn learn(args: &LearnArgs) -> Result<()> {
     files::write(&args.out, study.rules().to_json())?;
     files::write(
         &page_path,
-        page::document(
-            language.pick("Rules", "指し手の規則"),
-            language,
-            &study.to_blocks(language, usize::MAX),
-        ),
+        study
+            .to_report(language, usize::MAX)
+            .to_html(language.pick("Rules", "指し手の規則"), language),
     )?;
     if let Some(folder) = &args.export {
         study.export(|name, content| files::write_with(&folder.join(name), content))?;
@@ -161,7 +159,7 @@ fn learn(args: &LearnArgs) -> Result<()> {
     } else {
         print(format!(
             "{}\n\n{}\n{}",
-            page::plain(&study.to_blocks(language, RULES_PRINTED)),
+            study.to_report(language, RULES_PRINTED).to_text(),
             args.out.display(),
             page_path.display()
         ))?;
@@ -184,9 +182,7 @@ fn estimate(args: &EstimateArgs) -> Result<()> {
             fields["name"] = game.name.into();
             listed.push(fields);
         } else {
-            print(page::plain(
-                &[vec![Block::Heading(game.name)], estimate.to_blocks(language)].concat(),
-            ))?;
+            print(estimate.to_report(&game.name, language).to_text())?;
         }
     }
     if args.output.json {

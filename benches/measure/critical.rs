@@ -40,20 +40,14 @@ impl Judge {
     }
 
     pub fn allows_mate(&mut self, position: &Position, mv: Move) -> bool {
-        self.has_mate(&after(position, mv))
+        self.has_mate(&position.after(mv))
     }
 
     /// Whether every reply to `mv` is mated.
     pub fn starts_mate(&mut self, position: &Position, mv: Move) -> bool {
-        let position = after(position, mv);
+        let position = position.after(mv);
         position.legal_moves().iter().all(|&reply| self.allows_mate(&position, reply))
     }
-}
-
-fn after(position: &Position, mv: Move) -> Position {
-    let mut position = position.clone();
-    position.play(mv);
-    position
 }
 
 fn task(
@@ -71,7 +65,7 @@ fn task(
     } else if likeliest(8).any(|mv| judge.starts_mate(position, mv)) {
         Some("attack")
     } else {
-        let is_risky = likeliest(3).any(|mv| judge.has_long_mate(&after(position, mv)));
+        let is_risky = likeliest(3).any(|mv| judge.has_long_mate(&position.after(mv)));
         (is_risky && likeliest(8).any(|mv| !judge.allows_mate(position, mv))).then_some("defend")
     })
 }

@@ -61,8 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
         Engine::new(vec![Arc::clone(&backend)], settings)
     };
     let mut engines: Vec<Engine> = gates.iter().map(engine).collect();
-    let mut clock = Clock::default();
-    clock.move_time = Some(Duration::from_millis(args.milliseconds));
+    let clock = Clock::fixed(Duration::from_millis(args.milliseconds));
 
     let mut judge = Judge(Solver::new(16 << 20), JUDGING_NODES);
     let (mut tallies, mut counts) = (vec![Tally::default(); gates.len()], [0, 0]);

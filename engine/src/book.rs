@@ -4,9 +4,6 @@ use shogi::{Book, BookError, Position};
 
 use crate::{Line, Score};
 
-/// Book scores are in centipawns on this scale.
-const SCORE_SCALE: f32 = 600.0;
-
 /// The book's best move and the reply that it expects. Among equal scores, a move is chosen as
 /// often as its count says. A position that has occurred before is left to the search, since
 /// the book would only repeat it again.
@@ -24,7 +21,7 @@ pub fn book_line(book: &Book, position: &Position) -> Result<Option<Line>, BookE
         .map(|entry| (-fastrand::f64().ln() / (entry.count as f64).max(1e-9), entry));
     Ok(waits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, entry)| Line {
         moves: [entry.mv].into_iter().chain(entry.reply).collect(),
-        score: Score::WinRate(1.0 / (1.0 + (-(entry.score as f32) / SCORE_SCALE).exp())),
+        score: Score::of_centipawns(entry.score as f32),
         visits: 0,
         prior: 1.0,
     }))

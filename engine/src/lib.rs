@@ -10,6 +10,7 @@
 //! assert_eq!(report.lines.len(), 30);
 //! # Ok::<(), nn::Error>(())
 //! ```
+#![warn(unreachable_pub, unnameable_types)]
 
 mod book;
 mod cache;

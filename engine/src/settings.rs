@@ -4,6 +4,7 @@ use shogi::{EnteringKingRule, Position};
 
 /// Which leaves are searched for a mate. The root always is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum MateGate {
     /// A three-ply test at each leaf; then df-pn where the mate head expects a mate, and along
     /// the principal variation.

@@ -19,8 +19,13 @@ pub struct Assessment {
 }
 
 impl Assessment {
+    /// With no search, nothing is known.
+    pub(crate) fn unsearched() -> Self {
+        Self { score: Score::WinRate(0.5), lines: Vec::new() }
+    }
+
     /// The playouts, or nodes, behind it.
-    pub fn visits(&self) -> u64 {
+    pub(crate) fn visits(&self) -> u64 {
         self.lines.iter().map(|line| line.visits).sum()
     }
 

@@ -1,65 +1,18 @@
 //! The tools that every explanation draws on: the network, the search, the solver and the judge.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use engine::{Control, Engine, Limits, Line, Score};
 use mate::{Budget, Counting, Problem, Solver, Verdict};
-use nn::{Backend, Differentiator, Evaluation, Model, Query};
-use once_cell::sync::OnceCell;
+
 use shogi::{Move, Position, Repetition};
 
 use crate::analyst::Search;
-use crate::{Analyst, Assessment, Error};
+use crate::{Analyst, Assessment, Error, Network};
 
 const SOLVER_BYTES: usize = 32 << 20;
 /// The ratio of the spreads of YaneuraOu's logits and ours, over four amateur games.
 const COMMON_SHARPNESS: f32 = 1.4;
-
-/// A model and the backend that runs it.
-pub struct Network {
-    model: Model,
-    backend: Arc<dyn Backend>,
-    differentiator: OnceCell<Differentiator>,
-}
-
-impl Network {
-    /// `backend` must run `model`.
-    pub fn new(model: Model, backend: Arc<dyn Backend>) -> Self {
-        Self { model, backend, differentiator: OnceCell::new() }
-    }
-
-    /// The backend.
-    pub fn backend(&self) -> &dyn Backend {
-        self.backend.as_ref()
-    }
-
-    /// The backward pass, which is compiled on first use.
-    ///
-    /// # Errors
-    /// The native backend cannot run the model.
-    pub fn differentiator(&self) -> Result<&Differentiator, nn::Error> {
-        self.differentiator.get_or_try_init(|| Differentiator::new(&self.model))
-    }
-
-    /// The legal moves that a policy knows: all but the idle non-promotions.
-    pub(crate) fn known_moves(position: &Position) -> Vec<Move> {
-        let legal = position.legal_moves();
-        legal.iter().copied().filter(|&mv| !position.is_idle_non_promotion(mv)).collect()
-    }
-
-    /// One evaluation, and the moves with their priors at temperature 1, likeliest first.
-    ///
-    /// # Errors
-    /// The backend failed.
-    pub fn opinion(&self, position: &Position) -> Result<(Evaluation, Vec<(Move, f32)>), Error> {
-        let moves = Self::known_moves(position);
-        let evaluation = self.backend.evaluate(&[Query::new(position, &moves)])?.remove(0);
-        let mut priors: Vec<_> = moves.into_iter().zip(evaluation.priors(1.0)).collect();
-        priors.sort_by(|a, b| b.1.total_cmp(&a.1));
-        Ok((evaluation, priors))
-    }
-}
 
 /// One thread's means of looking into positions.
 pub struct Desk {
@@ -86,8 +39,8 @@ impl Desk {
     /// A desk on the embedded network, for tests.
     #[cfg(test)]
     pub(crate) fn embedded() -> Self {
-        let model = Model::embedded();
-        let backend: Arc<dyn Backend> =
+        let model = nn::Model::embedded();
+        let backend: Arc<dyn nn::Backend> =
             Arc::new(nn::Native::new(&model, Default::default()).unwrap());
         let mut settings = engine::Settings::default();
         (settings.mate_threads, settings.memory) = (0, 64 << 20);
@@ -119,13 +72,13 @@ impl Desk {
     }
 
     /// Forgets what it has learned, so that the next answer does not depend on earlier ones.
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.search.engine.clear();
         self.solver.clear();
     }
 
     /// The judge's name.
-    pub fn judge(&self) -> String {
+    pub(crate) fn judge(&self) -> String {
         self.outside.as_deref().unwrap_or(&self.search).name()
     }
 
@@ -138,10 +91,11 @@ impl Desk {
     }
 
     /// Our search within `limits`. If it is stopped, it answers with what it has.
-    ///
-    /// # Errors
-    /// The backend failed.
-    pub fn search(&mut self, position: &Position, limits: &Limits) -> Result<Assessment, Error> {
+    pub(crate) fn search(
+        &mut self,
+        position: &Position,
+        limits: &Limits,
+    ) -> Result<Assessment, Error> {
         self.search.within(position, limits, &self.control)
     }
 
@@ -234,33 +188,4 @@ impl Desk {
 pub(crate) fn line_through(mv: Move, after: &Assessment) -> Line {
     let rest = after.lines.first().map_or(&[][..], |line| &line.moves);
     Line::new([&[mv], rest].concat(), after.score.one_move_earlier(), after.visits())
-}
-
-/// Does `work` on every item, with a thread for each of `workers`. Results keep the items' order.
-pub(crate) fn share_out<W: Send, T: Sync, R: Send>(
-    workers: &mut [W],
-    items: &[T],
-    work: impl Fn(&mut W, &T) -> Result<R, Error> + Sync,
-) -> Result<Vec<R>, Error> {
-    let next = AtomicUsize::new(0);
-    let run = |worker: &mut W| {
-        let taken = std::iter::from_fn(|| {
-            let index = next.fetch_add(1, Relaxed);
-            Some((index, items.get(index)?))
-        });
-        let done: Result<Vec<_>, Error> =
-            taken.map(|(index, item)| Ok((index, work(worker, item)?))).collect();
-        done.inspect_err(|_| next.store(items.len(), Relaxed))
-    };
-    let mut results = Vec::with_capacity(items.len());
-    std::thread::scope(|scope| {
-        let threads: Vec<_> =
-            workers.iter_mut().map(|worker| scope.spawn(|| run(worker))).collect();
-        threads.into_iter().try_for_each(|thread| {
-            results.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?);
-            Ok::<(), Error>(())
-        })
-    })?;
-    results.sort_by_key(|(index, _)| *index);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
 }

@@ -6,7 +6,7 @@ use crate::Language;
 
 /// English and Japanese.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Name(&'static str, &'static str);
+pub(crate) struct Name(&'static str, &'static str);
 
 impl Name {
     pub(crate) fn of(self, language: Language) -> &'static str {
@@ -109,7 +109,7 @@ fn static_opening(position: &Position) -> Option<Name> {
 
 /// What the game so far is called.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
-pub struct Formation {
+pub(crate) struct Formation {
     /// A name for both sides' play.
     pub(crate) opening: Option<Name>,
     /// Black's, then White's.

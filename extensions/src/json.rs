@@ -4,9 +4,10 @@ use engine::{Line, Score};
 use serde_json::{Map as Object, Value, json};
 use shogi::{Color, Move, Piece, Place, Position};
 
+use crate::Language;
 use crate::explain::{Basis, Branch, Explanation, Remark, Threat, ThreatKind};
+use crate::network::Opinion;
 use crate::saliency::{Map, Method, Target};
-use crate::{Error, Language, Network};
 
 /// A float as short as it is in single precision.
 pub(crate) fn number(value: f32) -> Value {
@@ -14,7 +15,7 @@ pub(crate) fn number(value: f32) -> Value {
 }
 
 /// Moves in USI notation.
-pub fn moves(moves: &[Move]) -> Value {
+pub(crate) fn moves(moves: &[Move]) -> Value {
     moves.iter().map(|mv| mv.to_usi()).collect()
 }
 
@@ -51,17 +52,10 @@ fn line(line: &Line) -> Value {
     }))
 }
 
-/// The network's own opinion.
-///
-/// # Errors
-/// The backend failed.
-pub fn network(network: &Network, position: &Position) -> Result<Value, Error> {
-    let (evaluation, priors) = network.opinion(position)?;
+fn network((evaluation, priors): &Opinion) -> Value {
     let policy: Object<_, _> =
-        priors.into_iter().map(|(mv, prior)| (mv.to_usi(), number(prior))).collect();
-    Ok(
-        json!({ "value": number(evaluation.value), "mate": evaluation.mate.map(number), "policy": policy }),
-    )
+        priors.iter().map(|&(mv, prior)| (mv.to_usi(), number(prior))).collect();
+    json!({ "value": number(evaluation.value), "mate": evaluation.mate.map(number), "policy": policy })
 }
 
 /// A square in USI notation, or a piece in hand as its SFEN letter.
@@ -170,6 +164,7 @@ impl Explanation {
             ("judge", Some(self.judge.as_str().into())),
             ("moves", Some(searched.map(|(_, found)| line(found)).collect())),
             ("declare", declares.then_some(true.into())),
+            ("network", self.opinion.as_ref().map(network)),
             ("saliency", self.saliency.as_ref().map(saliency)),
             (
                 "threat",

@@ -5,11 +5,14 @@ use shogi::record::Record;
 use shogi::{Color, Move, PieceType, Position};
 
 /// The language of sentences and pages.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+#[non_exhaustive]
 pub enum Language {
     /// With Western notation.
+    #[serde(rename = "en")]
     English,
     /// With ▲７六歩.
+    #[serde(rename = "ja")]
     Japanese,
 }
 
@@ -20,17 +23,17 @@ impl Language {
     }
 
     /// Its notation.
-    pub fn notation(self) -> Notation {
+    pub(crate) fn notation(self) -> Notation {
         self.pick(Notation::Western, Notation::Japanese)
     }
 
     /// Black or 先手.
-    pub fn side(self, color: Color) -> &'static str {
+    pub(crate) fn side(self, color: Color) -> &'static str {
         self.pick(["Black", "White"], ["先手", "後手"])[color.to_index()]
     }
 
     /// A piece's name in prose.
-    pub fn piece(self, kind: PieceType) -> &'static str {
+    pub(crate) fn piece(self, kind: PieceType) -> &'static str {
         #[rustfmt::skip]
         const ENGLISH: [&str; 14] = [
             "pawn", "lance", "knight", "silver", "bishop", "rook", "gold", "king", "tokin",
@@ -45,7 +48,7 @@ impl Language {
     }
 
     /// A legal line as running text.
-    pub fn line(self, position: &Position, moves: &[Move]) -> String {
+    pub(crate) fn line(self, position: &Position, moves: &[Move]) -> String {
         self.notation().of_line(position, moves).join(self.pick(" ", ""))
     }
 }

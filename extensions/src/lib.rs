@@ -1,19 +1,23 @@
 //! Saying why: explanations of positions, reviews of games, mate problems and skill rules.
 //!
-//! Everything here returns typed values or text; nothing reads or prints. The crate serves the
-//! `kansosen` program, and its items are not a stable interface.
+//! Everything here returns typed values or text; nothing reads or prints.
+#![warn(unreachable_pub, unnameable_types)]
 
 mod analyst;
 mod desk;
-pub mod draw;
+mod draw;
 pub mod explain;
 mod formation;
-pub mod json;
+mod json;
 mod language;
 mod logistic;
+#[doc(hidden)]
 pub mod mention;
-pub mod page;
+mod network;
+mod page;
+mod parallel;
 mod phase;
+mod query;
 pub mod review;
 pub mod saliency;
 pub mod skill;
@@ -21,9 +25,12 @@ mod tactics;
 pub mod tsume;
 
 pub use analyst::{Analyst, Assessment};
-pub use desk::{Desk, Network};
+pub use desk::Desk;
 pub use language::Language;
-pub use phase::Phase;
+pub use network::Network;
+pub use page::Report;
+use phase::Phase;
+pub use query::MAX_NODES;
 
 /// Why there is no answer.
 #[derive(Debug, thiserror::Error)]

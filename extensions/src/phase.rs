@@ -5,8 +5,7 @@ use shogi::{Bitboard, Color, HAND_KINDS, PieceType, Position, attacks};
 /// The stage of a game, judged from the board alone.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-#[allow(missing_docs)]
-pub enum Phase {
+pub(crate) enum Phase {
     Opening,
     Middlegame,
     Endgame,
@@ -32,7 +31,7 @@ impl Phase {
 
     /// The opening lasts until pieces other than bishops and a few pawns are traded, and the
     /// endgame starts once kings are under fire from promoted and dropped pieces.
-    pub fn of(position: &Position) -> Self {
+    pub(crate) fn of(position: &Position) -> Self {
         let held = |kind| Color::iter().map(|color| position.in_hand(color, kind)).sum::<u32>();
         let fighters = HAND_KINDS
             .into_iter()

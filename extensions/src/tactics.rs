@@ -12,6 +12,11 @@ pub(crate) fn worth(kind: PieceType) -> i32 {
     [1, 3, 4, 5, 8, 10, 6, 100, 2, 4, 5, 6, 10, 12][kind.to_index() - 1]
 }
 
+/// Where `mv` comes from, unless it is a drop.
+pub(crate) fn origin(mv: Move) -> Option<Square> {
+    (!mv.is_drop()).then(|| mv.from_sq())
+}
+
 /// The pieces of `color` among `occupied` that attack `target`.
 pub(crate) fn attackers(
     position: &Position,
@@ -65,7 +70,7 @@ pub(crate) fn is_recapture(position: &Position, mv: Move) -> bool {
 
 /// Material that one side wins along a line.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Haul {
+pub(crate) struct Haul {
     /// The plies until it is won.
     pub(crate) plies: usize,
     /// Most valuable first, without like-for-like trades and pawns.

@@ -11,6 +11,7 @@
 //! assert_eq!(solution.line.len(), 3);
 //! # Ok::<(), shogi::PositionError>(())
 //! ```
+#![warn(unreachable_pub, unnameable_types)]
 
 mod bits;
 mod board;

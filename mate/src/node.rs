@@ -14,6 +14,7 @@ pub(crate) const MAX_PLIES: u16 = 8000;
 
 /// How the length of a mate is counted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Counting {
     /// Every move counts.
     Game,

@@ -10,6 +10,7 @@
 //! assert!((0.4..0.6).contains(&answers[0].value));
 //! # Ok::<(), kansosen_nn::Error>(())
 //! ```
+#![warn(unreachable_pub, unnameable_types)]
 
 mod backend;
 mod error;

@@ -55,6 +55,9 @@ impl Model {
     }
 
     fn decode(bytes: Bytes, path: Option<&Path>) -> Result<Self, String> {
+        if onnx::has_too_many_parts(&bytes) {
+            return Err(format!("its graph has more than {} parts", onnx::MAX_PARTS));
+        }
         let file =
             onnx::File::decode(bytes.clone()).map_err(|_| "not an ONNX file, or cut short")?;
         let graph = file.graph.ok_or("not an ONNX file: it holds no graph")?;
@@ -102,7 +105,7 @@ impl Model {
     }
 
     /// Whether it has `output_mate`.
-    pub fn has_mate_head(&self) -> bool {
+    pub(crate) fn has_mate_head(&self) -> bool {
         self.has_output(MATE)
     }
 

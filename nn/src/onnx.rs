@@ -2,9 +2,12 @@
 
 use prost::Message;
 use prost::bytes::Bytes;
+use prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field};
 
 pub(crate) const FLOAT: i32 = 1;
 const INT64: i32 = 7;
+/// Operators, names, attributes and dimensions. A ResNet of 40 blocks has under 20,000.
+pub(crate) const MAX_PARTS: usize = 500_000;
 
 #[derive(Message)]
 pub(crate) struct File {
@@ -111,6 +114,58 @@ struct Shape {
 struct Dimension {
     #[prost(int64, tag = "1")]
     size: i64,
+}
+
+/// Whether a file has more than [`MAX_PARTS`]. Decoded, two of its bytes can take hundreds.
+pub(crate) fn has_too_many_parts(file: &[u8]) -> bool {
+    let mut parts = 0;
+    count_parts(file, Kind::File, &mut parts);
+    parts > MAX_PARTS
+}
+
+/// The messages above, as far as they hold lists.
+#[derive(Clone, Copy)]
+enum Kind {
+    File,
+    Graph,
+    Node,
+    Attribute,
+    Tensor,
+    Port,
+    Type,
+    TensorType,
+    Shape,
+}
+
+/// Counts fields and packed integers. It gives up where the file is broken, as decoding will.
+fn count_parts(mut bytes: &[u8], kind: Kind, parts: &mut usize) -> Option<()> {
+    while !bytes.is_empty() && *parts <= MAX_PARTS {
+        let (tag, wire_type) = decode_key(&mut bytes).ok()?;
+        *parts += 1;
+        if wire_type != WireType::LengthDelimited {
+            skip_field(wire_type, tag, &mut bytes, DecodeContext::default()).ok()?;
+            continue;
+        }
+        let length = decode_varint(&mut bytes).ok()?.try_into().ok()?;
+        let field = bytes.split_off(..length)?;
+        let inner = match (kind, tag) {
+            (Kind::File, 7) => Kind::Graph,
+            (Kind::Graph, 1) => Kind::Node,
+            (Kind::Graph | Kind::Attribute, 5) => Kind::Tensor,
+            (Kind::Graph, 11 | 12) => Kind::Port,
+            (Kind::Node, 5) => Kind::Attribute,
+            (Kind::Port, 2) => Kind::Type,
+            (Kind::Type, 1) => Kind::TensorType,
+            (Kind::TensorType, 2) => Kind::Shape,
+            (Kind::Attribute, 8) | (Kind::Tensor, 1 | 7) => {
+                *parts += field.len();
+                continue;
+            }
+            _ => continue,
+        };
+        count_parts(field, inner, parts)?;
+    }
+    Some(())
 }
 
 impl Node {

@@ -16,6 +16,7 @@ const HAND_PLANES: [u32; 7] = [8, 4, 4, 4, 4, 2, 2];
 
 /// One of the network's input tensors.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Input {
     /// `input1`: pieces and attacks, 62 planes.
     Board,

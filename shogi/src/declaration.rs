@@ -7,6 +7,7 @@ const FULL_SET: u32 = 54;
 
 /// How a game with an entered king is won.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
 pub enum EnteringKingRule {
     /// It is not.
     None,

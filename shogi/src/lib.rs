@@ -11,6 +11,7 @@
 //! assert!(Position::parse("startpos moves 7g7e").is_err());
 //! # Ok::<(), kansosen_shogi::PositionError>(())
 //! ```
+#![warn(unreachable_pub, unnameable_types)]
 
 mod book;
 mod declaration;

@@ -4,6 +4,7 @@ use crate::{Color, HAND_KINDS, Move, Piece, PieceType, Position, Square};
 
 /// A way of writing moves.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Notation {
     /// `▲５二金打`, `△同玉`.
     Japanese,
@@ -35,7 +36,7 @@ pub fn square_in_kanji(square: Square) -> String {
 }
 
 /// 飛　金二　歩十三, or なし.
-pub fn hand_in_kanji(position: &Position, color: Color) -> String {
+pub(crate) fn hand_in_kanji(position: &Position, color: Color) -> String {
     let held = HAND_KINDS.into_iter().rev().map(|kind| (kind, position.in_hand(color, kind)));
     let write = |(kind, count): (PieceType, u32)| {
         let ones = (count > 1 && count != 10).then(|| KANJI_DIGITS[count as usize % 10 - 1]);

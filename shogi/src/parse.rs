@@ -64,6 +64,11 @@ fn describe(error: &ValidationIssue) -> String {
     }
 }
 
+/// The move that `word` is in USI notation, legal or not.
+pub(crate) fn usi_move(word: &str) -> Option<Move> {
+    Some(word).filter(|word| word.is_ascii()).and_then(Move::from_usi).filter(|mv| mv.is_normal())
+}
+
 impl Position {
     /// Reads an SFEN, or the argument of USI's `position` command.
     ///
@@ -142,8 +147,7 @@ impl Position {
     /// The text is no move, or the move is illegal here.
     pub fn parse_move(&self, text: &str) -> Result<Move, PositionError> {
         let number = self.move_number();
-        let mv = Some(text).filter(|text| text.is_ascii()).and_then(Move::from_usi);
-        match mv.filter(|mv| mv.is_normal()) {
+        match usi_move(text) {
             Some(mv) if self.is_legal(mv) => Ok(mv),
             Some(_) => Err(PositionError::IllegalMove { number, text: excerpt(text) }),
             None => Err(PositionError::UnreadableMove { number, text: excerpt(text) }),

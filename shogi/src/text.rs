@@ -3,7 +3,7 @@
 use std::io::{BufRead, Read};
 
 /// A game of the longest accepted length takes a sixteenth of this.
-const MAX_LINE: usize = 1 << 20;
+pub(crate) const MAX_LINE: usize = 1 << 20;
 
 /// A line of more than 1 MiB, which was skipped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

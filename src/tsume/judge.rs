@@ -4,13 +4,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use extensions::page::{self, Block};
+use extensions::Report;
 use extensions::tsume::{Check, Collection, Composition, Effort, Score, favourite_motifs};
 use mate::Solver;
 use serde_json::{Value, json};
 use usi::{Loader, Options};
 
-use crate::common::{Failures, OptionArgs, OutputArgs, cores, print, progress_bar, seconds};
+use crate::console::{print, progress_bar};
+use crate::failures::Failures;
+use crate::flags::{OptionArgs, OutputArgs, cores, seconds};
 use crate::{files, sources};
 
 #[derive(clap::Args)]
@@ -104,43 +106,43 @@ impl<'a> Batch<'a> {
     /// Judges each problem, printing its report as soon as there is one.
     fn each<T>(
         &mut self,
-        mut judge: impl FnMut(&mut Solver, Composition, Effort) -> Result<(T, Vec<Block>)>,
-    ) -> Result<(Vec<T>, Vec<Block>)> {
+        mut judge: impl FnMut(&mut Solver, Composition, Effort) -> Result<(T, Report)>,
+    ) -> Result<(Vec<T>, Report)> {
         let (bar, effort) = (
             progress_bar(self.problems.len(), ""),
             Effort { time: self.args.seconds, nodes: self.args.nodes },
         );
-        let (mut results, mut page) = (Vec::new(), Vec::new());
+        let (mut results, mut page) = (Vec::new(), Report::default());
         for problem in bar.wrap_iter(std::mem::take(&mut self.problems).into_iter()) {
             let name = problem.name().to_owned();
             let judged = judge(&mut self.solver, problem, effort).context(name);
-            let Some((result, blocks)) = bar.suspend(|| self.failures.note(judged)) else {
+            let Some((result, report)) = bar.suspend(|| self.failures.note(judged)) else {
                 continue;
             };
-            bar.suspend(|| self.show(&blocks))?;
+            bar.suspend(|| self.show(&report))?;
             results.push(result);
-            page.extend(blocks);
+            page.append(report);
         }
         Ok((results, page))
     }
 
-    fn show(&self, blocks: &[Block]) -> Result<()> {
-        if self.args.output.json || blocks.is_empty() {
+    fn show(&self, report: &Report) -> Result<()> {
+        if self.args.output.json || report.is_empty() {
             Ok(())
         } else {
-            print(page::plain(blocks) + if self.is_single { "" } else { "\n" })
+            print(report.to_text() + if self.is_single { "" } else { "\n" })
         }
     }
 
     fn finish(
         self,
         title: &str,
-        blocks: &[Block],
+        report: &Report,
         mut listed: Vec<Value>,
         mut document: Value,
     ) -> Result<()> {
-        if let Some(path) = self.args.html.as_ref().filter(|_| !blocks.is_empty()) {
-            files::write(path, page::document(title, self.args.output.language(), blocks))?;
+        if let Some(path) = self.args.html.as_ref().filter(|_| !report.is_empty()) {
+            files::write(path, report.to_html(title, self.args.output.language()))?;
         }
         if self.args.output.json && self.is_single {
             listed.pop().into_iter().try_for_each(print)?;
@@ -165,11 +167,11 @@ fn with_solution(problem: Composition, text: &str) -> Result<Composition> {
 
 pub fn check(args: &Args) -> Result<()> {
     let (mut batch, language) = (Batch::new(args)?, args.output.language());
-    let (listed, blocks) = batch.each(|solver, problem, effort| {
+    let (listed, report) = batch.each(|solver, problem, effort| {
         let check = Check::new(solver, problem, effort);
-        Ok((check.to_json(), check.to_blocks(language)))
+        Ok((check.to_json(), check.to_report(language)))
     })?;
-    batch.finish(language.pick("Soundness", "詰将棋の検討"), &blocks, listed, json!({}))
+    batch.finish(language.pick("Soundness", "詰将棋の検討"), &report, listed, json!({}))
 }
 
 pub fn score(ScoreArgs { common: args, against }: &ScoreArgs) -> Result<()> {
@@ -180,19 +182,19 @@ pub fn score(ScoreArgs { common: args, against }: &ScoreArgs) -> Result<()> {
     for (_, problem) in progress_bar(known.len(), "--against").wrap_iter(known.iter()) {
         collection.add(&mut batch.solver, problem);
     }
-    let (scores, mut blocks) = batch.each(|solver, problem, effort| {
+    let (scores, mut report) = batch.each(|solver, problem, effort| {
         let score = Score::new(loader.network(), solver, problem, &collection, effort)?;
-        let blocks = score.to_blocks(language);
-        Ok((score, blocks))
+        let report = score.to_report(language);
+        Ok((score, report))
     })?;
     let (composers, summary) =
         favourite_motifs(if batch.is_single { &[] } else { &scores }, language);
     batch.show(&summary)?;
-    blocks.extend(summary);
+    report.append(summary);
     let listed = scores.iter().map(Score::to_json).collect();
     batch.finish(
         language.pick("Scores", "詰将棋の評価"),
-        &blocks,
+        &report,
         listed,
         json!({ "composers": composers }),
     )

@@ -39,6 +39,8 @@ def validate(name, document):
         ("tsume_check", ["tsume", "check", PROBLEM]),
         ("tsume_score", ["tsume", "score", PROBLEM]),
         ("skill_estimate", ["skill", "estimate", GAME]),
+        ("tsume_batch", ["tsume", "score", bridge.ROOT / "tests" / "problems.sfen"]),
+        ("bench", ["bench", "--nodes=20"]),
         ("doctor", ["doctor"]),
     ],
 )

@@ -38,10 +38,10 @@ impl Commentary {
             _ => None,
         };
         let (tree, sentences) = (options.is_on("CommentTree"), voice.is_some());
-        let saliency = method.map(|method| Recipe { method, ..Recipe::default() });
-        let request =
-            Request { saliency, tree, sentences, threat: tree || sentences, ..Request::default() };
-        (request.threat || saliency.is_some()).then_some(Self { request, voice })
+        let mut request = Request::default();
+        (request.tree, request.sentences, request.threat) = (tree, sentences, tree || sentences);
+        request.saliency = method.map(Recipe::from);
+        (request.threat || method.is_some()).then_some(Self { request, voice })
     }
 
     pub(crate) fn needs_gradients(&self) -> bool {
@@ -72,12 +72,9 @@ impl Commentary {
         });
         control.start_clock(Clock::fixed(time.unwrap_or(UNTIMED)));
         desk.set_control(control);
-        let explained = desk.explain(
-            position,
-            &Request { nodes: nodes.max(1), ..self.request },
-            Some(report.clone().into()),
-        );
-        let explanation = match explained {
+        let mut request = self.request;
+        request.nodes = nodes.max(1);
+        let explanation = match desk.explain(position, &request, Some(report.clone().into())) {
             Ok(explanation) => explanation,
             Err(error) => return output.error(error),
         };

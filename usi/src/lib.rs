@@ -1,4 +1,5 @@
 //! The USI protocol: commands in, `info` lines and answers out.
+#![warn(unreachable_pub, unnameable_types)]
 
 mod client;
 mod command;

@@ -163,7 +163,7 @@ impl Loader {
     }
 
     /// `options`, with the model's own values where the user chose none.
-    pub fn adapt(&self, options: &Options) -> Options {
+    pub(crate) fn adapt(&self, options: &Options) -> Options {
         let mut adapted = options.clone();
         adapted.suggest(&self.suggestions, options).expect("checked when loading");
         adapted

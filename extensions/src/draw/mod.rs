@@ -10,8 +10,6 @@ use crate::Language;
 use crate::explain::{Branch, Explanation, Source};
 use crate::language::{for_handicap, percent};
 use crate::saliency::{Map, Method, Target};
-pub use svg::svg;
-pub use terminal::terminal;
 
 /// Orange above zero and blue below, which colour-blind readers can tell apart, over the board's wood.
 fn colour(heat: f32) -> [u8; 3] {

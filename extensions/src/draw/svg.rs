@@ -75,72 +75,75 @@ fn arrow(svg: &mut String, mv: Move) {
     }
 }
 
-/// A whole SVG document.
-pub fn svg(explanation: &Explanation, language: Language) -> String {
-    let (position, mut body) = (&explanation.position, String::new());
-    for square in (0..81).map(Square::from_index) {
-        tile(&mut body, corner(square), CELL, explanation.heat(Place::Board(square)));
-        position
-            .piece_on(square)
-            .into_iter()
-            .for_each(|found| piece(&mut body, corner(square), found));
-    }
-    for (index, kanji) in KANJI_DIGITS.iter().enumerate() {
-        label(&mut body, (LEFT + index * CELL + 18, TOP - 6), "", &(9 - index).to_string());
-        label(
-            &mut body,
-            (LEFT + 9 * CELL + 6, TOP + index * CELL + 27),
-            "",
-            &language.pick((index + 1).to_string(), kanji.to_string()),
-        );
-    }
-    for (color, y) in [(Color::White, 12), (Color::Black, TOP + 9 * CELL + 12)] {
-        let weight = if color == position.turn() {
-            r#"font-weight="bold" text-decoration="underline""#
-        } else {
-            ""
-        };
-        label(&mut body, (LEFT, y + 28), weight, language.side(color));
-        let held = HAND_KINDS.into_iter().rev().filter(|&kind| position.in_hand(color, kind) > 0);
-        for (x, kind) in (LEFT + 50..).step_by(CELL + 5).zip(held) {
-            tile(&mut body, (x, y), CELL, explanation.heat(Place::Hand(color, kind)));
-            piece(&mut body, (x, y), Piece::from_parts(color, kind));
-            label(
-                &mut body,
-                (x + CELL - 1, y + CELL - 2),
-                r#"font-size="11" text-anchor="end""#,
-                &position.in_hand(color, kind).to_string(),
-            );
+impl Explanation {
+    /// A whole SVG document.
+    pub fn to_svg(&self, language: Language) -> String {
+        let (position, mut body) = (&self.position, String::new());
+        for square in (0..81).map(Square::from_index) {
+            tile(&mut body, corner(square), CELL, self.heat(Place::Board(square)));
+            position
+                .piece_on(square)
+                .into_iter()
+                .for_each(|found| piece(&mut body, corner(square), found));
         }
-    }
-    explanation.assessment.lines.iter().take(1).for_each(|best| arrow(&mut body, best.moves[0]));
-    let mut bottom = TOP + 10 * CELL + 24;
-    if let Some(map) = &explanation.saliency {
-        let (warm, cool) = legend(map, position, language);
-        for (heat, meaning) in [(1.0, Some(warm)), (-1.0, cool)] {
-            let Some(meaning) = meaning else { continue };
-            tile(&mut body, (LEFT, bottom), 16, heat);
+        for (index, kanji) in KANJI_DIGITS.iter().enumerate() {
+            label(&mut body, (LEFT + index * CELL + 18, TOP - 6), "", &(9 - index).to_string());
             label(
                 &mut body,
-                (LEFT + 24, bottom + 14),
+                (LEFT + 9 * CELL + 6, TOP + index * CELL + 27),
                 "",
-                &format!("[{}] {meaning}", Basis::Network.name(language)),
+                &language.pick((index + 1).to_string(), kanji.to_string()),
             );
-            bottom += LINE;
         }
-    }
-    let lines: Vec<String> = explanation
-        .paragraphs(language)
-        .iter()
-        .flat_map(|part| part.iter().flat_map(|line| wrap(line)).chain([String::new()]))
-        .collect();
-    for (y, line) in (32..).step_by(LINE).zip(&lines) {
-        label(&mut body, (TEXT_LEFT, y), r#"xml:space="preserve""#, line);
-    }
-    let (width, height) =
-        (TEXT_LEFT + TEXT_COLUMNS * 8 + 20, (bottom + 10).max(20 + lines.len() * LINE));
-    format!(
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" font-family=\"sans-serif\" font-size=\"15\">\n\
+        for (color, y) in [(Color::White, 12), (Color::Black, TOP + 9 * CELL + 12)] {
+            let weight = if color == position.turn() {
+                r#"font-weight="bold" text-decoration="underline""#
+            } else {
+                ""
+            };
+            label(&mut body, (LEFT, y + 28), weight, language.side(color));
+            let held =
+                HAND_KINDS.into_iter().rev().filter(|&kind| position.in_hand(color, kind) > 0);
+            for (x, kind) in (LEFT + 50..).step_by(CELL + 5).zip(held) {
+                tile(&mut body, (x, y), CELL, self.heat(Place::Hand(color, kind)));
+                piece(&mut body, (x, y), Piece::from_parts(color, kind));
+                label(
+                    &mut body,
+                    (x + CELL - 1, y + CELL - 2),
+                    r#"font-size="11" text-anchor="end""#,
+                    &position.in_hand(color, kind).to_string(),
+                );
+            }
+        }
+        self.assessment.lines.iter().take(1).for_each(|best| arrow(&mut body, best.moves[0]));
+        let mut bottom = TOP + 10 * CELL + 24;
+        if let Some(map) = &self.saliency {
+            let (warm, cool) = legend(map, position, language);
+            for (heat, meaning) in [(1.0, Some(warm)), (-1.0, cool)] {
+                let Some(meaning) = meaning else { continue };
+                tile(&mut body, (LEFT, bottom), 16, heat);
+                label(
+                    &mut body,
+                    (LEFT + 24, bottom + 14),
+                    "",
+                    &format!("[{}] {meaning}", Basis::Network.name(language)),
+                );
+                bottom += LINE;
+            }
+        }
+        let lines: Vec<String> = self
+            .paragraphs(language)
+            .iter()
+            .flat_map(|part| part.iter().flat_map(|line| wrap(line)).chain([String::new()]))
+            .collect();
+        for (y, line) in (32..).step_by(LINE).zip(&lines) {
+            label(&mut body, (TEXT_LEFT, y), r#"xml:space="preserve""#, line);
+        }
+        let (width, height) =
+            (TEXT_LEFT + TEXT_COLUMNS * 8 + 20, (bottom + 10).max(20 + lines.len() * LINE));
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 {width} {height}\" width=\"{width}\" font-family=\"sans-serif\" font-size=\"15\">\n\
          <rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n{body}</svg>\n"
-    )
+        )
+    }
 }

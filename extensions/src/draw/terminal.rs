@@ -28,54 +28,60 @@ fn cell(piece: Option<Piece>, language: Language) -> String {
     }
 }
 
-/// The board, the sentences and the tree. The caller strips the colours if they are not wanted.
-pub fn terminal(explanation: &Explanation, language: Language) -> String {
-    let position = &explanation.position;
-    let hand = |color: Color| {
-        let held = HAND_KINDS.into_iter().rev().filter(|&kind| position.in_hand(color, kind) > 0);
-        let cells = held.map(|kind| {
-            let count = Some(position.in_hand(color, kind)).filter(|&count| count > 1);
-            let name = cell(Some(Piece::from_parts(Color::Black, kind)), language);
-            let text = format!(
-                " {}{} ",
-                name.trim(),
-                count.map_or(String::new(), |count| count.to_string())
-            );
-            painted(&text, explanation.heat(Place::Hand(color, kind)))
-        });
-        let to_move =
-            if color == position.turn() { language.pick(" (to move)", "（手番）") } else { "" };
-        format!("{}{to_move} {}\n", language.side(color), cells.collect::<String>())
-    };
-    let mut text = hand(Color::White) + "  9  8  7  6  5  4  3  2  1\n";
-    for (rank, kanji) in KANJI_DIGITS.iter().enumerate() {
-        for square in (0..9).rev().map(|file| Square::from_index(file * 9 + rank)) {
-            text += &painted(
-                &cell(position.piece_on(square), language),
-                explanation.heat(Place::Board(square)),
+impl Explanation {
+    /// The board, the sentences and the tree. The caller strips the colours if they are not wanted.
+    pub fn to_terminal(&self, language: Language) -> String {
+        let position = &self.position;
+        let hand = |color: Color| {
+            let held =
+                HAND_KINDS.into_iter().rev().filter(|&kind| position.in_hand(color, kind) > 0);
+            let cells = held.map(|kind| {
+                let count = Some(position.in_hand(color, kind)).filter(|&count| count > 1);
+                let name = cell(Some(Piece::from_parts(Color::Black, kind)), language);
+                let text = format!(
+                    " {}{} ",
+                    name.trim(),
+                    count.map_or(String::new(), |count| count.to_string())
+                );
+                painted(&text, self.heat(Place::Hand(color, kind)))
+            });
+            let to_move = if color == position.turn() {
+                language.pick(" (to move)", "（手番）")
+            } else {
+                ""
+            };
+            format!("{}{to_move} {}\n", language.side(color), cells.collect::<String>())
+        };
+        let mut text = hand(Color::White) + "  9  8  7  6  5  4  3  2  1\n";
+        for (rank, kanji) in KANJI_DIGITS.iter().enumerate() {
+            for square in (0..9).rev().map(|file| Square::from_index(file * 9 + rank)) {
+                text += &painted(
+                    &cell(position.piece_on(square), language),
+                    self.heat(Place::Board(square)),
+                );
+            }
+            let _ = writeln!(
+                text,
+                "{} {}",
+                painted(" ", 0.0),
+                language.pick((rank + 1).to_string(), kanji.to_string())
             );
         }
-        let _ = writeln!(
-            text,
-            "{} {}",
-            painted(" ", 0.0),
-            language.pick((rank + 1).to_string(), kanji.to_string())
-        );
+        text += &hand(Color::Black);
+        if let Some(map) = &self.saliency {
+            let (warm, cool) = legend(map, position, language);
+            let cool =
+                cool.map_or(String::new(), |cool| format!("  {} {cool}", painted("  ", -1.0)));
+            let _ = writeln!(
+                text,
+                "[{}] {} {warm}{cool}",
+                Basis::Network.name(language),
+                painted("  ", 1.0)
+            );
+        }
+        self.paragraphs(language)
+            .iter()
+            .filter(|lines| !lines.is_empty())
+            .fold(text, |text, lines| format!("{text}\n{}\n", lines.join("\n")))
     }
-    text += &hand(Color::Black);
-    if let Some(map) = &explanation.saliency {
-        let (warm, cool) = legend(map, position, language);
-        let cool = cool.map_or(String::new(), |cool| format!("  {} {cool}", painted("  ", -1.0)));
-        let _ = writeln!(
-            text,
-            "[{}] {} {warm}{cool}",
-            Basis::Network.name(language),
-            painted("  ", 1.0)
-        );
-    }
-    explanation
-        .paragraphs(language)
-        .iter()
-        .filter(|lines| !lines.is_empty())
-        .fold(text, |text, lines| format!("{text}\n{}\n", lines.join("\n")))
 }

@@ -2,11 +2,11 @@
 
 use shogi::{Move, Piece, PieceType, Position, attacks, coordinates};
 
-use crate::{Language, Phase};
+use crate::{Language, Phase, tactics};
 
 /// What a quiet move does for its side's pieces.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Development {
+pub(crate) enum Development {
     OpensBishop,
     PushesRookPawn,
     PushesEdgePawn,
@@ -23,7 +23,7 @@ pub enum Development {
 impl Development {
     pub(super) fn of(position: &Position, after: &Position, mv: Move) -> Option<Self> {
         let (color, kind, to) = (position.turn(), position.mover_of(mv), mv.to_sq());
-        let ((file, rank), from) = (coordinates(to, color), (!mv.is_drop()).then(|| mv.from_sq()));
+        let ((file, rank), from) = (coordinates(to, color), tactics::origin(mv));
         let origin = from.map(|from| coordinates(from, color));
         let own = |kind| {
             position.pieces().filter(move |(_, piece)| *piece == Piece::from_parts(color, kind))

@@ -16,12 +16,12 @@ use std::time::{Duration, Instant};
 use shogi::{Move, Position};
 
 use crate::formation::Formation;
+use crate::network::Opinion;
 use crate::saliency::{Map, Recipe};
 use crate::tactics::is_recapture;
 use crate::{Assessment, Desk, Error, Phase, if_time};
 pub(crate) use objection::{AS_GOOD, Objection, Role};
-pub use remark::Basis;
-pub(crate) use remark::Remark;
+pub(crate) use remark::{Basis, Remark};
 pub(crate) use threat::{Threat, ThreatKind};
 pub(crate) use tree::{Branch, Source};
 
@@ -29,10 +29,13 @@ const MOST_SENTENCES: usize = 3;
 
 /// Which parts are wanted.
 #[derive(Debug, Clone, Copy, Default)]
+#[non_exhaustive]
 pub struct Request {
     /// Playouts for the position itself. The other searches get shares of it, and together
-    /// take about three times as many.
+    /// take about three times as many. With none, only proofs and the network are asked.
     pub nodes: u64,
+    /// The network's own opinion.
+    pub network: bool,
     /// A saliency map.
     pub saliency: Option<Recipe>,
     /// The threat.
@@ -53,6 +56,7 @@ pub struct Explanation {
     pub(crate) position: Position,
     pub(crate) judge: String,
     pub(crate) assessment: Assessment,
+    pub(crate) opinion: Option<Opinion>,
     pub(crate) saliency: Option<Map>,
     /// `Some(None)` says that there is none.
     pub(crate) threat: Option<Option<Threat>>,
@@ -83,7 +87,11 @@ impl Desk {
             .map(|recipe| if_time(self.saliency(position, recipe)))
             .transpose()?
             .flatten();
-        let assessment = known.map_or_else(|| self.assess_anyway(position, request.nodes), Ok)?;
+        let assessment = match known {
+            Some(assessment) => assessment,
+            None if request.nodes == 0 => Assessment::unsearched(),
+            None => self.assess_anyway(position, request.nodes)?,
+        };
         let objection = match request.question {
             Some(mv) => {
                 let tried = if_time(self.try_move(position, mv, request.nodes))?;
@@ -95,6 +103,7 @@ impl Desk {
         };
         let patience = request.patience.map(|time| time.saturating_sub(started.elapsed()));
         Ok(Explanation {
+            opinion: request.network.then(|| self.network.opinion(position)).transpose()?,
             saliency,
             ..self.elaborate(position, &Request { patience, ..*request }, assessment, objection)?
         })
@@ -138,6 +147,7 @@ impl Desk {
             position,
             judge,
             assessment,
+            opinion: None,
             saliency: None,
             threat,
             tree,

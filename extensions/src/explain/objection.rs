@@ -33,7 +33,7 @@ pub(crate) enum Flaw {
 }
 
 #[derive(Debug, Clone)]
-pub struct Objection {
+pub(crate) struct Objection {
     pub(crate) role: Role,
     /// The move, then its refutation.
     pub(crate) line: Line,

@@ -11,7 +11,7 @@ use crate::tactics::{self, Haul, NOTABLE, exchange, worth};
 use crate::{Desk, Error, if_time};
 
 #[derive(Debug, Clone)]
-pub enum Purpose {
+pub(crate) enum Purpose {
     /// A threatmate or brinkmate; `defends` if it also lifts one from its own king.
     Besieges {
         threat: Threat,
@@ -48,7 +48,7 @@ pub enum Purpose {
 
 /// The best line, and the point of its first move.
 #[derive(Debug, Clone)]
-pub struct Best {
+pub(crate) struct Best {
     pub line: Line,
     pub purpose: Purpose,
 }

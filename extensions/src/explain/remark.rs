@@ -12,7 +12,7 @@ use crate::formation::Formation;
 /// What a claim rests on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Basis {
+pub(crate) enum Basis {
     /// df-pn, or the rules.
     Proved,
     /// A search.
@@ -23,13 +23,13 @@ pub enum Basis {
 
 impl Basis {
     /// Its name for readers.
-    pub fn name(self, language: Language) -> &'static str {
+    pub(crate) fn name(self, language: Language) -> &'static str {
         language.pick(["proved", "searched", "network"], ["証明", "探索", "直感"])[self as usize]
     }
 }
 
 #[derive(Debug, Clone)]
-pub enum Remark {
+pub(crate) enum Remark {
     /// There is no move to talk about.
     Over(Score),
     Standing {

@@ -3,6 +3,7 @@ use crate::Language;
 
 const EVERYTHING: Request = Request {
     nodes: 200,
+    network: false,
     saliency: None,
     threat: true,
     tree: true,

@@ -16,7 +16,7 @@ const MOST_CHECKS: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum ThreatKind {
+pub(crate) enum ThreatKind {
     /// 詰み: the side to move mates, or is in check and is mated whatever it does.
     Mate,
     /// 詰めろ: the side to move is mated if it passes.
@@ -28,7 +28,7 @@ pub enum ThreatKind {
 }
 
 #[derive(Debug, Clone)]
-pub struct Threat {
+pub(crate) struct Threat {
     pub(crate) kind: ThreatKind,
     pub(crate) by: Color,
     /// After a pass, for every kind but [`ThreatKind::Mate`].

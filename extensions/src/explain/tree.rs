@@ -10,7 +10,7 @@ use shogi::{Move, Position};
 use super::{Objection, Role};
 use crate::desk::line_through;
 use crate::mention::Scouted;
-use crate::tactics::is_recapture;
+use crate::tactics::{self, is_recapture};
 use crate::{Assessment, Desk, Error, if_time};
 
 /// For each level: the most predicted moves with a pass and without, and by how much the
@@ -25,7 +25,7 @@ const LONGEST_PV: usize = 7;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Source {
+pub(crate) enum Source {
     Search,
     Predicted,
     Tempting,
@@ -34,7 +34,7 @@ pub enum Source {
 }
 
 #[derive(Debug, Clone)]
-pub struct Branch {
+pub(crate) struct Branch {
     /// The side to move passes first, so the other side plays the move.
     pub(crate) pass: bool,
     pub(crate) source: Source,
@@ -79,8 +79,7 @@ impl Branch {
             ours.len().min(theirs.len()) >= plies
                 && ours[..plies].iter().filter(|mv| !theirs[..plies].contains(mv)).count() <= strays
         };
-        let squares =
-            |mv: Move| (mv.to_sq(), mv.dropped_piece(), (!mv.is_drop()).then(|| mv.from_sq()));
+        let squares = |mv: Move| (mv.to_sq(), mv.dropped_piece(), tactics::origin(mv));
         let goes_on_alike = ours.get(1..3).is_some_and(|next| Some(next) == theirs.get(1..3));
         self.pass == other.pass
             && (self.mv() == other.mv()

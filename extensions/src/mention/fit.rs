@@ -7,8 +7,8 @@ use serde::Deserialize;
 use shogi::Position;
 
 use super::{FEATURES, Features, Model, Models, Scouted, VERSION};
-use crate::desk::share_out;
 use crate::logistic::{self, predict};
+use crate::parallel::share_out;
 use crate::{Desk, Error, Phase};
 
 /// About what the inner nodes of a commented tree get.

@@ -8,13 +8,10 @@ use shogi::{Color, Move, Position};
 use super::Review;
 use crate::Language;
 use crate::language::percent;
-use crate::logistic::logit;
 
 /// Every comment of ours starts so, which is how the next review knows them.
 pub(super) const MARK: &str = "[Kansosen] ";
 const ENGINE: &str = "Kansosen";
-/// K in `cp = K ln(p / (1 - p))`: ShogiHome turns scores back into win rates with it.
-const SCALE: f32 = 600.0;
 const LONGEST_LINE: usize = 11;
 
 /// The index and the name in ShogiGUI's `**Engines 0 name`.
@@ -60,9 +57,7 @@ impl Review {
         let (assessment, rate) = (&self.looks[index].assessment, self.black_rate(index));
         let pv = assessment.lines.first().map_or(&[][..], shortened);
         let (score, mate) = match assessment.score {
-            Score::WinRate(_) => {
-                (((SCALE * logit(rate)).round() as i32).to_string(), String::new())
-            }
+            Score::WinRate(_) => (Score::WinRate(rate).centipawns().to_string(), String::new()),
             Score::Win(plies) | Score::Loss(plies) => {
                 let (sign, winner) =
                     if rate > 0.5 { ('+', Color::Black) } else { ('-', Color::White) };

@@ -13,8 +13,8 @@ use engine::Line;
 use shogi::record::Record;
 use shogi::{Move, Position};
 
-use crate::desk::share_out;
 use crate::explain::{Explanation, Request, Role, ThreatKind};
+use crate::parallel::share_out;
 use crate::saliency::{Map, Recipe};
 use crate::{Desk, Error, Language, Phase};
 pub use player::PlayerReport;

@@ -8,6 +8,7 @@ use super::{Review, Verdict};
 use crate::explain::{Basis, Branch, Remark};
 use crate::json::{self, present};
 use crate::page::{self, Block};
+use crate::skill::Rules;
 use crate::{Language, draw};
 
 fn sentence(remark: &Remark, position: &Position, language: Language) -> Value {
@@ -92,8 +93,8 @@ impl Review {
         named.map(str::to_owned).chain(sides).chain([self.outcome(language)]).collect()
     }
 
-    /// One self-contained HTML file. `more` follows the table of accuracy.
-    pub fn to_html(&self, language: Language, more: Vec<Block>) -> String {
+    /// One self-contained HTML file.
+    pub fn to_html(&self, language: Language) -> String {
         let (start, sides) = (self.record.start(), [Color::Black, Color::White]);
         let positions = self
             .positions()
@@ -104,6 +105,8 @@ impl Review {
             .zip(&self.verdicts)
             .map(|(position, verdict)| played(verdict, &position, language));
         let (warm, cool) = draw::adjusted_legend(language);
+        let rules = Rules::shipped();
+        let style = rules.estimate(&self.record).map_or(Vec::new(), |it| it.to_section(language));
         let heading = Block::Heading(language.pick("The players", "対局者の成績").into());
         let data = json!({
             "start": start.sfen(),
@@ -115,7 +118,7 @@ impl Review {
             "moves": moves.collect::<Value>(),
             "moments": self.moments,
             "legend": [warm, cool],
-            "blocks": ([heading, self.scorecard(language)].into_iter().chain(more).collect::<Vec<_>>()),
+            "blocks": ([heading, self.scorecard(language)].into_iter().chain(style).collect::<Vec<_>>()),
         });
         page::html(&self.title(language), language, include_str!("../page/review.js"), data)
     }

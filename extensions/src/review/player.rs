@@ -7,7 +7,7 @@ use shogi::record::Record;
 
 use super::summary::{accuracy, shown};
 use super::{Label, MateSlip, Review, Verdict};
-use crate::page::{self, Block, Board};
+use crate::page::{Block, Board, Report};
 use crate::{Language, Phase};
 
 const MOST_PROBLEMS: usize = 60;
@@ -184,10 +184,9 @@ impl PlayerReport {
         ));
         blocks.push(heading("Games", "対局一覧"));
         blocks.extend(self.links);
-        page::document(
+        Report(blocks).to_html(
             &language.pick(format!("{}'s games", self.name), format!("{}の対局", self.name)),
             language,
-            &blocks,
         )
     }
 }

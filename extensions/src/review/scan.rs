@@ -10,8 +10,9 @@ use shogi::record::Record;
 use shogi::{Move, Position};
 
 use super::{MAX_MOVES, MateSlip, Verdict};
-use crate::desk::{line_through, share_out};
+use crate::desk::line_through;
 use crate::explain::{Threat, ThreatKind, solver_share};
+use crate::parallel::share_out;
 use crate::{Assessment, Desk, Error, Phase};
 
 /// Positions that one desk looks at in a row, keeping its tree. A fixed number makes reviews repeatable.

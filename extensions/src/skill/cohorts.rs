@@ -42,11 +42,11 @@ pub(super) struct Class<'a> {
 
 /// Something that the user should know about the data.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Notice(String, String);
+pub(crate) struct Notice(String, String);
 
 impl Notice {
     /// The sentence.
-    pub fn text(&self, language: Language) -> &str {
+    pub(crate) fn text(&self, language: Language) -> &str {
         language.pick(&self.0, &self.1)
     }
 }

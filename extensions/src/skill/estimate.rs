@@ -9,11 +9,11 @@ use super::cohorts::Cohorts;
 use super::rules::Rules;
 use super::sample::{Example, STRETCHES, facts_of, stretch};
 use super::{prolog, words};
-use crate::desk::share_out;
 use crate::json::number;
 use crate::language::player_name;
 use crate::logistic::{self, logit, predict};
-use crate::page::Block;
+use crate::page::{Block, Report};
+use crate::parallel::share_out;
 use crate::{Error, Language};
 
 const MOST_SIDES: usize = 2500;
@@ -97,6 +97,8 @@ impl Rules {
         Ok(())
     }
 
+    /// Which class each side of `record` resembles.
+    ///
     /// # Errors
     /// The rules are about mistakes, not about classes of players.
     pub fn estimate<'a>(&'a self, record: &'a Record) -> Result<Estimate<'a>, Error> {
@@ -163,8 +165,12 @@ impl Estimate<'_> {
         json!({ "black": side(&self.sides[0]), "white": side(&self.sides[1]) })
     }
 
-    /// The report, for a terminal or a page.
-    pub fn to_blocks(&self, language: Language) -> Vec<Block> {
+    /// For people, under `heading`.
+    pub fn to_report(&self, heading: &str, language: Language) -> Report {
+        Report([vec![Block::Heading(heading.into())], self.to_blocks(language)].concat())
+    }
+
+    fn to_blocks(&self, language: Language) -> Vec<Block> {
         let mut blocks = Vec::new();
         for (color, side) in Color::iter().zip(&self.sides) {
             let name = player_name(self.record, color, language);
@@ -195,7 +201,7 @@ impl Estimate<'_> {
     }
 
     /// The same, as a section of a review's page; nothing where it would mean nothing.
-    pub fn to_section(&self, language: Language) -> Vec<Block> {
+    pub(crate) fn to_section(&self, language: Language) -> Vec<Block> {
         const LEAST_MOVES: usize = 20;
         if self.record.handicap() != Some("平手")
             || self.sides.iter().any(|side| side.moves < LEAST_MOVES)

@@ -11,7 +11,7 @@ use super::rules::{Counts, Rule, Rules};
 use super::sample::{self, Example};
 use super::search::Run;
 use crate::Error;
-use crate::desk::share_out;
+use crate::parallel::share_out;
 
 /// The expected share of the kept rules that hold by luck; so also the chance of keeping any
 /// when the classes do not differ.

@@ -4,9 +4,10 @@
 //! ```text
 //! cohorts -> sample -> facts -> search -> learn -> rules -> estimate
 //!                        |                           |
-//!                      prolog                      words, report
+//!                       aleph                  prolog, words, report
 //! ```
 
+mod aleph;
 mod clause;
 mod cohorts;
 mod estimate;

@@ -7,7 +7,7 @@ use super::rules::{Counts, Rule};
 use super::{Rules, Study, prolog, words};
 use crate::Language;
 use crate::json::number;
-use crate::page::{Block, Board};
+use crate::page::{Block, Board, Report};
 
 const EXAMPLES: usize = 3;
 /// Each board is some five hundred elements of a page, so only the best rules get any.
@@ -64,7 +64,7 @@ impl Study<'_> {
     }
 
     /// The report, with at most `most` rules for each class.
-    pub fn to_blocks(&self, language: Language, most: usize) -> Vec<Block> {
+    pub fn to_report(&self, language: Language, most: usize) -> Report {
         let (tried, kept, moves) = (self.tried, self.rules.rules.len(), self.examples.len());
         let mut blocks = vec![Block::Text(language.pick(
             format!("From {moves} moves, {tried} rules were found, and {kept} held on what was set aside. Files and ranks are as Black sees them."),
@@ -103,7 +103,7 @@ impl Study<'_> {
                 );
             }
         }
-        blocks
+        Report(blocks)
     }
 
     /// As `kansosen skill learn --json` prints it.

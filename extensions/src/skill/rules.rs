@@ -10,6 +10,7 @@ const FORMAT: &str = "kansosen-rules";
 const VERSION: u32 = 1;
 /// Far above what a study finds.
 const MOST_RULES: usize = 10_000;
+const MAX_BYTES: usize = 16 << 20;
 const MOST_LITERALS: usize = 8;
 
 /// Moves of a rule's kind of piece: its class's, then the others'.
@@ -75,6 +76,9 @@ impl Rules {
         }
         let refuse =
             |cause: &dyn std::fmt::Display| Error::Input(format!("not a file of rules: {cause}"));
+        if text.len() > MAX_BYTES {
+            return Err(refuse(&"larger than the limit of 16 MiB"));
+        }
         let head: Head = serde_json::from_str(text).map_err(|error| refuse(&error))?;
         if head.format != FORMAT {
             return Err(refuse(&"its format is another"));

@@ -11,7 +11,7 @@ use shogi::record::Record;
 use super::cohorts::{Class, Cohorts, Member};
 use super::facts::Facts;
 use crate::Error;
-use crate::desk::share_out;
+use crate::parallel::share_out;
 
 /// Moves are matched across classes by their number, in stretches of ten, up to the last stretch.
 pub(super) const STRETCHES: usize = 16;

@@ -129,7 +129,7 @@ fn damaged_rules_are_refused_or_usable() {
         damaged.insert(digits[rng.usize(..digits.len())], rng.digit(10));
         match Rules::from_json(&damaged) {
             Ok(rules) => {
-                assert!(!rules.estimate(game).unwrap().to_blocks(Language::Japanese).is_empty())
+                assert!(!rules.estimate(game).unwrap().to_report("", Language::Japanese).is_empty())
             }
             Err(_) => refused += 1,
         }

@@ -6,7 +6,7 @@ use shogi::notation::square_in_kanji;
 use shogi::{Move, Place, Square};
 
 use super::{Composition, Effort, first_misfit};
-use crate::page::{Block, Board};
+use crate::page::{Block, Board, Report};
 use crate::{Language, json};
 
 /// The share of the time for soundness itself. Unneeded pieces get a part of what is left.
@@ -147,7 +147,7 @@ impl Check {
     }
 
     /// The report, for a terminal or a page.
-    pub fn to_blocks(&self, language: Language) -> Vec<Block> {
+    pub fn to_report(&self, language: Language) -> Report {
         let (position, found) = (&self.composition.position, &self.found);
         let (mut board, mut text) =
             (Board::new(position, String::new()), vec![self.verdict(language).to_owned()]);
@@ -207,10 +207,7 @@ impl Check {
         }
         board.marks = self.unneeded.iter().map(|square| (square.to_usi(), "?".into())).collect();
         let heading = Block::Heading(self.composition.heading());
-        [heading]
-            .into_iter()
-            .chain(text.into_iter().map(Block::Text))
-            .chain([Block::Boards(vec![board])])
-            .collect()
+        let blocks = [heading].into_iter().chain(text.into_iter().map(Block::Text));
+        Report(blocks.chain([Block::Boards(vec![board])]).collect())
     }
 }

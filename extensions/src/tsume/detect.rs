@@ -4,7 +4,7 @@ use mate::{Budget, Problem, Solver, Verdict};
 use shogi::{Bitboard, Color, Move, PieceType, Place, Position, Square, attacks};
 
 use super::motif::*;
-use crate::tactics::attackers;
+use crate::tactics::{attackers, origin};
 
 /// So many different checks are a very wide choice.
 const WIDE: usize = 12;
@@ -33,10 +33,6 @@ pub(super) fn checks(position: &Position) -> Vec<Move> {
         .copied()
         .filter(|&mv| position.gives_check(mv) && !position.is_idle_non_promotion(mv))
         .collect()
-}
-
-fn origin(mv: Move) -> Option<Square> {
-    (!mv.is_drop()).then(|| mv.from_sq())
 }
 
 /// The pieces of the side to move that can legally capture on `square`.

@@ -1,7 +1,9 @@
 //! For composers: whether a mate problem is sound, and how beautiful it is.
 
+mod answer;
 mod check;
 mod collection;
+mod composers;
 mod detect;
 mod difficulty;
 mod motif;
@@ -14,9 +16,11 @@ use shogi::record::Record;
 use shogi::{Move, Position};
 
 use crate::Error;
+pub use answer::Answer;
 pub use check::Check;
 pub use collection::Collection;
-pub use score::{Score, favourite_motifs};
+pub use composers::favourite_motifs;
+pub use score::Score;
 
 /// A problem as its composer set it.
 #[derive(Debug, Clone)]
@@ -63,6 +67,19 @@ fn first_misfit(position: &Position, line: &[Move]) -> Option<usize> {
     None
 }
 
+fn problem_of(position: &Position) -> Result<Problem, Error> {
+    Problem::new(position)
+        .ok_or_else(|| Error::Input("the side to move has no king to mate".into()))
+}
+
+/// A record's problem and solution. A diagram's moves solve it, while a game's lead to the problem.
+pub fn problem_in(record: &Record) -> (Position, Vec<Move>) {
+    match record.handicap() {
+        Some(_) => (record.end(), Vec::new()),
+        None => (record.start(), record.moves()),
+    }
+}
+
 impl Composition {
     /// The problem in `position`, with the moves that led to it. If those are checks by one side
     /// and the other is now to answer, they are taken for the solution of the position before them.
@@ -84,8 +101,7 @@ impl Composition {
         Self::new(name, None, &position, intended)
     }
 
-    /// The problem in a record: its diagram with its moves as the solution, or the last position
-    /// of a game.
+    /// What [`problem_in`] finds, with the record's title and composer.
     ///
     /// # Errors
     /// The defender has no king, or a move of the solution is not a check.
@@ -93,10 +109,8 @@ impl Composition {
         let title = ["作品名", "表題"].into_iter().find_map(|key| record.header(key));
         let name = title.map_or_else(|| name.to_owned(), |title| format!("{name} {title}"));
         let composer = ["作者", "作者名"].into_iter().find_map(|key| record.header(key));
-        match record.handicap() {
-            Some(_) => Self::new(&name, composer, &record.end(), Vec::new()),
-            None => Self::new(&name, composer, &record.start(), record.moves()),
-        }
+        let (position, solution) = problem_in(record);
+        Self::new(&name, composer, &position, solution)
     }
 
     fn new(
@@ -106,8 +120,7 @@ impl Composition {
         intended: Vec<Move>,
     ) -> Result<Self, Error> {
         let position = position.with_spare_pieces_to_defender();
-        Problem::new(&position)
-            .ok_or_else(|| Error::Input("the side to move has no king to mate".into()))?;
+        problem_of(&position)?;
         Self {
             name: name.into(),
             composer: composer.map(str::to_owned),

@@ -1,7 +1,5 @@
 //! A problem's score: points for each move, summed and divided by the plies.
 
-use std::collections::BTreeMap;
-
 use mate::{FaultKind, Solver};
 use serde_json::{Value, json};
 use shogi::Move;
@@ -12,7 +10,7 @@ use super::difficulty::Difficulty;
 use super::motif::{Motif, ORDINARY};
 use super::{Collection, Composition, Effort};
 use crate::json::number;
-use crate::page::{Block, Board};
+use crate::page::{Block, Board, Report};
 use crate::{Error, Language, Network};
 
 /// The method rewards density, which suits short problems only.
@@ -23,8 +21,8 @@ const FEW_UNMOVED: [usize; 2] = [1, 3];
 
 /// A scored problem.
 pub struct Score {
-    composition: Composition,
-    moves: Vec<(Move, Vec<&'static Motif>)>,
+    pub(super) composition: Composition,
+    pub(super) moves: Vec<(Move, Vec<&'static Motif>)>,
     /// As far as a brief check could tell.
     sound: Option<bool>,
     /// JSON's name, English, Japanese, and the points.
@@ -100,7 +98,7 @@ impl Score {
     }
 
     /// By all motifs, by the paper's alone, and by all with the bonuses.
-    fn values(&self) -> [f32; 3] {
+    pub(super) fn values(&self) -> [f32; 3] {
         let [all, papers] = [self.sum(|_| true), self.sum(|motif| motif.is_papers)]
             .map(|sum| sum as f32 / self.moves.len() as f32);
         [all, papers, all + self.bonuses.iter().map(|(_, points)| points).sum::<f32>()]
@@ -127,7 +125,7 @@ impl Score {
     }
 
     /// The report, for a terminal or a page.
-    pub fn to_blocks(&self, language: Language) -> Vec<Block> {
+    pub fn to_report(&self, language: Language) -> Report {
         let (position, line): (_, Vec<Move>) =
             (&self.composition.position, self.moves.iter().map(|(mv, _)| *mv).collect());
         let rows = (1..).zip(language.notation().of_line(position, &line)).zip(&self.moves).map(
@@ -184,63 +182,8 @@ impl Score {
             Block::Boards(vec![board]),
             Block::Table { head, rows: rows.collect() },
         ];
-        blocks.into_iter().chain(text.into_iter().map(Block::Text)).collect()
+        Report(blocks.into_iter().chain(text.into_iter().map(Block::Text)).collect())
     }
-}
-
-/// For each composer, the motifs that occur in most of their problems: as JSON, and as a report.
-pub fn favourite_motifs(scores: &[Score], language: Language) -> (Value, Vec<Block>) {
-    const SHOWN: usize = 3;
-    let mut works: BTreeMap<&str, Vec<&Score>> = BTreeMap::new();
-    scores.iter().for_each(|score| {
-        score
-            .composition
-            .composer
-            .iter()
-            .for_each(|name| works.entry(name).or_default().push(score))
-    });
-    let (mut listed, mut rows) = (Vec::new(), Vec::new());
-    for (name, works) in works {
-        let mut counts: BTreeMap<&Motif, usize> = BTreeMap::new();
-        for work in &works {
-            let used: std::collections::BTreeSet<_> = work
-                .moves
-                .iter()
-                .flat_map(|(_, motifs)| motifs)
-                .filter(|motif| **motif != ORDINARY)
-                .collect();
-            used.into_iter().for_each(|motif| *counts.entry(motif).or_default() += 1);
-        }
-        let mut counts: Vec<_> = counts.into_iter().collect();
-        counts.sort_by_key(|(motif, count)| std::cmp::Reverse((*count, motif.points)));
-        counts.truncate(SHOWN);
-        let mean = works.iter().map(|work| work.values()[0]).sum::<f32>() / works.len() as f32;
-        let motifs: Value = counts
-            .iter()
-            .map(|(motif, count)| json!({ "name": motif.name, "problems": count }))
-            .collect();
-        listed.push(json!({ "name": name, "problems": works.len(), "score": number(mean), "motifs": motifs }));
-        let titles: Vec<String> = counts
-            .iter()
-            .map(|(motif, count)| format!("{} ({count})", motif.title(language)))
-            .collect();
-        rows.push(vec![
-            name.into(),
-            works.len().to_string(),
-            format!("{mean:.2}"),
-            titles.join(language.pick(", ", "、")),
-        ]);
-    }
-    let head = language.pick(
-        ["Composer", "Problems", "Mean score", "Favourite motifs (problems)"],
-        ["作者", "作品数", "平均", "好みの手筋（作品数）"],
-    );
-    let blocks = [
-        Block::Heading(language.pick("Composers", "作者別").into()),
-        Block::Table { head: head.map(String::from).into(), rows },
-    ];
-    let blocks = if listed.is_empty() { Vec::new() } else { blocks.into() };
-    (listed.into(), blocks)
 }
 
 #[test]

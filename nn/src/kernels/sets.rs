@@ -57,7 +57,7 @@ macro_rules! compile {
             use super::*;
 
             $(#[target_feature(enable = $features)])?
-            pub unsafe fn convolve(filter: &Filter, input: &[f32], finish: Finish, output: &mut [f32], work: &mut [f32]) {
+            pub(crate) unsafe fn convolve(filter: &Filter, input: &[f32], finish: Finish, output: &mut [f32], work: &mut [f32]) {
                 let weights = &filter.weights;
                 match &filter.form {
                     Form::Pointwise => product::pointwise::<$floats, $n>(weights, input, finish, output),
@@ -69,12 +69,12 @@ macro_rules! compile {
             }
 
             $(#[target_feature(enable = $features)])?
-            pub unsafe fn accumulate(positions: usize, input: &[f32], gradient: &[f32], sums: &mut [f32], work: &mut [f32]) {
+            pub(crate) unsafe fn accumulate(positions: usize, input: &[f32], gradient: &[f32], sums: &mut [f32], work: &mut [f32]) {
                 gradient::accumulate::<$floats, $n>(positions, input, gradient, sums, work);
             }
 
             $(#[target_feature(enable = $features)])?
-            pub unsafe fn vectorised<R>(work: impl FnOnce() -> R) -> R {
+            pub(crate) unsafe fn vectorised<R>(work: impl FnOnce() -> R) -> R {
                 work()
             }
         }

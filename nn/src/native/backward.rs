@@ -14,6 +14,7 @@ const INPUT: Shape = Shape { squares: SQUARES, channels: SPATIAL_PLANES };
 
 /// Which of the network's probabilities to differentiate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Output {
     /// The chance of winning.
     Value,

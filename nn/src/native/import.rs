@@ -13,8 +13,9 @@ use crate::{Error, Input, Model, SQUARES};
 
 const MAX_NODES: usize = 5000;
 const MAX_CHANNELS: i64 = 2048;
-/// Weights are padded and may be used twice, so they are counted as they are laid out.
-const MAX_WEIGHTS: usize = 1 << 28;
+/// Weights are padded and may be used twice, and results take memory too. Together they may have
+/// twice as many numbers as the file has, and this many more.
+const SPARE_CELLS: usize = 1 << 24;
 
 #[derive(Clone, Copy)]
 enum Value<'a> {
@@ -30,7 +31,8 @@ struct Importer<'a> {
     builder: Builder,
     values: HashMap<&'a str, Value<'a>>,
     readers: HashMap<&'a str, usize>,
-    weights: usize,
+    /// The weights and results laid out so far.
+    cells: usize,
 }
 
 /// The model's graph as fused steps.
@@ -45,7 +47,7 @@ pub(super) fn import(model: &Model) -> Result<Graph, Error> {
         model.inputs.iter().map(|&(input, planes)| (input.name(), Value::Input(input, planes)));
     let values = constants.chain(inputs).collect();
     let mut importer =
-        Importer { builder: Builder::default(), values, readers: HashMap::new(), weights: 0 };
+        Importer { builder: Builder::default(), values, readers: HashMap::new(), cells: 0 };
 
     let nodes = with_swish(&graph.nodes);
     let read = nodes
@@ -64,6 +66,11 @@ pub(super) fn import(model: &Model) -> Result<Graph, Error> {
                 excerpt(output)
             ))
         })?;
+        if importer.cells > SPARE_CELLS + 2 * model.bytes.len() / size_of::<f32>() {
+            return Err(Error::Unsupported(
+                "a graph that takes far more memory than its file".into(),
+            ));
+        }
     }
     let output = |name| match importer.values.get(name) {
         Some(&Value::Tensor(tensor)) => Ok(tensor),
@@ -106,7 +113,7 @@ fn with_swish(nodes: &[Node]) -> Vec<(&str, &Node, &[String])> {
 
 fn floats(value: Option<&Value>, len: usize) -> Option<Vec<f32>> {
     match value? {
-        Value::Constant(tensor) => tensor.to_floats().filter(|values| values.len() == len),
+        Value::Constant(tensor) if tensor.size() == Some(len) => tensor.to_floats(),
         _ => None,
     }
 }
@@ -141,6 +148,7 @@ impl<'a> Importer<'a> {
         };
         let name = node.outputs.first()?.as_str();
         if let Value::Tensor(tensor) = &mut value {
+            self.cells += self.builder.shape(*tensor).cells();
             tensor.shared |= self.readers.get(name) != Some(&1);
         }
         self.values.insert(name, value).is_none().then_some(())
@@ -208,8 +216,8 @@ impl<'a> Importer<'a> {
         source: &onnx::Tensor,
         bias: Option<&Value>,
     ) -> Option<Tensor> {
-        self.weights += rows * shape.width();
-        let source = source.to_floats().filter(|_| self.weights <= MAX_WEIGHTS)?;
+        self.cells += rows * shape.width();
+        let source = source.to_floats()?;
         let mut weights = vec![0.0; rows * shape.width()];
         for (index, weight) in source.into_iter().enumerate() {
             let (row, output) = place(index);

@@ -19,6 +19,7 @@ const CHUNK: usize = 8;
 
 /// The arithmetic of the 3×3 convolutions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
 pub enum Precision {
     /// 16-bit integers where the kernels have them (x86), else floats.
     #[default]

@@ -1,6 +1,7 @@
 //! JSON Kifu Format.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::builder::Builder;
@@ -10,6 +11,9 @@ use super::japanese::square;
 use super::{Games, Record, RecordError, csa};
 use crate::text::excerpt;
 use crate::{Color, Piece, PieceType};
+
+/// In one game, which has about twenty for each move. Each takes memory before any move is read.
+const MAX_TOKENS: usize = 2_000_000;
 
 #[derive(Deserialize)]
 struct Jkf {
@@ -164,8 +168,31 @@ fn record(jkf: &Jkf) -> Result<Record, String> {
     Ok(Record { headers, ..builder.record })
 }
 
+/// Whether a game has too many objects, lists, items and escapes. Broken text counts as one game.
+fn is_oversized(mut text: &str) -> bool {
+    while !text.is_empty() {
+        let mut stream = serde_json::Deserializer::from_str(text).into_iter::<IgnoredAny>();
+        let end = if let Some(Ok(_)) = stream.next() { stream.byte_offset() } else { text.len() };
+        if text[..end].bytes().filter(|byte| b"{[,\\".contains(byte)).count() > MAX_TOKENS {
+            return true;
+        }
+        text = &text[end..];
+    }
+    false
+}
+
 pub(super) fn read(text: &str, games: &mut Games) {
     let text = text.trim_matches(super::is_blank);
+    if is_oversized(text) {
+        games.push(
+            1,
+            Err(RecordError {
+                line: 1,
+                cause: format!("a game has more than {MAX_TOKENS} JSON tokens"),
+            }),
+        );
+        return;
+    }
     for jkf in serde_json::Deserializer::from_str(text).into_iter::<Jkf>() {
         let game = match &jkf {
             Ok(jkf) => record(jkf).map_err(|cause| RecordError { line: 1, cause }),

@@ -219,9 +219,12 @@ impl Game {
             if turn.zip(marked).is_some_and(|(turn, marked)| turn != marked) {
                 return Err(format!("`{mark}{}` is out of turn", excerpt(one.trim())));
             }
-            let after = self.action(one)?;
-            let more = japanese::parse(after).map_or(0, |_| after.len());
-            text = rest[one.len() - more..].trim_start();
+            // Some programs leave the marks out.
+            let mut after = self.action(one)?;
+            while japanese::parse(after).is_some() {
+                after = self.action(after)?;
+            }
+            text = rest[one.len()..].trim_start();
         }
         Ok(())
     }

@@ -6,8 +6,9 @@ use serde_json::Value;
 use super::builder::Builder;
 use super::intent::Intent;
 use super::{Games, Record, RecordError};
-use crate::text::excerpt;
-use crate::{Move, Position};
+use crate::Position;
+use crate::parse::usi_move;
+use crate::text::{MAX_LINE, excerpt};
 
 /// Pairs are Black's, then White's.
 #[derive(Deserialize)]
@@ -33,11 +34,7 @@ pub(super) fn is_json(line: &str) -> bool {
 }
 
 pub(super) fn is_json_game(line: &str) -> bool {
-    serde_json::from_str::<JsonGame>(line).is_ok()
-}
-
-fn usi_move(word: &str) -> Option<Move> {
-    Some(word).filter(|word| word.is_ascii()).and_then(Move::from_usi).filter(|mv| mv.is_normal())
+    line.len() <= MAX_LINE && serde_json::from_str::<JsonGame>(line).is_ok()
 }
 
 pub(super) fn is_usi(line: &str) -> bool {

@@ -12,6 +12,7 @@ mod annotate;
 mod builder;
 mod csa;
 mod diagram;
+mod file;
 mod intent;
 mod japanese;
 mod jkf;
@@ -21,23 +22,10 @@ mod players;
 mod write;
 
 use crate::{Move, Position, PositionError};
+use file::{Games, is_blank};
+pub use file::{MAX_BYTES, RecordError, read};
 pub use intent::FoulKind;
 pub(crate) use intent::written;
-
-/// The largest file accepted, in bytes.
-pub const MAX_BYTES: usize = 64 << 20;
-const MAX_GAMES: usize = 200_000;
-const MAX_MOVES_IN_FILE: usize = 5_000_000;
-
-/// Why a game could not be read.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct RecordError {
-    /// Counted from 1.
-    pub line: usize,
-    /// What is wrong there.
-    pub cause: String,
-}
 
 /// An illegal move in a record.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -89,59 +77,6 @@ pub struct Record {
     summary: Option<String>,
 }
 
-/// The games read so far from one file.
-#[derive(Default)]
-struct Games {
-    list: Vec<Result<Record, RecordError>>,
-    moves: usize,
-}
-
-impl Games {
-    /// Returns false once the file is past its limits.
-    fn push(&mut self, line: usize, game: Result<Record, RecordError>) -> bool {
-        self.moves += game.as_ref().map_or(0, |game| game.nodes.len());
-        self.list.push(game);
-        let within = self.list.len() <= MAX_GAMES && self.moves <= MAX_MOVES_IN_FILE;
-        if !within {
-            let cause = format!("more than {MAX_GAMES} games or {MAX_MOVES_IN_FILE} moves");
-            self.list = vec![Err(RecordError { line, cause })];
-        }
-        within
-    }
-}
-
-/// Every game in a file, or what is wrong with it. The format is told from the content.
-/// The list is never empty.
-pub fn read(bytes: &[u8]) -> Vec<Result<Record, RecordError>> {
-    let refuse = |cause: &str| vec![Err(RecordError { line: 1, cause: cause.into() })];
-    if bytes.len() > MAX_BYTES {
-        return refuse("larger than the limit of 64 MiB");
-    }
-    let text = crate::text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-    // Files that were joined keep a byte-order mark at each seam.
-    let lines = (1..).zip(text.lines().map(|line| line.trim_matches(is_blank)));
-    let lines = lines.filter(|(_, line)| !line.is_empty());
-    let mut games = Games::default();
-    let telling = lines.clone().take(10_000).find_map(|(_, line)| {
-        let tests = [lines::is_json, csa::recognises, lines::is_usi, kif::recognises];
-        tests.iter().position(|test| test(line))
-    });
-    match telling {
-        // One bad line at the top does not make JSON lines JKF.
-        Some(0) if !lines.clone().take(10).any(|(_, line)| lines::is_json_game(line)) => {
-            jkf::read(&text, &mut games)
-        }
-        Some(0 | 2) => lines::read(lines, &mut games),
-        Some(1) => csa::read(lines, &mut games),
-        Some(_) => kif::read(lines, &mut games),
-        None => {}
-    }
-    if games.list.is_empty() {
-        return refuse("no game in KIF, KI2, CSA, JKF, SFEN or USI");
-    }
-    games.list
-}
-
 impl Position {
     /// The legal move that `text` names in USI or Japanese notation.
     ///
@@ -158,10 +93,6 @@ impl Position {
             Err(cause) => Err(PositionError::UnclearMove { text, cause }),
         }
     }
-}
-
-fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}' | '\0')
 }
 
 impl Node {

@@ -1,15 +1,19 @@
 //! The other end of the protocol: an outside USI engine as the judge of positions.
 
+mod findings;
+
 use std::io::{BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
-use engine::{Control, Line, Score};
+use engine::Control;
 use extensions::{Analyst, Assessment, Error};
 use shogi::Position;
 use shogi::text::{Lines, excerpt};
+
+use findings::Findings;
 
 /// With no node count from the user, it thinks for as long as our search would on one core.
 const PLAYOUTS_A_SECOND: f64 = 8000.0;
@@ -22,8 +26,6 @@ const LONGEST_LOADING: Duration = Duration::from_secs(1200);
 const PATIENCE: Duration = Duration::from_secs(5);
 /// A search by nodes is stopped once it is slower than this.
 const LEAST_NODES_A_SECOND: u64 = 200;
-/// K in `cp = K ln(p / (1 - p))`, as ShogiHome has it.
-const SCALE: f32 = 600.0;
 const POLL: Duration = Duration::from_millis(10);
 
 /// An engine in another process.
@@ -46,75 +48,6 @@ fn describe(position: &Position) -> String {
     moves.extend((!moves.is_empty()).then(|| "moves".to_owned()));
     moves.push(format!("sfen {}", start.sfen()));
     moves.into_iter().rev().collect::<Vec<_>>().join(" ")
-}
-
-/// What the `info` lines of one search have said about its best line.
-#[derive(Default)]
-struct Findings {
-    nodes: u64,
-    score: Option<Score>,
-    pv: Vec<String>,
-    /// The score is not a mere bound.
-    exact: bool,
-}
-
-impl Findings {
-    fn read(&mut self, line: &str) {
-        let words: Vec<&str> =
-            line.split_whitespace().take_while(|&word| word != "string").collect();
-        let after =
-            |key: &str| words.iter().position(|&word| word == key).map(|at| &words[at + 1..]);
-        let number = |key| after(key)?.first()?.parse::<u64>().ok();
-        self.nodes = number("nodes").unwrap_or(self.nodes);
-        let score = match after("score") {
-            Some(["cp", value, ..]) => {
-                value.parse::<f32>().ok().filter(|cp| cp.is_finite()).map(|cp| {
-                    Score::WinRate((1.0 / (1.0 + (-cp / SCALE).exp())).clamp(1e-4, 1.0 - 1e-4))
-                })
-            }
-            Some(["mate", value, ..]) => {
-                let plies = value.trim_start_matches(['+', '-']).parse().unwrap_or(99);
-                Some(if value.starts_with('-') { Score::Loss(plies) } else { Score::Win(plies) })
-            }
-            _ => None,
-        };
-        let exact = after("lowerbound").or(after("upperbound")).is_none();
-        if score.is_some()
-            && number("multipv").is_none_or(|rank| rank <= 1)
-            && (exact || !self.exact)
-        {
-            (self.score, self.exact) = (score, exact);
-            if let Some(pv) = after("pv") {
-                self.pv = pv.iter().map(|&word| word.to_owned()).collect();
-            }
-        }
-    }
-
-    fn conclude(self, position: &Position, best: &str) -> Result<Assessment, String> {
-        if best == "win" {
-            return Ok(Assessment { score: Score::Win(1), lines: Vec::new() });
-        }
-        let mut end = position.clone();
-        // A line is kept as far as it is legal: engines end theirs with words such as `rep_draw`.
-        let mut moves: Vec<_> = self
-            .pv
-            .iter()
-            .map_while(|word| end.parse_move(word).ok().inspect(|&mv| end.play(mv)))
-            .collect();
-        let score = self
-            .score
-            .or((best == "resign").then_some(Score::WinRate(1e-4)))
-            .ok_or("gave no score")?;
-        if moves.is_empty() {
-            let played = if best == "resign" {
-                Ok(position.legal_moves()[0])
-            } else {
-                position.parse_move(best)
-            };
-            moves.push(played.map_err(|error| format!("answered wrongly: {error}"))?);
-        }
-        Ok(Assessment { score, lines: vec![Line::new(moves, score, self.nodes)] })
-    }
 }
 
 impl OutsideEngine {
@@ -291,18 +224,7 @@ impl Drop for OutsideEngine {
 }
 
 #[test]
-fn the_last_exact_first_line_counts_as_far_as_it_is_legal() {
-    let mut findings = Findings::default();
-    for line in [
-        "info depth 1 score cp 600 nodes 5 pv 7g7f 3c3d 7g7f",
-        "info multipv 2 score cp -50 pv 2g2f",
-        "info score cp 9999 lowerbound nodes 9 pv 1g1f",
-        "info string score mate 1",
-    ] {
-        findings.read(line);
-    }
-    let line = findings.conclude(&Position::start(), "7g7f").unwrap().lines.remove(0);
-    assert_eq!((line.moves.len(), line.visits, (line.score.win_rate() * 100.0) as u32), (2, 9, 73));
+fn the_history_starts_after_the_last_pass() {
     let passed = Position::parse("startpos moves 7g7f pass 2g2f").unwrap();
     assert!(describe(&passed).ends_with("b - 3 moves 2g2f"));
 }

@@ -1,8 +1,9 @@
 //! The ONNX Runtime backend, for any graph and for GPUs. The library is loaded on first use.
 
+mod library;
+
 use std::path::{Path, PathBuf};
 
-use once_cell::sync::OnceCell;
 use ort::environment::Environment;
 use ort::ep::{self, ExecutionProviderDispatch};
 use ort::session::{Session, SessionInputValue};
@@ -11,17 +12,6 @@ use parking_lot::Mutex;
 
 use crate::model::{MATE, POLICY, VALUE};
 use crate::{Backend, Error, Evaluation, LABELS, Model, Query, SQUARES};
-
-const LIBRARY_NAME: &str = if cfg!(windows) {
-    "onnxruntime.dll"
-} else if cfg!(target_os = "macos") {
-    "libonnxruntime.dylib"
-} else {
-    "libonnxruntime.so"
-};
-
-/// A process can load only one copy of the library.
-static LOADED: OnceCell<(PathBuf, Environment)> = OnceCell::new();
 
 /// Where ONNX Runtime runs a model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -76,46 +66,6 @@ pub struct OnnxRuntime {
     fixed_batch: Option<usize>,
 }
 
-fn find_library(given: Option<&Path>) -> Result<PathBuf, String> {
-    let beside = std::env::current_exe()
-        .ok()
-        .map(|exe| exe.with_file_name(LIBRARY_NAME))
-        .filter(|path| path.is_file());
-    let path = given
-        .map(Path::to_owned)
-        .or(beside)
-        .or_else(|| std::env::var_os("ORT_DYLIB_PATH").map(PathBuf::from));
-    let path = path.ok_or(format!(
-        "ONNX Runtime was not found: set OrtLibrary, or put {LIBRARY_NAME} beside the program"
-    ))?;
-    let path = if path.is_dir() { path.join(LIBRARY_NAME) } else { path };
-    if path.is_file() {
-        Ok(path)
-    } else {
-        Err(format!("ONNX Runtime was not found at {}", path.display()))
-    }
-}
-
-fn environment(given: Option<&Path>) -> Result<&'static Environment, String> {
-    let (loaded, environment) = LOADED.get_or_try_init(|| {
-        let path = find_library(given)?;
-        let failed = |cause: String| format!("{} cannot be loaded: {cause}", path.display());
-        let builder = ort::init_from(&path).map_err(|error| failed(error.to_string()))?;
-        // Hosts never drain standard error, so the library must not log there.
-        let builder =
-            builder.with_telemetry(false).with_logger(std::sync::Arc::new(|_, _, _, _, _| {}));
-        let environment = builder.build().map_err(|error| failed(error.to_string()))?;
-        Ok::<_, String>((path, environment))
-    })?;
-    if given.is_some() && find_library(given)? != *loaded {
-        return Err(format!(
-            "{} is already loaded: restart the engine to use another library",
-            loaded.display()
-        ));
-    }
-    Ok(environment)
-}
-
 fn session(
     environment: &Environment,
     model: &Model,
@@ -144,7 +94,7 @@ impl OnnxRuntime {
         let provider = settings.provider;
         let failed =
             |cause: String| Error::Runtime(format!("{} failed to start: {cause}", provider.name()));
-        let environment = environment(settings.library.as_deref()).map_err(failed)?;
+        let environment = library::environment(settings.library.as_deref()).map_err(failed)?;
         let session =
             session(environment, model, settings).map_err(|error| failed(error.to_string()))?;
         let fixed_batch = model.fixed_batch.or(settings.padded_batch);
@@ -154,6 +104,11 @@ impl OnnxRuntime {
             .evaluate(&[Query::new(&shogi::Position::start(), &[])])
             .map_err(|error| failed(error.to_string()))?;
         Ok(backend)
+    }
+
+    /// The library that this process has loaded, if a backend has been started.
+    pub fn library() -> Option<&'static Path> {
+        library::loaded()
     }
 
     fn tensors(&self, queries: &[Query], rows: usize) -> Vec<Vec<f32>> {

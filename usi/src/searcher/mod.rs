@@ -1,14 +1,17 @@
 //! The thread that loads and searches, one job after another, while the session goes on reading.
 
+mod infinite;
+mod solve;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
-use engine::{Clock, Control, Engine, Limits, Report};
+use engine::{Control, Engine, Limits, Report};
 use extensions::Desk;
-use mate::{Budget, Counting, Problem, Solver, Verdict};
+
 use shogi::{Book, Position};
 
 use crate::command::Go;
@@ -18,14 +21,7 @@ use crate::output::Output;
 use crate::{Loader, Options};
 
 const HEARTBEAT: Duration = Duration::from_secs(5);
-/// With no time limit, how long a proved mate is shortened before it is given.
-const SHORTENING: Duration = Duration::from_secs(30);
 
-/// During `go infinite`, the position is explained after this long, and again whenever the search
-/// has grown eight times longer.
-const FIRST_EXPLANATION: Duration = Duration::from_millis(400);
-/// For an analysis that is stopped sooner.
-const LAST_WORD: Duration = Duration::from_millis(50);
 /// The explanations' own search gets this fraction of `USI_Hash`, on top of it.
 const DESK_SHARE: usize = 16;
 
@@ -186,9 +182,15 @@ impl Searcher {
         let (output, is_open_ended) =
             (&self.output, go.infinite && go.nodes.or(go.depth.map(u64::from)).is_none());
         let mut search = || match &mut commentator {
-            Some(commentator) if is_open_ended => {
-                analyse(engine, position, &limits, control, &mut info, commentator, output)
-            }
+            Some(commentator) if is_open_ended => infinite::analyse(
+                engine,
+                position,
+                &limits,
+                control,
+                &mut info,
+                commentator,
+                output,
+            ),
             _ => {
                 let report = engine.search(position, &limits, control, |report| {
                     output.send(&info.lines(report))
@@ -212,77 +214,5 @@ impl Searcher {
             self.output.send(&lines);
         }
         Ok(format!("{lines}\n{}", info::best_move(&report, least)))
-    }
-
-    /// Solves a mate problem, and returns the `checkmate` line.
-    fn solve(&mut self, request: &Request, position: &Position) -> String {
-        let Request { go, options, control, received, .. } = request;
-        let Some(problem) = Problem::new(position) else { return "checkmate nomate".into() };
-        // The solver gets all of the memory.
-        self.engine.iter_mut().for_each(|(_, engine)| engine.clear());
-        let settings = options.settings();
-        let budget = Budget {
-            nodes: go.nodes,
-            deadline: go.move_time.map(|time| *received + time - options.overhead().min(time / 10)),
-            stop: Some(control.stop_flag()),
-            shortening: (go.move_time.is_none() && go.nodes.is_none()).then_some(SHORTENING),
-        };
-        let mut solver = Solver::with_threads(settings.memory, settings.threads);
-        let verdict = solver.solve(&problem, Counting::Game, budget, |progress| {
-            self.output.send(&info::mate_progress(&progress, received.elapsed()));
-        });
-        // Returning gigabytes to the system takes a while, and the answer should not wait for it.
-        let _ = std::thread::Builder::new().spawn(move || drop(solver));
-        match verdict {
-            Verdict::Mate(solution) => format!("checkmate {}", info::join(&solution.line)),
-            Verdict::NoMate => "checkmate nomate".into(),
-            Verdict::Unknown => "checkmate timeout".into(),
-        }
-    }
-}
-
-/// `go infinite` with explanations: ever longer stretches of one search, each followed by one.
-fn analyse(
-    engine: &mut Engine,
-    position: &Position,
-    limits: &Limits,
-    control: &Arc<Control>,
-    info: &mut Info,
-    (commentary, desk): &mut (Commentary, &mut Desk),
-    output: &Output,
-) -> Result<Report, nn::Error> {
-    let (started, mut stretch, mut playouts) = (Instant::now(), FIRST_EXPLANATION, 0);
-    loop {
-        let (begun, before) = (Instant::now(), playouts);
-        let in_all = |report: &Report| {
-            let mut whole = report.clone();
-            (whole.playouts, whole.elapsed) = (before + report.playouts, started.elapsed());
-            whole
-        };
-        control.start_clock(Clock::fixed(stretch));
-        let report = engine.search(position, limits, control, |report| {
-            output.send(&info.lines(&in_all(report)))
-        })?;
-        let whole = in_all(&report);
-        if control.is_stopped() {
-            if stretch == FIRST_EXPLANATION {
-                commentary.send(desk, position, &report, Some(LAST_WORD), Arc::default(), output);
-            }
-            return Ok(whole);
-        }
-        let is_decided = begun.elapsed() < stretch / 2;
-        output.send(&info.lines(&whole));
-        commentary.send(
-            desk,
-            position,
-            &report,
-            Some(commentary.time().min(stretch)),
-            Arc::clone(control),
-            output,
-        );
-        if is_decided {
-            return Ok(whole);
-        }
-        (stretch, playouts) = (stretch.saturating_mul(8), whole.playouts);
     }
 }

@@ -1,17 +1,13 @@
-//! What the subcommands share: their flags, and output.
+//! The flags that subcommands share.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use extensions::{Desk, Language};
-use indicatif::{ProgressBar, ProgressStyle};
+use extensions::{Desk, Language, MAX_NODES};
+
 use shogi::text::excerpt;
 use usi::{Loader, Options, OutsideEngine};
-
-/// Hours of search.
-pub const MAX_NODES: u64 = 100_000_000;
 
 #[derive(clap::Args, Default)]
 pub struct OptionArgs {
@@ -77,8 +73,7 @@ impl JudgeArgs {
     }
 }
 
-#[derive(Clone, Copy, clap::ValueEnum, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Lang {
     En,
     Ja,
@@ -121,64 +116,4 @@ pub fn seconds(text: &str) -> Result<Duration> {
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(256)
-}
-
-/// A bar on standard error, if that is a terminal.
-pub fn progress_bar(length: usize, message: &str) -> ProgressBar {
-    let style =
-        ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}").expect("a template");
-    let bar = ProgressBar::new(length as u64).with_style(style).with_message(excerpt(message));
-    bar.with_finish(indicatif::ProgressFinish::AndClear)
-}
-
-/// The same, told the share done by any thread.
-pub fn share_bar(message: &str) -> impl Fn(f32) + Sync + use<> {
-    const STEPS: usize = 1000;
-    let bar = progress_bar(STEPS, message);
-    move |share| bar.set_position(bar.position().max((share * STEPS as f32) as u64))
-}
-
-/// Prints a line, returning an error rather than panicking if nobody reads it. Colours are
-/// dropped unless it goes to a terminal.
-pub fn print(line: impl std::fmt::Display) -> Result<()> {
-    Ok(anstream::stdout().lock().write_all(format!("{line}\n").as_bytes())?)
-}
-
-/// The end of a batch whose failures have each been reported already.
-#[derive(Debug)]
-pub struct Reported;
-
-impl std::fmt::Display for Reported {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("some inputs failed")
-    }
-}
-
-impl std::error::Error for Reported {}
-
-/// What went wrong in a batch, which goes on regardless.
-#[derive(Default)]
-pub struct Failures(pub Vec<String>);
-
-impl Failures {
-    /// The value, or `None` once the error has been reported.
-    pub fn note<T>(&mut self, result: Result<T>) -> Option<T> {
-        let report = |error: &anyhow::Error| {
-            complain(error);
-            self.0.push(format!("{error:#}"));
-        };
-        result.inspect_err(report).ok()
-    }
-
-    pub fn finish(self) -> Result<()> {
-        if self.0.is_empty() { Ok(()) } else { Err(Reported.into()) }
-    }
-}
-
-/// Says on standard error what went wrong, on one line.
-pub fn complain(error: &anyhow::Error) {
-    if !error.is::<Reported>() {
-        let text = format!("{error:#}").replace(char::is_control, " ");
-        let _ = writeln!(std::io::stderr(), "kansosen: {text}");
-    }
 }

@@ -1,0 +1,61 @@
+//! Finding and loading ONNX Runtime's library.
+
+use std::path::{Path, PathBuf};
+
+use once_cell::sync::OnceCell;
+use ort::environment::Environment;
+
+const LIBRARY_NAME: &str = if cfg!(windows) {
+    "onnxruntime.dll"
+} else if cfg!(target_os = "macos") {
+    "libonnxruntime.dylib"
+} else {
+    "libonnxruntime.so"
+};
+
+/// A process can load only one copy of the library.
+static LOADED: OnceCell<(PathBuf, Environment)> = OnceCell::new();
+
+fn find_library(given: Option<&Path>) -> Result<PathBuf, String> {
+    let beside = std::env::current_exe()
+        .ok()
+        .map(|exe| exe.with_file_name(LIBRARY_NAME))
+        .filter(|path| path.is_file());
+    let path = given
+        .map(Path::to_owned)
+        .or(beside)
+        .or_else(|| std::env::var_os("ORT_DYLIB_PATH").map(PathBuf::from));
+    let path = path.ok_or(format!(
+        "ONNX Runtime was not found: set OrtLibrary, or put {LIBRARY_NAME} beside the program"
+    ))?;
+    let path = if path.is_dir() { path.join(LIBRARY_NAME) } else { path };
+    if path.is_file() {
+        Ok(path)
+    } else {
+        Err(format!("ONNX Runtime was not found at {}", path.display()))
+    }
+}
+
+pub(super) fn environment(given: Option<&Path>) -> Result<&'static Environment, String> {
+    let (loaded, environment) = LOADED.get_or_try_init(|| {
+        let path = find_library(given)?;
+        let failed = |cause: String| format!("{} cannot be loaded: {cause}", path.display());
+        let builder = ort::init_from(&path).map_err(|error| failed(error.to_string()))?;
+        // Hosts never drain standard error, so the library must not log there.
+        let builder =
+            builder.with_telemetry(false).with_logger(std::sync::Arc::new(|_, _, _, _, _| {}));
+        let environment = builder.build().map_err(|error| failed(error.to_string()))?;
+        Ok::<_, String>((path, environment))
+    })?;
+    if given.is_some() && find_library(given)? != *loaded {
+        return Err(format!(
+            "{} is already loaded: restart the engine to use another library",
+            loaded.display()
+        ));
+    }
+    Ok(environment)
+}
+
+pub(super) fn loaded() -> Option<&'static Path> {
+    LOADED.get().map(|(path, _)| path.as_path())
+}

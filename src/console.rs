@@ -1,0 +1,28 @@
+//! Standard output, and progress bars.
+
+use std::io::Write;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+use shogi::text::excerpt;
+
+/// A bar on standard error, if that is a terminal.
+pub fn progress_bar(length: usize, message: &str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {wide_bar} {percent}% {elapsed}").expect("a template");
+    let bar = ProgressBar::new(length as u64).with_style(style).with_message(excerpt(message));
+    bar.with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// The same, told the share done by any thread.
+pub fn share_bar(message: &str) -> impl Fn(f32) + Sync + use<> {
+    const STEPS: usize = 1000;
+    let bar = progress_bar(STEPS, message);
+    move |share| bar.set_position(bar.position().max((share * STEPS as f32) as u64))
+}
+
+/// Prints a line, returning an error rather than panicking if nobody reads it. Colours are
+/// dropped unless it goes to a terminal.
+pub fn print(line: impl std::fmt::Display) -> Result<()> {
+    Ok(anstream::stdout().lock().write_all(format!("{line}\n").as_bytes())?)
+}

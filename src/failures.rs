@@ -1,0 +1,44 @@
+//! Telling the user what went wrong.
+
+use std::io::Write;
+
+use anyhow::Result;
+
+/// The end of a batch whose failures have each been reported already.
+#[derive(Debug)]
+pub struct Reported;
+
+impl std::fmt::Display for Reported {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("some inputs failed")
+    }
+}
+
+impl std::error::Error for Reported {}
+
+/// What went wrong in a batch, which goes on regardless.
+#[derive(Default)]
+pub struct Failures(pub Vec<String>);
+
+impl Failures {
+    /// The value, or `None` once the error has been reported.
+    pub fn note<T>(&mut self, result: Result<T>) -> Option<T> {
+        let report = |error: &anyhow::Error| {
+            complain(error);
+            self.0.push(format!("{error:#}"));
+        };
+        result.inspect_err(report).ok()
+    }
+
+    pub fn finish(self) -> Result<()> {
+        if self.0.is_empty() { Ok(()) } else { Err(Reported.into()) }
+    }
+}
+
+/// Says on standard error what went wrong, on one line.
+pub fn complain(error: &anyhow::Error) {
+    if !error.is::<Reported>() {
+        let text = format!("{error:#}").replace(char::is_control, " ");
+        let _ = writeln!(std::io::stderr(), "kansosen: {text}");
+    }
+}
