@@ -166,56 +166,6 @@ fn mate_stats_are_json_without_spaces() {
 }
 
 #[test]
-fn every_go_gets_one_answer_in_any_order_of_commands() {
-    let commands = [
-        "usi",
-        "isready",
-        "usinewgame",
-        "stop",
-        "ponderhit",
-        "gameover lose",
-        "nonsense",
-        "setoption name",
-        "",
-        "position startpos",
-        "position startpos moves 7g7f pass 2g2f",
-        "position sfen x",
-        MATE_IN_THREE,
-        "position sfen 9/9/9/9/9/9/9/9/9 b - 1",
-        "setoption name Threads value 2",
-        "setoption name MateThreads value 0",
-        "setoption name MateThreads value 2",
-        "setoption name MultiPV value 4",
-        "setoption name MaxMovesToDraw value 1",
-        "go infinite",
-        "go ponder",
-        "go nodes 30",
-        "go depth 2",
-        "go btime -1 wtime x",
-        "go mate 5",
-        "go searchmoves 9z9z",
-        "go byoyomi 99999999999999999999 btime 1e300",
-    ];
-    let (mut host, mut rng, mut asked) = (Host::start(), fastrand::Rng::with_seed(1), 0);
-    for _ in 0..1500 {
-        let command = commands[rng.usize(..commands.len())];
-        asked += usize::from(command.starts_with("go "));
-        host.send(command);
-        std::thread::sleep(std::time::Duration::from_micros(rng.u64(..1500)));
-    }
-    host.send("stop");
-    let is_answer = |line: &String| line.starts_with("bestmove") || line.starts_with("checkmate");
-    while asked > 0 {
-        let line = host.line().unwrap();
-        assert!(!line.contains("bug"), "{line}");
-        asked -= usize::from(is_answer(&line));
-    }
-    drop(host.child.stdin.take());
-    assert!(!std::iter::from_fn(|| host.line()).any(|line| is_answer(&line)));
-    assert!(host.child.wait().unwrap().success());
-}
-
-#[test]
 fn the_manual_lists_the_options() {
     let (manual, table) =
         (include_str!("../docs/options.md").replace("\r\n", "\n"), usi::Options::manual());

@@ -1,0 +1,36 @@
+//! A host's lines, and an outside engine's.
+#![no_main]
+
+#[allow(dead_code)]
+#[path = "../../usi/src/command.rs"]
+mod command;
+#[path = "../../usi/src/client/findings.rs"]
+mod findings;
+
+use command::Command;
+use shogi::{Position, text::Lines};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let (mut options, mut position) = (usi::Options::default(), Position::start());
+    let mut findings = findings::Findings::default();
+    for line in Lines::new(bytes).flatten() {
+        match Command::parse(&line) {
+            Command::SetOption { name, value } => {
+                _ = (options.set(name, value), options.settings())
+            }
+            Command::Position(text) => position = Position::parse(text).unwrap_or(position),
+            Command::Go(go) | Command::PonderHit(go) => {
+                let control = engine::Control::new();
+                let clock = go.clock(position.turn(), Default::default());
+                clock.into_iter().for_each(|clock| control.start_clock(clock));
+                control.spare_time(position.move_number());
+                go.moves.iter().for_each(|mv| _ = position.parse_move(mv));
+            }
+            _ => findings.read(&line),
+        }
+    }
+    assert_eq!(Position::parse(&position.sfen()).map(|it| it.key()), Ok(position.key()));
+    if !position.legal_moves().is_empty() {
+        _ = findings.conclude(&position, "resign");
+    }
+});
