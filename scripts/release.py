@@ -1,7 +1,4 @@
-"""Builds the program and packs it with ONNX Runtime, the manual and the licences.
-
-python scripts/release.py [TARGET ...]
-"""
+"""Builds the program and packs it with ONNX Runtime, the manual and the licences."""
 
 import argparse
 import json
@@ -16,7 +13,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
-TEXTS = ["README.md", "README.ja.md", "LICENSE-MIT", "LICENSE-APACHE", "weights/README.md"]
+FILES = ["README.md", "README.ja.md", "LICENSE-MIT", "LICENSE-APACHE", "weights/README.md"]
+EXAMPLE = "tests/game.kif"
+# The version that the tests run. DirectML's wheels stopped earlier.
+RUNTIME, DIRECTML = "onnxruntime==1.32.0", "onnxruntime-directml==1.24.4"
 
 
 class Runtime(NamedTuple):
@@ -31,27 +31,41 @@ class Runtime(NamedTuple):
 def runtime(target: str) -> Runtime:
     arch = target.split("-")[0]
     if "windows" in target:
-        # The DirectML build works with any GPU, with nothing more to install.
+        # The DirectML build works with any GPU.
         names = ["onnxruntime.dll", "DirectML.dll", "onnxruntime_providers_shared.dll"]
-        return Runtime("onnxruntime-directml", ["win_amd64"], {name: name for name in names})
+        return Runtime(DIRECTML, ["win_amd64"], {name: name for name in names})
     if "apple" in target:
         platform = f"macosx_14_0_{'arm64' if arch == 'aarch64' else arch}"
-        return Runtime(
-            "onnxruntime", [platform], {r"libonnxruntime\..*dylib": "libonnxruntime.dylib"}
-        )
+        return Runtime(RUNTIME, [platform], {r"libonnxruntime\..*dylib": "libonnxruntime.dylib"})
     platforms = [f"manylinux_2_{minor}_{arch}" for minor in (27, 28)]
-    return Runtime("onnxruntime", platforms, {r"libonnxruntime\.so.*": "libonnxruntime.so"})
+    return Runtime(RUNTIME, platforms, {r"libonnxruntime\.so.*": "libonnxruntime.so"})
+
+
+def cargo(*arguments: str) -> str:
+    return subprocess.check_output(["cargo", *arguments, "--locked"], cwd=ROOT, encoding="utf-8")
 
 
 def build(target: str | None) -> Path:
-    command = ["cargo", "build", "--release", "--locked", "-p", "kansosen"]
-    command += [
-        "--message-format=json-render-diagnostics",
-        *(["--target", target] if target else []),
-    ]
-    done = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True)
-    programs = (json.loads(line).get("executable") for line in done.stdout.splitlines())
+    flags = ["--message-format=json-render-diagnostics", *(["--target", target] if target else [])]
+    messages = cargo("build", "--release", "-p", "kansosen", *flags).splitlines()
+    programs = (json.loads(message).get("executable") for message in messages)
     return Path(next(program for program in programs if program))
+
+
+def crate_notices(target: str) -> str:
+    """The licences of the crates that are linked in, which they ask to be passed on."""
+    tree = ["tree", "-p", "kansosen", "--edges=normal,no-proc-macro", "--prefix=none"]
+    linked = {tuple(line.split()[:2]) for line in cargo(*tree, "--target", target).splitlines()}
+    metadata = json.loads(cargo("metadata", "--format-version=1", "--filter-platform", target))
+    users: dict[str, list[str]] = {}
+    for crate in metadata["packages"]:
+        if crate["source"] and (crate["name"], f"v{crate['version']}") in linked:
+            files = sorted(Path(crate["manifest_path"]).parent.iterdir())
+            files = [f for f in files if re.match("licen[cs]e|copying|notice", f.name, re.I)]
+            texts = [file.read_text("utf-8", "replace") for file in files if file.is_file()]
+            for text in texts or [f"By {', '.join(crate['authors'])}: {crate['repository']}"]:
+                users.setdefault(text, []).append(f"{crate['name']} ({crate['license']})")
+    return "\n".join(f"==== {', '.join(names)}\n\n{text}\n" for text, names in users.items())
 
 
 def add_runtime(wanted: Runtime, folder: Path) -> None:
@@ -71,15 +85,16 @@ def add_runtime(wanted: Runtime, folder: Path) -> None:
 
 def pack(target: str | None, out: Path) -> str:
     system = target or subprocess.check_output(["rustc", "--print=host-tuple"], text=True).strip()
-    version = tomllib.loads((ROOT / "Cargo.toml").read_text())["workspace"]["package"]["version"]
-    name = f"kansosen-{version}-{system}"
+    manifest = tomllib.loads((ROOT / "Cargo.toml").read_text("utf-8"))
+    name = f"kansosen-{manifest['workspace']['package']['version']}-{system}"
     with tempfile.TemporaryDirectory() as staging:
         folder = Path(staging) / name
-        (folder / "weights").mkdir(parents=True)
-        shutil.copy(build(target), folder)
         shutil.copytree(ROOT / "docs", folder / "docs")
-        for text in TEXTS:
-            shutil.copy(ROOT / text, folder / text)
+        shutil.copy(build(target), folder)
+        for file in [*FILES, EXAMPLE]:
+            (folder / file).parent.mkdir(exist_ok=True)
+            shutil.copy(ROOT / file, folder / file)
+        (folder / "crates-LICENSES.txt").write_text(crate_notices(system), "utf-8")
         add_runtime(runtime(system), folder)
         kind = "zip" if "windows" in system else "gztar"
         return shutil.make_archive(str(out / name), kind, staging, name)
@@ -90,8 +105,11 @@ def main() -> None:
     parser.add_argument("targets", nargs="*", help="Rust targets [default: this machine's]")
     parser.add_argument("--out", type=Path, default=ROOT / "dist")
     args = parser.parse_args()
-    for target in args.targets or [None]:
-        print(pack(target, args.out.resolve()))
+    try:
+        for target in args.targets or [None]:
+            print(pack(target, args.out.resolve()))
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"error: {error}")
 
 
 if __name__ == "__main__":

@@ -32,12 +32,15 @@ const PROVIDERS: [(Provider, bool, &str, &str); 5] = [
 ];
 
 fn remedy(wheel: &str, needs: &str, language: Language) -> String {
-    let more = language.pick(format!(" It also needs: {needs}."), format!("{needs} も必要です。"));
-    let library = language.pick(
-        format!("Run `pip download --no-deps {wheel}`, unzip the wheel, and set OrtLibrary to the library in onnxruntime/capi."),
-        format!("`pip download --no-deps {wheel}` で得た wheel を展開し、onnxruntime/capi にあるライブラリを OrtLibrary に指定してください。"),
-    );
-    if needs.is_empty() { library } else { library + &more }
+    let needs = if needs.is_empty() {
+        String::new()
+    } else {
+        language.pick(format!("It needs: {needs}. "), format!("{needs} が必要です。"))
+    };
+    needs + &language.pick(
+format!("For a library that has it, run `pip download --no-deps {wheel}`, unzip the wheel, and set OrtLibrary to its onnxruntime/capi."),
+format!("対応するライブラリは、`pip download --no-deps {wheel}` で得た wheel を展開し、その onnxruntime/capi を OrtLibrary に指定すると使えます。"),
+)
 }
 
 pub fn run(args: &Args) -> Result<()> {

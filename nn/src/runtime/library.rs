@@ -39,7 +39,9 @@ fn find_library(given: Option<&Path>) -> Result<PathBuf, String> {
 pub(super) fn environment(given: Option<&Path>) -> Result<&'static Environment, String> {
     let (loaded, environment) = LOADED.get_or_try_init(|| {
         let path = find_library(given)?;
-        let failed = |cause: String| format!("{} cannot be loaded: {cause}", path.display());
+        let hint =
+            if cfg!(windows) { " (it needs Microsoft's Visual C++ Redistributable)" } else { "" };
+        let failed = |cause: String| format!("{} cannot be loaded{hint}: {cause}", path.display());
         let builder = ort::init_from(&path).map_err(|error| failed(error.to_string()))?;
         // Hosts never drain standard error, so the library must not log there.
         let builder =

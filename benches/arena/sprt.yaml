@@ -1,5 +1,5 @@
-# shogiarena run sprt benches/sprt/sprt.yaml --run-dir work/sprt     (from the repository's root)
-# docs/benchmarks.md says how to set the two engines up.
+# shogiarena run sprt benches/arena/sprt.yaml --run-dir work/sprt     (from the repository's root)
+# docs/tournaments.md says how to set the two engines up.
 experiment_name: kansosen
 
 engines:
