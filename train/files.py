@@ -22,7 +22,11 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_games(path: Path) -> Iterator[str]:
-    """Each game of a file as the argument of USI's `position`.
+    return (game for game, _ in read_games_and_results(path))
+
+
+def read_games_and_results(path: Path) -> Iterator[tuple[str, str | None]]:
+    """Each game of a file as the argument of USI's `position`, with its `result` if it has one.
 
     A line is such an argument already, bare USI moves, or JSON with `start` and `moves`.
     """
@@ -33,14 +37,15 @@ def read_games(path: Path) -> Iterator[str]:
             try:
                 game = json.loads(line)
                 start, moves = game["start"], game["moves"]
-            except (ValueError, KeyError) as error:
+                moves = moves if isinstance(moves, str) else " ".join(moves)
+            except (ValueError, KeyError, TypeError) as error:
                 raise InputError(f"{path}:{number}: not a game: {error}") from error
             start = start if start == "startpos" else f"sfen {start}"
-            yield f"{start} moves {moves if isinstance(moves, str) else ' '.join(moves)}"
+            yield f"{start} moves {moves}", game.get("result")
         elif line.startswith(("startpos", "sfen")):
-            yield line
+            yield line, None
         elif line:
-            yield f"startpos moves {line}"
+            yield f"startpos moves {line}", None
 
 
 def split_game(game: str) -> tuple[str, list[str]]:

@@ -1,6 +1,5 @@
 """Measures a network on games and on search leaves that it was not trained on."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from torch import Tensor
 
 from . import bridge, hcpe3
 from .bridge import Records
-from .files import InputError, read_bytes, read_games, split_game
+from .files import InputError, read_games, read_games_and_results, split_game
 from .loss import predict
 from .network import Network
 
@@ -30,21 +29,20 @@ def outputs(network: Network, records: Records) -> tuple[Tensor, Tensor, Tensor]
 
 
 def _finished_games(path: Path) -> Iterable[bytes]:
-    for number, line in enumerate(read_bytes(path).splitlines(), 1):
+    for number, (game, result) in enumerate(read_games_and_results(path), 1):
+        if result not in ("b", "w", "d"):
+            continue
+        start, moves = split_game(game)
+        black = {"b": 1.0, "w": 0.0, "d": 0.5}[result]
         try:
-            game = json.loads(line if line.strip() else '{"result": null}')
-            if game["result"] not in ("b", "w", "d"):
-                continue
-            moves = game["moves"].split() if isinstance(game["moves"], str) else game["moves"]
-            record = hcpe3.Game(bridge.pack(game["start"]))
-            black = {"b": 1.0, "w": 0.0, "d": 0.5}[game["result"]]
-            for ply, move in enumerate(moves, " w " in game["start"]):
+            record = hcpe3.Game(bridge.pack(start))
+            for ply, move in enumerate(moves, " w " in start):
                 if ply < FIRST_PLY:
                     record.skip(move)
                 else:
                     record.label(move, 1 - black if ply % 2 else black, {move: 1})
         except (ValueError, KeyError, TypeError, IndexError, InputError) as error:
-            raise InputError(f"{path}:{number}: not a game: {error}") from error
+            raise InputError(f"{path}: game {number}: {error}") from error
         yield record.to_bytes()
 
 

@@ -61,8 +61,11 @@ impl Clock {
         let refills = !(increment + byoyomi).is_zero();
         let horizon = if refills { 18 } else { 36 } + 50_u32.saturating_sub(move_number) / 2;
         let horizon = self.moves_to_go.map_or(horizon, |moves| moves.clamp(1, horizon));
-        let spare =
-            if refills { remaining } else { remaining.saturating_sub(self.overhead * horizon) };
+        let spare = if refills {
+            remaining
+        } else {
+            remaining.saturating_sub(self.overhead * horizon).max(remaining / 5)
+        };
         let usual = spare / horizon + safe(increment + byoyomi);
         let ceiling =
             if byoyomi.is_zero() && horizon > 1 { remaining / 3 + increment } else { total };
@@ -109,6 +112,11 @@ mod tests {
             assert!(least <= usual && usual <= most, "{clock:?}");
             assert!(most + left + OVERHEAD <= total || most + left <= total / 5, "{clock:?}");
         }
+    }
+
+    #[test]
+    fn the_last_seconds_of_sudden_death_still_get_a_search() {
+        assert!(clock(1500, 0, 0).allowance(100).usual >= Duration::from_millis(5));
     }
 
     #[test]
