@@ -77,6 +77,7 @@ fn a_file_as_people_save_it_reads_like_a_clean_one() {
         ("\n", "\r"),
         ("# a game", "\u{feff}2024 秋の大会\n謎の欄：?"),
         ("７六", "76"),
+        ("７六", "\u{5}７六"),
         ("   1 ７", "1７"),
         ("   3 ２", "　３　２"),
         ("同　銀", "同銀"),
@@ -132,6 +133,7 @@ fn errors_name_the_line_and_the_cause() {
         (KIF.replace("変化：3手", "変化：9手"), "no move 9"),
         ("▲７六歩 △５二金".into(), "more than one piece"),
         ("▲７六歩 ▲２六歩".into(), "out of turn"),
+        ("▲７六歩 △さんよんふ ▲２六歩".into(), "is not a move"),
         ("a shopping list".into(), "no game"),
         ("{\"moves\":".to_owned() + &"[{\"forks\":[".repeat(100), "recursion limit"),
         (

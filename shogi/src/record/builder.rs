@@ -34,6 +34,17 @@ impl Builder {
         Some(&self.position).filter(|position| position.moves().len() == self.length())
     }
 
+    /// The word that has just ended the game's own line.
+    pub(super) fn last_word(&self) -> Option<&str> {
+        let is_main = self.record.nodes.len() == self.path.len();
+        match &self.record.nodes[self.latest()].action {
+            Action::Word(word) if is_main && self.position.moves().len() + 1 == self.length() => {
+                Some(word)
+            }
+            _ => None,
+        }
+    }
+
     fn latest(&self) -> usize {
         self.path[self.length()]
     }

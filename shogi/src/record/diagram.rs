@@ -1,5 +1,7 @@
 //! Start positions: handicaps, and diagrams put together piece by piece.
 
+use std::sync::LazyLock;
+
 use super::japanese::{digit, narrow, piece, square};
 use crate::text::excerpt;
 use crate::{Color, HAND_KINDS, Piece, PieceType, Position, Square};
@@ -36,11 +38,13 @@ pub(super) struct Diagram {
 }
 
 /// KIF's name for a start position.
-pub(super) fn handicap_name(position: &Position) -> Option<&'static str> {
-    let sfen = position.sfen();
-    let is_it = |name| Diagram::named(name).and_then(|diagram| diagram.position().ok());
-    let mut names = HANDICAPS.iter().map(|handicap| handicap.0);
-    names.find(|name| is_it(name).is_some_and(|start| start.sfen() == sfen))
+pub(super) fn handicap_name(sfen: &str) -> Option<&'static str> {
+    static SFENS: LazyLock<[String; HANDICAPS.len()]> = LazyLock::new(|| {
+        HANDICAPS.map(|(name, ..)| {
+            Diagram::named(name).and_then(|it| it.position().ok()).expect("a start").sfen()
+        })
+    });
+    SFENS.iter().position(|known| known == sfen).map(|index| HANDICAPS[index].0)
 }
 
 impl Diagram {

@@ -15,7 +15,7 @@ pub(super) fn is_mark(c: char) -> bool {
 pub(super) fn narrow(text: &str) -> String {
     let narrow = |c: char| match c {
         '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
-        _ if c.is_whitespace() => ' ',
+        _ if c.is_whitespace() || c.is_control() => ' ',
         _ => c,
     };
     text.chars().map(narrow).collect()

@@ -168,6 +168,9 @@ impl Game {
     fn action<'a>(&mut self, text: &'a str) -> Result<&'a str, String> {
         let (line, builder) = (self.line, self.builder()?);
         if let Some((intent, rest)) = japanese::parse(text) {
+            if let Some(word) = builder.last_word().filter(|word| japanese::parse(word).is_none()) {
+                return Err(format!("`{}`, before this move, is not a move", excerpt(word)));
+            }
             return builder
                 .play(&intent, text[..text.len() - rest.len()].trim(), line)
                 .map(|()| rest);
@@ -192,14 +195,7 @@ impl Game {
         if is_move && number != expected {
             return Err(format!("move {number} comes where move {expected} should"));
         }
-        if let (true, None, None) = (is_move, builder.position(), builder.record.foul()) {
-            let before = builder.record.ending().filter(|word| japanese::parse(word).is_none());
-            if let Some(word) =
-                before.filter(|_| builder.record.nodes.len() == builder.length() + 1)
-            {
-                return Err(format!("`{}`, before this line, is not a move", excerpt(word)));
-            }
-        }
+
         if let Some((spent, total)) = times(self.action(text)?) {
             self.builder()?.time(spent, total);
         }

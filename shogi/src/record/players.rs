@@ -71,7 +71,7 @@ impl Record {
 
     /// KIF's name for the start position: 平手, 二枚落ち. `None` for a diagram.
     pub fn handicap(&self) -> Option<&'static str> {
-        super::diagram::handicap_name(&self.start())
+        super::diagram::handicap_name(&self.start)
     }
 
     /// Who won, if the record says.

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::intent::written;
-use super::{Action, Record, diagram, japanese, kif};
+use super::{Action, Record, japanese, kif};
 use crate::notation::{KANJI_DIGITS, hand_in_kanji, short_kanji};
 use crate::{Color, Position, Square};
 
@@ -46,7 +46,7 @@ impl Record {
         } else {
             ["先手", "後手"]
         };
-        *text += &match diagram::handicap_name(&start) {
+        *text += &match self.handicap() {
             Some(name) => format!("手合割：{name}\n"),
             None => board(&start, sides),
         };
