@@ -6,7 +6,6 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use extensions::explain::Request;
 use extensions::saliency::{Merge, Method, Recipe, Target};
-
 use usi::Loader;
 
 use crate::console::print;
@@ -80,7 +79,6 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if args.output.json {
         let mut fields = explanation.to_json(language);
-
         fields.insert("sfen".into(), position.sfen().into());
         return print(serde_json::Value::from(fields));
     }

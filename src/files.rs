@@ -60,8 +60,12 @@ pub fn refuse_foul(record: &Record, source: &Path) -> Result<()> {
 }
 
 /// A POSITION argument: SFEN, the argument of USI's `position`, or a record file, of whose first
-/// game `choose` picks a position.
-pub fn position_of(words: &[String], choose: impl Fn(&Record) -> Position) -> Result<Position> {
+/// game `choose` picks a position. The one before a foul must be asked for by its `ply`.
+pub fn position_of(
+    words: &[String],
+    ply: Option<usize>,
+    choose: impl Fn(&Record) -> Position,
+) -> Result<Position> {
     let text = words.join(" ");
     let path = Path::new(&text);
     if text != "-" && !path.is_file() {
@@ -70,7 +74,8 @@ pub fn position_of(words: &[String], choose: impl Fn(&Record) -> Position) -> Re
     }
     let record = records(path).remove(0)?;
     let position = choose(&record);
-    if position.moves().len() == record.moves().len() {
+    let played = position.moves().len();
+    if played == record.moves().len() && ply != Some(played) {
         refuse_foul(&record, path)?;
     }
     Ok(position)
@@ -84,7 +89,7 @@ pub fn position(words: &[String], ply: Option<usize>) -> Result<Position> {
         }
         position
     };
-    let position = back_to(position_of(words, |record| back_to(record.end()))?);
+    let position = back_to(position_of(words, ply, |record| back_to(record.end()))?);
     let played = position.moves().len();
     ensure!(ply.is_none_or(|ply| ply == played), "--ply: the game has only {played} moves");
     Ok(position)

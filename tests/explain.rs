@@ -45,6 +45,15 @@ fn a_record_gives_any_of_its_positions() {
 }
 
 #[test]
+fn the_position_before_a_foul_must_be_asked_for() {
+    let explain =
+        |flag| kansosen(&["explain", "-", "--nodes=1", flag], "1 ７六歩(77)\n2 ３五歩(33)");
+    assert!(explain("--ply=1").is_ok());
+    assert!(explain("--ply=2").unwrap_err().contains("move 2"));
+    assert!(explain("--json").unwrap_err().contains("move 2"));
+}
+
+#[test]
 fn any_usi_engine_can_be_the_judge() {
     let arguments = [
         "explain",

@@ -33,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let settings = args.options.over(&[("Threads", cores())])?.settings();
-    let position = files::position_of(&args.position, |record| problem_in(record).0)?;
+    let position = files::position_of(&args.position, None, |record| problem_in(record).0)?;
     let deadline = args.seconds.and_then(|time| Instant::now().checked_add(time));
     let budget = Budget { nodes: args.nodes, deadline, stop: None, shortening: Some(args.shorten) };
 
