@@ -38,8 +38,8 @@ fn remedy(wheel: &str, needs: &str, language: Language) -> String {
         language.pick(format!("It needs: {needs}. "), format!("{needs} が必要です。"))
     };
     needs + &language.pick(
-format!("For a library that has it, run `pip download --no-deps {wheel}`, unzip the wheel, and set OrtLibrary to its onnxruntime/capi."),
-format!("対応するライブラリは、`pip download --no-deps {wheel}` で得た wheel を展開し、その onnxruntime/capi を OrtLibrary に指定すると使えます。"),
+format!("If the library is missing or lacks it, run `pip download --no-deps {wheel}`, unzip the wheel, and set OrtLibrary to its onnxruntime/capi."),
+format!("ライブラリがないか未対応の場合は、`pip download --no-deps {wheel}` で得た wheel を展開し、その onnxruntime/capi を OrtLibrary に指定すると使えます。"),
 )
 }
 

@@ -215,23 +215,30 @@ fn an_analysis_is_explained_while_it_runs() {
 }
 
 #[test]
-fn japanese_commentary_comes_in_the_encoding_asked_for() {
+fn japanese_commentary_and_paths_come_in_the_encoding_asked_for() {
     use std::io::{BufRead, Write};
-    for (voice, expected) in [("ja", "手詰".as_bytes()), ("ja-sjis", b"\x8e\xe8\x8b\x6c")] {
+    for (voice, sentence, path) in [
+        ("ja", "手詰".as_bytes(), "表é.db".as_bytes()),
+        ("ja-sjis", b"\x8e\xe8\x8b\x6c", b"\x95\x5c\\u00e9.db"),
+        ("en", b"mate", b"\\u8868\\u00e9.db"),
+    ] {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_kansosen"));
         let mut child = command
             .stdin(std::process::Stdio::piped())
             .stdout(std::process::Stdio::piped())
             .spawn()
             .unwrap();
-        let go = "position sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1\ngo nodes 50";
+        let go = "setoption name BookFile value 表é.db\n\
+                  position sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G 1\ngo nodes 50";
         writeln!(child.stdin.as_ref().unwrap(), "setoption name Commentary value {voice}\n{go}")
             .unwrap();
         let lines =
             std::io::BufReader::new(child.stdout.take().unwrap()).split(b'\n').map(Result::unwrap);
         let said: Vec<u8> =
             lines.take_while(|line| !line.starts_with(b"bestmove")).flatten().collect();
-        assert!(said.windows(expected.len()).any(|bytes| bytes == expected), "{voice}");
+        for expected in [sentence, path] {
+            assert!(said.windows(expected.len()).any(|bytes| bytes == expected), "{voice}");
+        }
         child.wait().unwrap();
     }
 }

@@ -79,6 +79,9 @@ pub(crate) struct Tensor {
     pub name: String,
     #[prost(bytes = "bytes", tag = "9")]
     raw: Bytes,
+    /// Whether the elements are in another file.
+    #[prost(bool, tag = "14")]
+    pub is_external: bool,
 }
 
 /// A graph's input or output (`ValueInfoProto`).

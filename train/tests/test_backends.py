@@ -2,6 +2,7 @@
 
 import cshogi
 import numpy as np
+import onnx
 import pytest
 import torch
 from cshogi import dlshogi
@@ -163,6 +164,14 @@ def test_an_unknown_operator_is_named_or_goes_to_the_runtime(positions, kansosen
     bench = ("bench", "--nodes", 20, f"--option=Model={path}")
     assert "operator Tanh" in kansosen(*bench, "--option=Backend=native").stderr
     assert "on ort-cpu; the native backend cannot run the operator Tanh" in kansosen(*bench).stdout
+
+
+def test_the_runtime_finds_weights_in_another_file(positions, evaluate, tmp_path):
+    path, model = tmp_path / "評価関数.onnx", onnx.load(bridge.ROOT / "weights" / "kansosen.onnx")
+    onnx.save(model, path, save_as_external_data=True, location="weights.bin")
+    expected = evaluate(positions[:5], Backend="ort-cpu")
+    assert path.stat().st_size < 100_000
+    assert evaluate(positions[:5], Model=path) == expected
 
 
 @pytest.mark.parametrize("provider", ["cuda", "tensorrt", "directml"])

@@ -44,6 +44,11 @@ impl Commentary {
         (request.threat || method.is_some()).then_some(Self { request, voice })
     }
 
+    /// The encoding of its sentences, if they are Japanese.
+    pub(crate) fn japanese(self) -> Option<Encoding> {
+        self.voice.filter(|voice| voice.0 == Language::Japanese).map(|voice| voice.1)
+    }
+
     pub(crate) fn needs_gradients(&self) -> bool {
         self.request
             .saliency

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use crossbeam::channel::Sender;
+use encoding_rs::SHIFT_JIS;
 use parking_lot::Mutex;
 
 /// Words that some hosts read as fields even inside `info string`.
@@ -27,23 +28,36 @@ pub(crate) enum Encoding {
     ShiftJis,
 }
 
+impl Encoding {
+    fn can_spell(self, c: char) -> bool {
+        matches!(self, Self::Utf8) || !SHIFT_JIS.encode(c.encode_utf8(&mut [0; 4])).2
+    }
+}
+
 pub(crate) struct Output {
     writer: Mutex<Box<dyn Write + Send>>,
+    /// What the host reads besides ASCII, if the user has said so.
+    encoding: Mutex<Option<Encoding>>,
     /// Told when the host stops listening.
     closed: Sender<()>,
 }
 
-fn ascii(text: &str) -> String {
+fn escaped(text: &str, encoding: Option<Encoding>) -> String {
+    let is_kept =
+        |c: char| !c.is_control() && (c.is_ascii() || encoding.is_some_and(|it| it.can_spell(c)));
     let escape =
         |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
-    text.chars()
-        .map(|c| if c.is_ascii() && !c.is_ascii_control() { c.to_string() } else { escape(c) })
-        .collect()
+    text.chars().map(|c| if is_kept(c) { c.to_string() } else { escape(c) }).collect()
 }
 
 impl Output {
     pub(crate) fn new(writer: impl Write + Send + 'static, closed: Sender<()>) -> Self {
-        Self { writer: Mutex::new(Box::new(writer)), closed }
+        Self { writer: Mutex::new(Box::new(writer)), encoding: Mutex::new(None), closed }
+    }
+
+    /// Lets messages quote Japanese, such as a path, as it is.
+    pub(crate) fn set_encoding(&self, encoding: Option<Encoding>) {
+        *self.encoding.lock() = encoding;
     }
 
     /// Sends one or more lines together.
@@ -54,10 +68,11 @@ impl Output {
 
     /// Sends a sentence of our own for a person to read.
     pub(crate) fn prose(&self, sentence: &str, encoding: Encoding) {
+        log::debug!("> info string {sentence}");
         let line = format!("info string {sentence}\n");
         match encoding {
             Encoding::Utf8 => self.write(line.as_bytes()),
-            Encoding::ShiftJis => self.write(&encoding_rs::SHIFT_JIS.encode(&line).0),
+            Encoding::ShiftJis => self.write(&SHIFT_JIS.encode(&line).0),
         }
     }
 
@@ -70,10 +85,12 @@ impl Output {
 
     /// Sends a message that may quote the user, as one line that stays text.
     pub(crate) fn say(&self, message: &str) {
-        let quote =
-            |word: &str| if FIELDS.contains(&word) { format!("'{word}'") } else { ascii(word) };
+        let encoding = *self.encoding.lock();
+        let quote = |word: &str| {
+            if FIELDS.contains(&word) { format!("'{word}'") } else { escaped(word, encoding) }
+        };
         let words: Vec<String> = message.split_whitespace().map(quote).collect();
-        self.send(&format!("info string {}", words.join(" ")));
+        self.prose(&words.join(" "), encoding.unwrap_or(Encoding::Utf8));
     }
 
     pub(crate) fn error(&self, cause: impl std::fmt::Display) {
@@ -90,6 +107,6 @@ impl Output {
         }
         let json = serde_json::to_string(&Tagged { r#type: kind, fields })
             .expect("our types are JSON objects");
-        self.send(&format!("info string {}", ascii(&json).replace(' ', "\\u0020")));
+        self.send(&format!("info string {}", escaped(&json, None).replace(' ', "\\u0020")));
     }
 }

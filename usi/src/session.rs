@@ -93,7 +93,9 @@ impl Session {
             Command::IsReady if self.is_searching() => self.output.send("readyok"),
             Command::IsReady => self.queue(Job::Ready(self.options.clone())),
             Command::SetOption { name, value } => {
-                self.options.set(name, value).unwrap_or_else(|error| self.output.error(error))
+                self.options.set(name, value).unwrap_or_else(|error| self.output.error(error));
+                let commentary = Commentary::of(&self.options);
+                self.output.set_encoding(commentary.and_then(Commentary::japanese));
             }
             Command::NewGame => self.queue(Job::NewGame),
             Command::Position(text) => {

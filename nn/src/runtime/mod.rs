@@ -77,10 +77,13 @@ fn session(
         .with_inter_threads(1)?
         .with_memory_pattern(settings.provider != Provider::DirectMl)?
         .with_execution_providers([settings.provider.dispatch(settings.device.into())])?;
+    // On Windows, the library fails on a path that the system's code page cannot spell. So it is
+    // given one only if it has to find other files.
     match &model.path {
-        // By path, so that weights in external files are found.
-        Some(path) => builder.commit_from_file(path),
-        None => builder.commit_from_memory(&model.bytes),
+        Some(path) if model.graph.initializers.iter().any(|tensor| tensor.is_external) => {
+            builder.commit_from_file(path)
+        }
+        _ => builder.commit_from_memory(&model.bytes),
     }
 }
 
