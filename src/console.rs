@@ -26,3 +26,14 @@ pub fn share_bar(message: &str) -> impl Fn(f32) + Sync + use<> {
 pub fn print(line: impl std::fmt::Display) -> Result<()> {
     Ok(anstream::stdout().lock().write_all(format!("{line}\n").as_bytes())?)
 }
+
+/// The same, in a batch whose real results are files: it goes on when the reader has gone.
+pub fn print_if_read(line: impl std::fmt::Display) -> Result<()> {
+    print(line).or_else(|error| if is_broken_pipe(&error) { Ok(()) } else { Err(error) })
+}
+
+/// Whether `error` says that nobody reads standard output any more.
+pub fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let cause = error.downcast_ref::<std::io::Error>();
+    cause.is_some_and(|cause| cause.kind() == std::io::ErrorKind::BrokenPipe)
+}

@@ -8,6 +8,8 @@ use shogi::Position;
 use shogi::record::{self, MAX_BYTES, Record};
 use shogi::text::excerpt;
 
+use crate::interrupt;
+
 const XZ_MAGIC: &[u8] = b"\xfd7zXZ\0";
 /// Twice the memory that unpacking `xz -9` takes.
 const XZ_KIB: u32 = 130 << 10;
@@ -95,6 +97,26 @@ pub fn position(words: &[String], ply: Option<usize>) -> Result<Position> {
     Ok(position)
 }
 
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Fails, before any work is done, if a file could not be written at `path`. It leaves nothing.
+pub fn try_output(path: &Path) -> Result<()> {
+    let attempt = || -> Result<()> {
+        match path.metadata() {
+            Ok(found) => ensure!(found.is_file(), "this is not a file"),
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
+            Err(error) => bail!(error),
+        }
+        let nearest = folder_of(path).ancestors().find(|folder| folder.exists());
+        let _writing = interrupt::WRITING.lock();
+        tempfile::tempfile_in(nearest.unwrap_or(Path::new(".")))?;
+        Ok(())
+    };
+    attempt().with_context(|| path.display().to_string())
+}
+
 /// Writes a whole file or none.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     write_with(path, &|file| file.write_all(content.as_ref()))
@@ -106,8 +128,7 @@ pub fn write_with(
     content: &dyn Fn(&mut dyn Write) -> std::io::Result<()>,
 ) -> Result<()> {
     let write = || -> Result<()> {
-        let folder =
-            path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let (folder, _writing) = (folder_of(path), interrupt::WRITING.lock());
         std::fs::create_dir_all(folder)?;
         // Opened as any file is, so that it gets the usual permissions.
         let mut partial =

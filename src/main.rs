@@ -8,9 +8,12 @@ mod explain;
 mod failures;
 mod files;
 mod flags;
+mod interrupt;
 mod mentions;
+mod named_page;
 mod namer;
 mod review;
+mod seal;
 mod selfplay;
 mod skill;
 mod sources;
@@ -96,13 +99,9 @@ fn main() -> ExitCode {
     // Silent unless asked: hosts never drain standard error.
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("KANSOSEN_LOG", "off")).init();
     match parse().and_then(run) {
-        Err(error)
-            if error
-                .downcast_ref::<io::Error>()
-                .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
-        {
+        Err(error) if !console::is_broken_pipe(&error) => {
             failures::complain(&error);
-            ExitCode::FAILURE
+            if interrupt::happened() { interrupt::EXIT_STATUS.into() } else { ExitCode::FAILURE }
         }
         _ => ExitCode::SUCCESS,
     }

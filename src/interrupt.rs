@@ -1,0 +1,50 @@
+//! Ctrl-C. The first asks a batch to stop and write what it has finished; the second ends it.
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Result, ensure};
+use engine::Control;
+use parking_lot::Mutex;
+
+/// What shells report for a program that Ctrl-C has ended.
+pub const EXIT_STATUS: u8 = 130;
+
+static CONTROL: LazyLock<Arc<Control>> = LazyLock::new(Arc::default);
+/// Held while a temporary file exists, so that a second Ctrl-C does not leave it behind.
+pub static WRITING: Mutex<()> = Mutex::new(());
+
+/// The error of a run that Ctrl-C has stopped.
+#[derive(Debug)]
+pub struct Interrupted;
+
+impl std::fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("interrupted; what was finished has been written")
+    }
+}
+
+/// From now on, the first Ctrl-C only sets the flag. Call it once.
+pub fn watch() -> Result<()> {
+    Ok(ctrlc::set_handler(|| {
+        if happened() {
+            let _no_file_is_open = WRITING.lock();
+            std::process::exit(EXIT_STATUS.into());
+        }
+        CONTROL.stop();
+    })?)
+}
+
+/// Stopped by Ctrl-C. A desk takes it whole, and a solver its `stop_flag`.
+pub fn control() -> &'static Arc<Control> {
+    &CONTROL
+}
+
+pub fn happened() -> bool {
+    CONTROL.is_stopped()
+}
+
+/// Fails with [`Interrupted`] after Ctrl-C.
+pub fn check() -> Result<()> {
+    ensure!(!happened(), Interrupted);
+    Ok(())
+}

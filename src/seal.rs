@@ -1,0 +1,86 @@
+//! The comment by which a later run knows a file as ours, what it is about, and that nobody has
+//! edited it. It is the file's second line: `Kansosen seal 1 SUBJECT CHECKSUM`.
+
+use std::io::Read;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+/// The 1 is this format's version.
+const WORDS: &str = "Kansosen seal 1";
+/// Far above any page of ours.
+const LARGEST: u64 = 256 << 20;
+
+/// What comes before and after a comment, in the file's own format.
+pub type Comment = [&'static str; 2];
+pub const HTML: Comment = ["<!-- ", " -->\n"];
+pub const KIF: Comment = ["# ", "\r\n"];
+
+/// Sixteen hex digits that stand for `bytes`, the same in every release.
+pub fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
+    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The first line with its ending, and the rest.
+fn split_line(bytes: &[u8]) -> (&[u8], &[u8]) {
+    bytes.split_at(bytes.iter().position(|&byte| byte == b'\n').map_or(bytes.len(), |at| at + 1))
+}
+
+/// `content` with a seal. `subject` is one word.
+pub fn apply(content: &[u8], subject: &str, [open, close]: Comment) -> Vec<u8> {
+    let (first, rest) = split_line(content);
+    let seal = format!("{open}{WORDS} {subject} {}{close}", fingerprint(content));
+    [first, seal.as_bytes(), rest].concat()
+}
+
+/// What is at a path.
+pub enum Found {
+    Nothing,
+    /// A file as we wrote it, here without its seal.
+    Ours(Vec<u8>),
+    /// Somebody else's, or edited, or about another subject.
+    Other,
+}
+
+/// The file's first `most` bytes; `None` if it is no plain file, or cannot be read.
+pub fn beginning(path: &Path, most: u64) -> Option<Vec<u8>> {
+    if !path.symlink_metadata().ok()?.is_file() {
+        return None;
+    }
+    let mut bytes = Vec::new();
+    std::fs::File::open(path).ok()?.take(most).read_to_end(&mut bytes).ok()?;
+    Some(bytes)
+}
+
+fn unsealed(sealed: &[u8], subject: &str) -> Option<Vec<u8>> {
+    let (first, rest) = split_line(sealed);
+    let content = [first, split_line(rest).1].concat();
+    let is_intact = [HTML, KIF].into_iter().any(|it| apply(&content, subject, it) == sealed);
+    is_intact.then_some(content)
+}
+
+pub fn examine(path: &Path, subject: &str) -> Found {
+    if path.symlink_metadata().is_err() {
+        return Found::Nothing;
+    }
+    // Most files that are in the way need not be read whole.
+    let head = beginning(path, 256).unwrap_or_default();
+    if !String::from_utf8_lossy(&head).contains(&format!("{WORDS} {subject} ")) {
+        return Found::Other;
+    }
+    let content = beginning(path, LARGEST).and_then(|sealed| unsealed(&sealed, subject));
+    content.map_or(Found::Other, Found::Ours)
+}
+
+#[test]
+fn any_changed_byte_breaks_the_seal() {
+    let content = b"first\r\nsecond\r\nthird\r\n";
+    let sealed = apply(content, "game", KIF);
+    assert_eq!(unsealed(&sealed, "game").unwrap(), content);
+    assert_eq!(unsealed(&sealed, "other"), None);
+    for at in 0..sealed.len() {
+        let mut edited = sealed.clone();
+        edited[at] ^= 1;
+        assert_eq!(unsealed(&edited, "game"), None, "byte {at}");
+    }
+}
