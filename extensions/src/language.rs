@@ -14,6 +14,9 @@ pub enum Language {
     /// With ▲７六歩.
     #[serde(rename = "ja")]
     Japanese,
+    /// The same, with 下手 and 上手 for the sides. See [`Language::for_record`].
+    #[serde(skip)]
+    JapaneseHandicap,
 }
 
 impl Language {
@@ -22,14 +25,36 @@ impl Language {
         if self == Self::English { english } else { japanese }
     }
 
+    /// The language as it is spoken of this game: with 下手 and 上手 if those are its sides.
+    pub fn for_record(self, record: &Record) -> Self {
+        if record.has_handicap_sides() { self.pick(self, Self::JapaneseHandicap) } else { self }
+    }
+
+    /// The same for a position, which shows a handicap by its missing pieces.
+    pub(crate) fn for_position(self, position: &Position) -> Self {
+        if position.is_handicap() { self.pick(self, Self::JapaneseHandicap) } else { self }
+    }
+
     /// Its notation.
     pub(crate) fn notation(self) -> Notation {
         self.pick(Notation::Western, Notation::Japanese)
     }
 
-    /// Black or 先手.
+    /// Black, 先手 or 下手.
     pub(crate) fn side(self, color: Color) -> &'static str {
-        self.pick(["Black", "White"], ["先手", "後手"])[color.to_index()]
+        let sides = match self {
+            Self::English => ["Black", "White"],
+            Self::Japanese => ["先手", "後手"],
+            Self::JapaneseHandicap => ["下手", "上手"],
+        };
+        sides[color.to_index()]
+    }
+
+    /// Our own Japanese text, with 先手 and 後手 as [`Language::side`] has them.
+    pub(crate) fn with_sides(self, text: &str) -> String {
+        Color::iter().fold(text.to_owned(), |text, color| {
+            text.replace(Self::Japanese.side(color), self.side(color))
+        })
     }
 
     /// A piece's name in prose.
@@ -61,15 +86,10 @@ pub(crate) fn percent(chance: f32) -> u32 {
 
 /// Our own text, with 下手 and 上手 for the sides if `position` is from a handicap game.
 pub(crate) fn for_handicap(text: String, position: &Position) -> String {
-    if position.is_handicap() {
-        text.replace("先手", "下手").replace("後手", "上手")
-    } else {
-        text
-    }
+    Language::Japanese.for_position(position).with_sides(&text)
 }
 
 /// A player's name, or their side's if the record gives none.
 pub(crate) fn player_name(record: &Record, color: Color, language: Language) -> String {
-    let side = || for_handicap(language.side(color).into(), &record.start());
-    record.player(color).map_or_else(side, str::to_owned)
+    record.player(color).unwrap_or_else(|| language.for_record(record).side(color)).to_owned()
 }

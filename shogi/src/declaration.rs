@@ -24,6 +24,17 @@ pub enum EnteringKingRule {
     Try,
 }
 
+/// What a declaration brings the side that makes it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Declared {
+    /// Every condition is met.
+    Win,
+    /// It has 24 to 30 points, under the 24-point rule.
+    Draw,
+    /// A condition is not met.
+    Loss,
+}
+
 fn points(kind: PieceType) -> u32 {
     match kind {
         PieceType::KING => 0,
@@ -59,20 +70,32 @@ impl Position {
 
     /// Whether the side to move wins by declaring now.
     pub fn can_declare(&self, rule: EnteringKingRule) -> bool {
+        self.declared(rule) == Declared::Win
+    }
+
+    /// What the side to move gets by declaring now.
+    pub fn declared(&self, rule: EnteringKingRule) -> Declared {
         use EnteringKingRule::*;
         let us = self.turn();
         if !self.king_has_entered(us) || self.in_check() {
-            return false;
+            return Declared::Loss;
         }
-        let target: u32 = match (rule, us) {
-            (None | Try, _) => return false,
-            (Points24 | Points24Handicap, _) => 31,
-            (Points27 | Points27Handicap, Color::Black) => 28,
-            (Points27 | Points27Handicap, Color::White) => 27,
+        let (to_draw, to_win) = match (rule, us) {
+            (None | Try, _) => return Declared::Loss,
+            (Points24 | Points24Handicap, _) => (24, 31),
+            (Points27 | Points27Handicap, Color::Black) => (28, 28),
+            (Points27 | Points27Handicap, Color::White) => (27, 27),
         };
         let handicap = matches!(rule, Points24Handicap | Points27Handicap) && us == Color::White;
         let (pieces, points) = self.entering_count(us);
-        pieces >= 10 && points + if handicap { self.missing_points() } else { 0 } >= target
+        let points = points + if handicap { self.missing_points() } else { 0 };
+        if pieces < 10 || points < to_draw {
+            Declared::Loss
+        } else if points < to_win {
+            Declared::Draw
+        } else {
+            Declared::Win
+        }
     }
 
     /// How many king moves `color` is, at the least, from winning by the try rule.

@@ -8,7 +8,7 @@ use shogi::{Place, Position};
 
 use crate::Language;
 use crate::explain::{Branch, Explanation, Source};
-use crate::language::{for_handicap, percent};
+use crate::language::percent;
 use crate::saliency::{Map, Method, Target};
 
 /// Orange above zero and blue below, which colour-blind readers can tell apart, over the board's wood.
@@ -36,11 +36,12 @@ impl Explanation {
 
     fn footer(&self, language: Language) -> String {
         let (judge, visits) = (&self.judge, self.assessment.visits());
+        let black = language.side(shogi::Color::Black);
         language.pick(
             format!(
-                "Judge: {judge}, {visits} nodes. Percentages in the tree are Black's win rate."
+                "Judge: {judge}, {visits} nodes. Percentages in the tree are {black}'s win rate."
             ),
-            format!("形勢判断: {judge}（{visits}ノード）。変化の数字は先手の勝率。"),
+            format!("形勢判断: {judge}（{visits}ノード）。変化の数字は{black}の勝率。"),
         )
     }
 
@@ -101,8 +102,9 @@ impl Branch {
                 percent(if mover == shogi::Color::Black { rate } else { 1.0 - rate })
             ),
             _ => {
-                let winner = language.side(if rate > 0.5 { mover } else { !mover });
-                for_handicap(winner.to_owned(), origin) + language.pick(" wins", "勝ち")
+                let winner = if rate > 0.5 { mover } else { !mover };
+                language.for_position(origin).side(winner).to_owned()
+                    + language.pick(" wins", "勝ち")
             }
         }
     }

@@ -79,6 +79,7 @@ impl Explanation {
     /// A whole SVG document.
     pub fn to_svg(&self, language: Language) -> String {
         let (position, mut body) = (&self.position, String::new());
+        let language = language.for_position(position);
         for square in (0..81).map(Square::from_index) {
             tile(&mut body, corner(square), CELL, self.heat(Place::Board(square)));
             position

@@ -31,7 +31,7 @@ fn cell(piece: Option<Piece>, language: Language) -> String {
 impl Explanation {
     /// The board, the sentences and the tree. The caller strips the colours if they are not wanted.
     pub fn to_terminal(&self, language: Language) -> String {
-        let position = &self.position;
+        let (position, language) = (&self.position, language.for_position(&self.position));
         let hand = |color: Color| {
             let held =
                 HAND_KINDS.into_iter().rev().filter(|&kind| position.in_hand(color, kind) > 0);

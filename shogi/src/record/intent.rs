@@ -19,6 +19,19 @@ pub enum FoulKind {
     Impossible,
 }
 
+impl FoulKind {
+    /// Its name in JSON, in English and in Japanese.
+    pub fn names(self) -> [&'static str; 3] {
+        match self {
+            Self::TwoPawns => ["two_pawns", "two pawns on a file", "二歩"],
+            Self::PawnDropMate => ["pawn_drop_mate", "mate by a dropped pawn", "打ち歩詰め"],
+            Self::KingInCheck => ["king_in_check", "the king is left in check", "王手放置"],
+            Self::DeadPiece => ["dead_piece", "the piece could never move again", "行き所のない駒"],
+            Self::Impossible => ["impossible", "no piece can move so", "指せない手"],
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub(super) struct Intent {
     /// `None` is 同: where the last move went.

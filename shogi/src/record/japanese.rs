@@ -27,6 +27,16 @@ pub(super) fn digit(c: char) -> Option<usize> {
     c.to_digit(10).map(|digit| digit as usize).filter(|&digit| digit > 0).or_else(kanji)
 }
 
+/// A count in ASCII digits, or up to 十九 in kanji.
+pub(super) fn number(text: &str) -> Option<usize> {
+    match text.chars().collect::<Vec<_>>()[..] {
+        ['十'] => Some(10),
+        ['十', ones] => Some(10 + digit(ones)?),
+        [ones] if !ones.is_ascii() => digit(ones),
+        _ => text.parse().ok(),
+    }
+}
+
 pub(super) fn square(file: usize, rank: usize) -> Option<Square> {
     let on_board = (1..=9).contains(&file) && (1..=9).contains(&rank);
     on_board.then(|| Square::from_index((file - 1) * 9 + rank - 1))

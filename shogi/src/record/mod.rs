@@ -18,6 +18,7 @@ mod japanese;
 mod jkf;
 mod kif;
 mod lines;
+mod outcome;
 mod players;
 mod write;
 
@@ -26,6 +27,11 @@ use file::{Games, is_blank};
 pub use file::{MAX_BYTES, RecordError, read};
 pub use intent::FoulKind;
 pub(crate) use intent::written;
+pub use outcome::{Outcome, Reason};
+pub use write::kif_extension;
+
+/// Black and White in an even game, and in a handicap game.
+const SIDES: [[&str; 2]; 2] = [["先手", "後手"], ["下手", "上手"]];
 
 /// An illegal move in a record.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -75,6 +81,9 @@ pub struct Record {
     nodes: Vec<Node>,
     /// KIF's last line, `まで…`.
     summary: Option<String>,
+    /// Its diagram calls the sides 下手 and 上手.
+    handicap_words: bool,
+    warnings: Vec<RecordError>,
 }
 
 impl Position {
@@ -104,7 +113,14 @@ impl Node {
 impl Record {
     fn empty(start: &Position) -> Self {
         let nodes = vec![Node::new(Action::Start)];
-        Self { headers: Vec::new(), start: start.sfen(), nodes, summary: None }
+        Self {
+            headers: Vec::new(),
+            start: start.sfen(),
+            nodes,
+            summary: None,
+            handicap_words: false,
+            warnings: Vec::new(),
+        }
     }
 
     fn append(&mut self, parent: usize, action: Action) -> usize {
@@ -127,6 +143,38 @@ impl Record {
     /// The first position.
     pub fn start(&self) -> Position {
         Position::of_diagram(&self.start).expect("it was a position")
+    }
+
+    /// The number of the first move: 4 after a diagram that says `手数＝3`.
+    pub fn first_move_number(&self) -> u32 {
+        self.start().move_number()
+    }
+
+    /// KIF's name for the start position: 平手, 二枚落ち. `None` for any other diagram.
+    pub fn handicap(&self) -> Option<&'static str> {
+        diagram::handicap_name(&self.start)
+    }
+
+    /// Whether the sides are 下手 and 上手: it is a handicap game, or the record calls them so.
+    pub fn has_handicap_sides(&self) -> bool {
+        let is_used = |side: &&str| {
+            self.headers.iter().any(|(key, _)| key == side)
+                || self.summary.as_ref().is_some_and(|summary| summary.contains(side))
+        };
+        self.handicap_words || SIDES[1].iter().any(is_used) || self.start().is_handicap()
+    }
+
+    /// What the reader passed over in this game, for the user to be told: a line of unknown
+    /// meaning, an unknown result, a rating that is no number. No move is among it.
+    pub fn warnings(&self) -> &[RecordError] {
+        &self.warnings
+    }
+
+    /// The seconds spent on each of [`Record::moves`], where the record gives them.
+    pub fn times(&self) -> Vec<Option<u32>> {
+        let nodes = self.line_from(0).skip(1).map(|index| &self.nodes[index]);
+        let moves = nodes.take_while(|node| matches!(node.action, Action::Move(_)));
+        moves.map(|node| node.time.map(|time| time.spent)).collect()
     }
 
     /// The main line, up to its end, a foul or a pass.

@@ -1,41 +1,74 @@
-//! Who played, how strong they are, and who won, from the many places where sites put that.
+//! Who played and how strong they are, from the many places where sites put that.
 
-use super::Record;
-use super::japanese::{digit, narrow};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::japanese::{narrow, number};
+use super::{Record, SIDES};
 use crate::Color;
 
-const SIDES: [[&str; 2]; 2] = [["先手", "下手"], ["後手", "上手"]];
+/// 三段, 女流2級, 3-Dan.
+const RANK: &str = r"(?:女流|アマ|プロ|奨励会|指導棋士|準|準棋士)? ?(初|十?[一二三四五六七八九]|十|\d{1,2})[- ]?(段|級|(?i:dan|kyu))";
+/// 竜王, 女流王位, 十七世名人, 三冠.
+const TITLE: &str = "(?:前|永世|名誉|女流|アマ|学生|十[一二三四五六七八九]世)*\
+    (?:竜王|龍王|名人|王位|王座|棋王|叡王|王将|棋聖|女王|清麗|白玲|倉敷藤花|[二三四五六七八2-8]冠)";
+const HONORIFIC: &str = "さん|くん|君|ちゃん|氏|様|先生|アマ|プロ|女流";
+const BRACKETS: &str = r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|〔[^〔〕]*〕";
 
-/// The rank that `text` ends with, and what comes before it. 初段 is 1, 1級 is 0, 2級 is -1.
-fn trailing_rank(text: &str) -> Option<(&str, i32)> {
-    let text = text.trim_end_matches([')', ' ']);
-    let units = [("段", true), ("dan", true), ("級", false), ("kyu", false)];
-    let (rest, dan) =
-        units.iter().find_map(|(unit, dan)| Some((text.strip_suffix(unit)?, *dan)))?;
-    let rest = rest.trim_end_matches(['-', ' ']);
-    let (name, number) = match rest.char_indices().next_back()? {
-        (at, '初') => (&rest[..at], 1),
-        (at, '十') => (&rest[..at], 10),
-        (at, last) if !last.is_ascii() => (&rest[..at], digit(last)? as i32),
-        _ => {
-            let name = rest.trim_end_matches(|c: char| c.is_ascii_digit());
-            (name, rest[name.len()..].parse().ok()?)
+/// One thing that stands before or after a name.
+static DRESS: LazyLock<Regex> = LazyLock::new(|| {
+    let before = format!("^(?:(?:{RANK}|{TITLE})[ ・]|{BRACKETS}|[▲△☗☖])");
+    let after = format!(r"(?:{RANK}|{TITLE}|{HONORIFIC}|{BRACKETS}| \d\d?[DKdk]| R\d{{3,4}})$");
+    Regex::new(&format!("{before}|{after}")).expect("a pattern")
+});
+
+/// No name is longer, and undressing takes time in the square of the length.
+const LONGEST_NAME: usize = 300;
+
+/// A name in one width, and the ranks, titles and remarks that stood round it.
+fn undress(name: &str) -> (String, Vec<String>) {
+    let (mut bare, mut dress) = (narrow(name).trim().to_owned(), Vec::new());
+    while bare.len() <= LONGEST_NAME
+        && let Some(found) = DRESS.find(&bare)
+    {
+        let rest = [&bare[..found.start()], &bare[found.end()..]].concat();
+        let rest = rest.trim_matches([' ', '・', ',']);
+        if rest.is_empty() {
+            break;
         }
-    };
-    (1..=30)
-        .contains(&number)
-        .then(|| (name.trim_end_matches(['(', ' ']), if dan { number } else { 1 - number }))
+        dress.push(found.as_str().to_owned());
+        bare = rest.to_owned();
+    }
+    (bare, dress)
 }
 
-/// `name(1500)`, as Shogi Club 24 writes it.
-fn trailing_rating(text: &str) -> Option<(&str, i32)> {
-    let (name, number) = text.strip_suffix(')')?.rsplit_once('(')?;
-    Some((name.trim_end(), number.trim_start_matches('R').parse().ok()?))
+/// The rank in `text`. 初段 is 1, 1級 is 0, 2級 is -1.
+fn rank_in(text: &str) -> Option<i32> {
+    static PATTERN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(&format!(r"{RANK}|\b(\d\d?)([DKdk])\b")).expect("a pattern"));
+    let (_, [count, unit]) = PATTERN.captures(text)?.extract();
+    let count = if count == "初" { 1 } else { number(count)? as i32 };
+    let is_dan = unit.starts_with(['段', 'd', 'D']);
+    (1..=30).contains(&count).then_some(if is_dan { count } else { 1 - count })
+}
+
+/// `1500`, `R1500`, `1,500` or `1500.4`. Not `1.500`, which is 1500 in some countries.
+fn rating_in(text: &str) -> Option<i32> {
+    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^R? ?(-?\d{1,2}[, ]\d{3}|-?\d{1,5})(\.\d+|) ?[点?]?$").expect("a pattern")
+    });
+    let text = narrow(text);
+    let (_, [whole, fraction]) = PATTERN.captures(text.trim())?.extract();
+    if whole.len() == 1 && fraction.len() == 4 {
+        return None;
+    }
+    whole.replace([',', ' '], "").parse().ok()
 }
 
 impl Record {
     fn of_side(&self, color: Color, suffix: &str) -> Option<&str> {
-        SIDES[color.to_index()].iter().find_map(|side| self.header(&format!("{side}{suffix}")))
+        SIDES.iter().find_map(|sides| self.header(&format!("{}{suffix}", sides[color.to_index()])))
     }
 
     /// A player's name as the record gives it.
@@ -43,53 +76,41 @@ impl Record {
         self.of_side(color, "")
     }
 
-    /// The name without a rank or rating, and in one width, so that it is the same in every game.
+    /// The name without a rank, rating, title, honorific or remark in brackets.
+    pub fn bare_name(&self, color: Color) -> Option<String> {
+        self.player(color).map(|name| undress(name).0).filter(|name| !name.is_empty())
+    }
+
+    /// The bare name without spaces or capitals, so that it is the same in every game.
     pub fn player_identity(&self, color: Color) -> Option<String> {
         self.player(color).map(Self::identity_of)
     }
 
     /// What [`Record::player_identity`] makes of `name`.
     pub fn identity_of(name: &str) -> String {
-        let name = narrow(name);
-        let bare = trailing_rank(&name).or_else(|| trailing_rating(&name)).map(|(bare, _)| bare);
-        bare.filter(|bare| !bare.is_empty()).unwrap_or(&name).replace(' ', "").to_lowercase()
+        undress(name).0.replace(' ', "").to_lowercase()
     }
 
-    /// A player's rating.
+    fn stated_rating(&self, color: Color) -> Option<&str> {
+        ["レート", "レーティング"].iter().find_map(|key| self.of_side(color, key))
+    }
+
+    /// A player's rating, from its own header or from `name(1500)`, as Shogi Club 24 writes it.
     pub fn rating(&self, color: Color) -> Option<i32> {
-        let stated = ["レート", "レーティング"].iter().find_map(|key| self.of_side(color, key));
-        let stated =
-            stated.and_then(|text| narrow(text).parse::<f64>().ok()).map(|rate| rate as i32);
-        stated.or_else(|| Some(trailing_rating(&narrow(self.player(color)?))?.1))
+        self.stated_rating(color).and_then(rating_in).or_else(|| {
+            let (_, dress) = undress(self.player(color)?);
+            dress.iter().find_map(|text| rating_in(text.trim_matches(['(', ')', '[', ']'])))
+        })
+    }
+
+    /// What the record gives as a player's rating, if that is no number.
+    pub fn unreadable_rating(&self, color: Color) -> Option<&str> {
+        self.stated_rating(color).filter(|text| rating_in(text).is_none())
     }
 
     /// A player's rank: 1 is 初段, 0 is 1級, -1 is 2級.
     pub fn rank(&self, color: Color) -> Option<i32> {
-        let places = [self.of_side(color, "段級"), self.player(color)];
-        places.into_iter().flatten().find_map(|text| Some(trailing_rank(&narrow(text))?.1))
-    }
-
-    /// KIF's name for the start position: 平手, 二枚落ち. `None` for a diagram.
-    pub fn handicap(&self) -> Option<&'static str> {
-        super::diagram::handicap_name(&self.start)
-    }
-
-    /// Who won, if the record says.
-    pub fn winner(&self) -> Option<Color> {
-        let end = self.end();
-        let summary = self.summary.as_deref().unwrap_or("");
-        let named = Color::iter()
-            .find(|color| SIDES[color.to_index()].iter().any(|side| summary.contains(side)));
-        match (self.ending(), named) {
-            _ if self.has_pass() => None,
-            _ if self.foul().is_some() || end.legal_moves().is_empty() => Some(!end.turn()),
-            (_, Some(color)) if summary.ends_with("勝ち") => Some(color),
-            (_, Some(color)) if summary.ends_with("負け") => Some(!color),
-            (Some("投了" | "切れ負け" | "時間切れ" | "反則負け" | "詰み" | "Time-up"), _) => {
-                Some(!end.turn())
-            }
-            (Some("反則勝ち" | "入玉勝ち" | "宣言勝ち"), _) => Some(end.turn()),
-            _ => None,
-        }
+        let stated = self.of_side(color, "段級").and_then(|text| rank_in(&narrow(text)));
+        stated.or_else(|| undress(self.player(color)?).1.iter().find_map(|text| rank_in(text)))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use encoding_rs::SHIFT_JIS;
+
 use super::intent::written;
 use super::{Action, Record, japanese, kif};
 use crate::notation::{KANJI_DIGITS, hand_in_kanji, short_kanji};
@@ -100,8 +102,8 @@ impl Record {
         }
     }
 
-    /// The record as a `.kif` file: Shift_JIS, or UTF-8 if Shift_JIS lacks one of its characters.
-    /// The first line says which.
+    /// The record as KIF: in Shift_JIS, with ▲△ for ☗☖, or in UTF-8 if Shift_JIS lacks another of
+    /// its characters. The first line says which, and so must the file's [`kif_extension`].
     pub fn to_kif(&self) -> Vec<u8> {
         let (mut text, mut position, mut pending) = (String::new(), self.start(), Vec::new());
         self.write_headers(&mut text);
@@ -118,10 +120,15 @@ impl Record {
         let whole = |encoding| {
             format!("#KIF version=2.0 encoding={encoding}\n{text}").replace('\n', "\r\n")
         };
-        let shift_jis = whole("Shift_JIS");
-        match encoding_rs::SHIFT_JIS.encode(&shift_jis) {
-            (bytes, _, false) => bytes.into_owned(),
-            _ => whole("UTF-8").into_bytes(),
-        }
+        let plain = whole("Shift_JIS").replace('☗', "▲").replace('☖', "△");
+        let (bytes, ..) = SHIFT_JIS.encode(&plain);
+        // The encoder changes a few characters without a word: ¥ would come back as a backslash.
+        if SHIFT_JIS.decode(&bytes).0 == plain { bytes.into() } else { whole("UTF-8").into() }
     }
+}
+
+/// The extension for what [`Record::to_kif`] gave: `kif`, or `kifu` for UTF-8. Other programs
+/// tell the encoding by it.
+pub fn kif_extension(kif: &[u8]) -> &'static str {
+    if str::from_utf8(kif).is_ok() { "kifu" } else { "kif" }
 }

@@ -7,7 +7,7 @@ use shogi::{Color, Move, Position};
 
 use super::Remark;
 use crate::Language;
-use crate::language::{for_handicap, percent};
+use crate::language::percent;
 
 /// The most moves quoted from one line.
 const QUOTED: usize = 5;
@@ -35,6 +35,6 @@ fn passed(position: &Position) -> Position {
 pub(super) fn say(remark: &Remark, position: &Position, language: Language) -> String {
     match language {
         Language::English => english::say(remark, position),
-        Language::Japanese => for_handicap(japanese::say(remark, position), position),
+        _ => language.for_position(position).with_sides(&japanese::say(remark, position)),
     }
 }
