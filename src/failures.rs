@@ -2,7 +2,10 @@
 
 use std::io::Write;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use shogi::record::RecordError;
+
+use crate::sources::Game;
 
 /// The end of a batch whose failures have each been reported already.
 #[derive(Debug)]
@@ -41,4 +44,14 @@ pub fn complain(error: &anyhow::Error) {
         let text = format!("{error:#}").replace(char::is_control, " ");
         let _ = writeln!(std::io::stderr(), "kansosen: {text}");
     }
+}
+
+/// Says on standard error what the reader passed over in a game, and returns the same lines.
+pub fn warn_about(game: &Game) -> Vec<String> {
+    let say = |warning: &RecordError| {
+        let text = format!("{}:{}: {}", game.path.display(), warning.line, warning.cause);
+        complain(&anyhow!("warning: {text}"));
+        text
+    };
+    game.record.warnings().iter().map(say).collect()
 }

@@ -101,6 +101,14 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Fails if files could not be written in `folder`, which need not exist yet.
+pub fn try_folder(folder: &Path) -> Result<()> {
+    let nearest = folder.ancestors().find(|folder| folder.exists());
+    let _writing = interrupt::WRITING.lock();
+    tempfile::tempfile_in(nearest.unwrap_or(Path::new(".")))?;
+    Ok(())
+}
+
 /// Fails, before any work is done, if a file could not be written at `path`. It leaves nothing.
 pub fn try_output(path: &Path) -> Result<()> {
     let attempt = || -> Result<()> {
@@ -109,10 +117,7 @@ pub fn try_output(path: &Path) -> Result<()> {
             Err(error) if error.kind() == std::io::ErrorKind::NotFound => {}
             Err(error) => bail!(error),
         }
-        let nearest = folder_of(path).ancestors().find(|folder| folder.exists());
-        let _writing = interrupt::WRITING.lock();
-        tempfile::tempfile_in(nearest.unwrap_or(Path::new(".")))?;
-        Ok(())
+        try_folder(folder_of(path))
     };
     attempt().with_context(|| path.display().to_string())
 }

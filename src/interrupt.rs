@@ -23,15 +23,20 @@ impl std::fmt::Display for Interrupted {
     }
 }
 
-/// From now on, the first Ctrl-C only sets the flag. Call it once.
+fn on_ctrl_c() {
+    if happened() {
+        let _no_file_is_open = WRITING.lock();
+        std::process::exit(EXIT_STATUS.into());
+    }
+    CONTROL.stop();
+}
+
+/// From now on, the first Ctrl-C only sets the flag.
 pub fn watch() -> Result<()> {
-    Ok(ctrlc::set_handler(|| {
-        if happened() {
-            let _no_file_is_open = WRITING.lock();
-            std::process::exit(EXIT_STATUS.into());
-        }
-        CONTROL.stop();
-    })?)
+    match ctrlc::set_handler(on_ctrl_c) {
+        Ok(()) | Err(ctrlc::Error::MultipleHandlers) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
 }
 
 /// Stopped by Ctrl-C. A desk takes it whole, and a solver its `stop_flag`.

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::files;
-use crate::seal::{self, Found};
+use crate::{files, seal};
 
 const SUBJECT: &str = "report";
 
@@ -19,19 +18,15 @@ fn is_from_first_release(beginning: &[u8]) -> bool {
 
 /// Whether nothing would be lost by writing a page at `path`.
 pub fn is_free(path: &Path) -> bool {
-    !matches!(seal::examine(path, SUBJECT), Found::Other)
+    seal::may_replace(path, SUBJECT)
         || seal::beginning(path, 64 << 10)
             .is_some_and(|bytes| bytes.is_empty() || is_from_first_release(&bytes))
 }
 
-/// Fails, before any work is done, if [`write`] would.
+/// Fails, before any work is done, if [`write()`] would.
 pub fn try_first(path: &Path) -> Result<()> {
     files::try_output(path)?;
-    ensure!(
-        is_free(path),
-        "{}: this would overwrite a file that Kansosen did not write, or that has been edited",
-        path.display()
-    );
+    ensure!(is_free(path), seal::refusal(path));
     Ok(())
 }
 

@@ -72,6 +72,23 @@ pub fn examine(path: &Path, subject: &str) -> Found {
     content.map_or(Found::Other, Found::Ours)
 }
 
+/// Whether nothing would be lost by writing about `subject` at `path`.
+pub fn may_replace(path: &Path, subject: &str) -> bool {
+    !matches!(examine(path, subject), Found::Other)
+}
+
+/// The error for a file that may not be replaced.
+pub fn refusal(path: &Path) -> anyhow::Error {
+    anyhow::anyhow!(
+        "{}: this would overwrite a file that Kansosen did not write, or that has been edited",
+        path.display()
+    )
+}
+
+pub fn ensure_may_replace(path: &Path, subject: &str) -> anyhow::Result<()> {
+    if may_replace(path, subject) { Ok(()) } else { Err(refusal(path)) }
+}
+
 #[test]
 fn any_changed_byte_breaks_the_seal() {
     let content = b"first\r\nsecond\r\nthird\r\n";

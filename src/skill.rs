@@ -1,17 +1,19 @@
 //! `kansosen skill`.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use extensions::skill::{self, Cohorts, Rules};
+use extensions::skill::{self, Cohorts, Rules, Study};
 use serde_json::json;
 use shogi::record::Record;
 
 use crate::console::{print, share_bar};
-use crate::failures::Failures;
+use crate::failures::{Failures, warn_about};
 use crate::flags::{JudgeArgs, OptionArgs, OutputArgs, assignment, cores};
-use crate::{files, sources};
+use crate::namer::Namer;
+use crate::{files, interrupt, named_page, seal, sources};
 
 /// Enough to find the mistakes that lose 10 points, at a few seconds a game.
 const MISTAKE_NODES: u64 = 150;
@@ -71,25 +73,64 @@ pub struct EstimateArgs {
     /// Record files or folders
     #[arg(required = true)]
     games: Vec<PathBuf>,
-    /// Rules from `skill learn` [default: amateur, professional and engine]
+    /// Rules from `skill learn` [default: amateur and professional]
     #[arg(long)]
     rules: Option<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
+    #[command(flatten)]
+    options: OptionArgs,
 }
 
-/// The readable games under `paths`, none of which may be one of the `outputs`.
-fn collect(paths: &[PathBuf], outputs: [&Path; 2], failures: &mut Failures) -> Result<Vec<Record>> {
-    let games: Vec<_> =
-        sources::games(paths).into_iter().filter_map(|game| failures.note(game)).collect();
-    for file in games.chunk_by(|a, b| a.path == b.path).map(|games| &games[0].path) {
-        ensure!(
-            outputs.iter().all(|out| !files::is_same_file(out, file)),
-            "--out would overwrite {}",
-            file.display()
-        );
+/// The readable games under `paths`.
+fn collect(paths: &[PathBuf], failures: &mut Failures) -> Vec<Record> {
+    let games = sources::games(paths).filter_map(|game| failures.note(game));
+    games.inspect(|game| _ = warn_about(game)).map(|game| game.record).collect()
+}
+
+/// Fails if `path` cannot be written, or holds something that does not start as ours would.
+fn try_output(path: &Path, start: &str) -> Result<()> {
+    files::try_output(path)?;
+    let is_ours = |found: Vec<u8>| found.is_empty() || found == start.as_bytes();
+    let is_free = !path.exists() || seal::beginning(path, start.len() as u64).is_some_and(is_ours);
+    ensure!(is_free, seal::refusal(path));
+    Ok(())
+}
+
+/// Tries every output before the work, and returns the page's path.
+fn try_outputs(args: &LearnArgs) -> Result<PathBuf> {
+    try_output(&args.out, Rules::JSON_START)?;
+    if let Some(folder) = &args.export {
+        for (name, start) in Study::EXPORT_STARTS {
+            try_output(&folder.join(name), start)?;
+        }
     }
-    Ok(games.into_iter().map(|game| game.record).collect())
+    let is_html = args.out.extension().is_some_and(|ending| ending == "html");
+    let name = if is_html { args.out.file_name() } else { args.out.file_stem() };
+    let (folder, name) = (args.out.parent().unwrap_or(Path::new("")), name.unwrap_or_default());
+    let mut namer = Namer::sparing([args.out.as_path()]);
+    let [page] = namer.claim(folder, &name.to_string_lossy(), [".html"], named_page::is_free);
+    Ok(page)
+}
+
+/// Fails once Ctrl-C has been pressed, so that a long file is given up.
+struct UntilInterrupted<'a>(&'a mut dyn Write);
+
+impl Write for UntilInterrupted<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        interrupt::check().map_err(io::Error::other)?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+fn export(study: &Study, folder: &Path) -> Result<()> {
+    study.export(|name, content| {
+        files::write_with(&folder.join(name), &|file| content(&mut UntilInterrupted(file)))
+    })
 }
 
 fn split<'a>(args: &LearnArgs, by: Split, records: &'a [Record]) -> Result<Cohorts<'a>> {
@@ -116,24 +157,19 @@ fn split<'a>(args: &LearnArgs, by: Split, records: &'a [Record]) -> Result<Cohor
 
 fn learn(args: &LearnArgs) -> Result<()> {
     let (language, mut failures) = (args.output.language(), Failures::default());
-    let page_path = if args.out.extension().is_some_and(|ending| ending == "html") {
-        args.out.with_added_extension("html")
-    } else {
-        args.out.with_extension("html")
-    };
-    let (outputs, mut classes) =
-        ([args.out.as_path(), &page_path], Vec::<(String, Vec<Record>)>::new());
+    let page_path = try_outputs(args)?;
+    let threads = args.options.over(&[("Threads", cores())])?.settings().threads;
+    let mut classes = Vec::<(String, Vec<Record>)>::new();
     for (name, path) in &args.classes {
-        let mut records = collect(&[path.into()], outputs, &mut failures)?;
+        let mut records = collect(&[path.into()], &mut failures);
         match classes.iter_mut().find(|(known, _)| known == name) {
             Some((_, known)) => known.append(&mut records),
             None => classes.push((name.clone(), records)),
         }
     }
-    let records = collect(&args.games, outputs, &mut failures)?;
+    let records = collect(&args.games, &mut failures);
     let cohorts =
         args.by.map_or_else(|| Ok(Cohorts::given(&classes)), |by| split(args, by, &records))?;
-    let threads = args.options.over(&[("Threads", cores())])?.settings().threads;
     let study = skill::learn(
         cohorts,
         args.moves as usize,
@@ -141,15 +177,15 @@ fn learn(args: &LearnArgs) -> Result<()> {
         &share_bar(language.pick("Learning", "学習中")),
     )?;
 
+    interrupt::watch()?;
     files::write(&args.out, study.rules().to_json())?;
-    files::write(
+    let report = study.to_report(language, usize::MAX);
+    named_page::write(
         &page_path,
-        study
-            .to_report(language, usize::MAX)
-            .to_html(language.pick("Rules", "指し手の規則"), language),
+        &report.to_html(language.pick("Rules", "指し手の規則"), language),
     )?;
     if let Some(folder) = &args.export {
-        study.export(|name, content| files::write_with(&folder.join(name), content))?;
+        failures.note(export(&study, folder));
     }
     if args.output.json {
         let mut document = study.to_json(language);
@@ -168,6 +204,7 @@ fn learn(args: &LearnArgs) -> Result<()> {
 }
 
 fn estimate(args: &EstimateArgs) -> Result<()> {
+    args.options.over(&[])?;
     let read = |path: &PathBuf| {
         Rules::from_json(&shogi::text::decode(&files::read(path)?))
             .with_context(|| path.display().to_string())
@@ -175,7 +212,8 @@ fn estimate(args: &EstimateArgs) -> Result<()> {
     let rules = args.rules.as_ref().map_or_else(|| Ok(Rules::shipped()), read)?;
     let (language, mut failures, mut listed) =
         (args.output.language(), Failures::default(), Vec::new());
-    for game in sources::games(&args.games).into_iter().filter_map(|game| failures.note(game)) {
+    for game in sources::games(&args.games).filter_map(|game| failures.note(game)) {
+        warn_about(&game);
         let estimate = rules.estimate(&game.record)?;
         if args.output.json {
             let mut fields = estimate.to_json(language);

@@ -4,17 +4,19 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
+use shogi::Color;
 use shogi::record::Record;
 
-use crate::files;
+use crate::{files, seal};
 
-const RECORDS: [&str; 10] =
-    ["kif", "kifu", "ki2", "ki2u", "csa", "jkf", "sfen", "usi", "jsonl", "xz"];
+const RECORDS: [&str; 12] =
+    ["kif", "kifu", "ki2", "ki2u", "csa", "jkf", "psn", "pgn", "sfen", "usi", "jsonl", "xz"];
 /// In a folder, such a file is passed over if it holds no game.
 const PERHAPS_RECORDS: [&str; 2] = ["txt", "json"];
 const DEEPEST_FOLDER: usize = 32;
 
 /// One game, and where it came from.
+#[derive(Clone)]
 pub struct Game {
     pub record: Record,
     pub path: PathBuf,
@@ -30,77 +32,119 @@ fn has_extension(path: &Path, known: &[&str]) -> bool {
 }
 
 fn stem(path: &Path) -> String {
-    let name = path.file_stem().filter(|_| path != Path::new("-"));
-    name.map_or("game".into(), |name| name.to_string_lossy().into_owned())
+    match path.file_stem() {
+        Some(name) if path != Path::new("-") => name.to_string_lossy().into_owned(),
+        _ => "game".into(),
+    }
+}
+
+/// A word that tells one game from another: its start, moves, players and date. A review's KIF
+/// has the same as its source, whatever has become of the comments, spaces and marks.
+pub fn identity(record: &Record) -> String {
+    let moves: Vec<String> = record.moves().into_iter().map(|mv| mv.to_usi()).collect();
+    let headers =
+        [record.player(Color::Black), record.player(Color::White), record.header("開始日時")];
+    let letters =
+        |text: Option<&str>| text.unwrap_or("").replace(|c: char| !c.is_alphanumeric(), "");
+    let parts = [record.start().sfen(), moves.join(" "), headers.map(letters).join("\n")];
+    seal::fingerprint(parts.join("\n"))
 }
 
 /// The games of one file, whose content has been read as `records`.
-pub fn named(path: &Path, records: Vec<Result<Record>>) -> Vec<Result<Game>> {
-    let (stem, digits) = (stem(path), records.len().to_string().len());
-    let several = records.len() > 1;
-    let name =
-        |number: usize| if several { format!("{stem}-{number:0digits$}") } else { stem.clone() };
-    (1..)
-        .zip(records)
-        .map(|(number, record)| {
-            Ok(Game {
-                record: record?,
-                path: path.into(),
-                number: several.then_some(number),
-                name: name(number),
-            })
+pub fn named(
+    path: &Path,
+    records: Vec<Result<Record>>,
+) -> impl Iterator<Item = Result<Game>> + use<> {
+    let (path, stem) = (path.to_owned(), stem(path));
+    let (several, digits) = (records.len() > 1, records.len().to_string().len());
+    (1..).zip(records).map(move |(number, record)| {
+        Ok(Game {
+            record: record?,
+            path: path.clone(),
+            number: several.then_some(number),
+            name: if several { format!("{stem}-{number:0digits$}") } else { stem.clone() },
         })
-        .collect()
+    })
 }
 
-fn in_folder(folder: &Path) -> Vec<Result<Game>> {
+/// The files that may hold games, and what kept the walk from finding others.
+fn files_in(folder: &Path) -> (Vec<PathBuf>, Vec<anyhow::Error>) {
     let walk = walkdir::WalkDir::new(folder)
-        .max_depth(DEEPEST_FOLDER)
+        .max_depth(DEEPEST_FOLDER + 1)
         .follow_links(true)
         .sort_by_file_name();
     let visible = walk.into_iter().filter_entry(|entry| {
         entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
     });
-    let (mut paths, mut games) = (Vec::new(), Vec::new());
+    let (mut paths, mut errors) = (Vec::new(), Vec::new());
     for entry in visible {
         match entry {
             Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
+            Ok(entry) if entry.file_type().is_dir() && entry.depth() > DEEPEST_FOLDER => {
+                let path = entry.path().display();
+                errors.push(anyhow!("{path}: deeper than the limit of {DEEPEST_FOLDER} folders"));
+            }
             Ok(_) => {}
-            Err(error) => games.push(Err(anyhow!("{error}"))),
+            Err(error) => errors.push(anyhow!("{error}")),
         }
     }
     paths.retain(|path| has_extension(path, &RECORDS) || has_extension(path, &PERHAPS_RECORDS));
-    let stems: HashSet<(Option<&Path>, String)> =
-        paths.iter().map(|path| (path.parent(), stem(path))).collect();
-    // Our own output is not a new game while its source is there.
-    let is_copy = |path: &Path| {
-        let stem = stem(path);
-        let Some(name) = stem.strip_suffix(".review") else { return false };
-        let unnumbered = name
-            .rsplit_once('-')
-            .filter(|(_, number)| number.parse::<u32>().is_ok())
-            .map(|(name, _)| name);
-        [Some(name), unnumbered]
-            .into_iter()
-            .flatten()
-            .any(|name| stems.contains(&(path.parent(), name.to_owned())))
-    };
-    for path in paths.iter().filter(|path| !is_copy(path)) {
-        let records = files::records(path);
-        if has_extension(path, &RECORDS) || records.iter().any(Result::is_ok) {
-            games.extend(named(path, records));
-        }
-    }
-    if games.is_empty() {
-        games.push(Err(anyhow!("{}: no game record in this folder", folder.display())));
-    }
-    games
+    (paths, errors)
 }
 
-/// Every game under `paths`, or what is wrong with it. `-` is standard input.
-pub fn games(paths: &[PathBuf]) -> Vec<Result<Game>> {
-    let of = |path: &PathBuf| {
-        if path.is_dir() { in_folder(path) } else { named(path, files::records(path)) }
+fn is_review(path: &Path) -> bool {
+    has_extension(path, &["kif", "kifu"]) && stem(path).ends_with(".review")
+}
+
+/// `NAME.review.kif`, `NAME-2.review.kif` and `NAME-2-3.review.kif` may all come from `NAME`.
+fn has_source_beside(review: &Path, stems: &HashSet<(PathBuf, String)>) -> bool {
+    let stem = stem(review);
+    let mut names = std::iter::successors(stem.strip_suffix(".review"), |name| {
+        let (rest, number) = name.rsplit_once('-')?;
+        number.parse::<u32>().is_ok().then_some(rest)
+    });
+    names.any(|name| stems.contains(&(files::folder_of(review).into(), name.into())))
+}
+
+/// A review is no new game: not if its game is in the folder too, nor in a subfolder `out`.
+fn in_folder(folder: &Path, out: Option<&Path>) -> impl Iterator<Item = Result<Game>> + use<> {
+    let (mut paths, errors) = files_in(folder);
+    let stems = paths.iter().map(|path| (files::folder_of(path).into(), stem(path))).collect();
+    let is_in_out = |path: &Path| {
+        let parent = files::folder_of(path);
+        out.is_some_and(|out| files::is_same_file(out, parent) && !files::is_same_file(out, folder))
     };
-    paths.iter().flat_map(of).collect()
+    paths.retain(|path| !is_review(path) || !(has_source_beside(path, &stems) || is_in_out(path)));
+    paths.sort_by_key(|path| is_review(path));
+    let has_reviews = paths.last().is_some_and(|path| is_review(path));
+    let games = paths.into_iter().flat_map(|path| {
+        let mut records = files::records(&path);
+        if !has_extension(&path, &RECORDS) && records.iter().all(Result::is_err) {
+            records.clear();
+        }
+        named(&path, records)
+    });
+    let mut seen = HashSet::new();
+    let new_games = games.filter(move |game| match game {
+        Ok(game) if has_reviews => seen.insert(identity(&game.record)) || !is_review(&game.path),
+        _ => true,
+    });
+    let mut all = errors.into_iter().map(Err).chain(new_games);
+    let none = || Err(anyhow!("{}: no game record in this folder", folder.display()));
+    [all.next().unwrap_or_else(none)].into_iter().chain(all)
+}
+
+/// Every game under `path`, or what is wrong with it. `-` is standard input. A file is read when
+/// its turn comes. `out` is where reviews are written.
+pub fn games_at(path: &Path, out: Option<&Path>) -> Box<dyn Iterator<Item = Result<Game>>> {
+    if path.is_dir() {
+        Box::new(in_folder(path, out))
+    } else {
+        Box::new(named(path, files::records(path)))
+    }
+}
+
+/// The same, under each of `paths`.
+pub fn games(paths: &[PathBuf]) -> impl Iterator<Item = Result<Game>> + use<> {
+    Vec::from(paths).into_iter().flat_map(|path| games_at(&path, None))
 }

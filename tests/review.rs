@@ -96,3 +96,59 @@ fn a_players_page_has_their_missed_mates() {
     assert!(text(&folder.path().join("A.player.html")).contains("Right: G*52 mates."));
     assert!(kansosen(&arguments("nobody"), SLIPS).unwrap_err().contains("no game is nobody's"));
 }
+
+/// The review of `record` as JSON, and the data of its page.
+fn reviewed(record: &str, nodes: u32) -> (Value, Value) {
+    let folder = tempfile::tempdir().unwrap();
+    let (out, nodes) = (folder.path().to_str().unwrap(), format!("--nodes={nodes}"));
+    let found = documents(&["review", "--json", "--lang=ja", "--out", out, &nodes], record);
+    let page = text(&folder.path().join("game.html"));
+    let data = page.split_once(r#"id="data">"#).unwrap().1.split_once("</script>").unwrap().0;
+    (found[0]["games"][0].clone(), serde_json::from_str(data).unwrap())
+}
+
+#[test]
+fn giving_a_bishop_away_at_six_pieces_is_a_blunder() {
+    let (game, page) = reviewed("手合割：六枚落ち\n△７二金 ▲７六歩 △３二金 ▲３三角成 △同金", 100);
+    assert_eq!(game["moves"][3]["label"], "blunder", "{game}");
+    assert!(game["moves"][1]["label"].is_null(), "{game}");
+    assert_eq!(page["sides"], json!(["下手", "上手"]));
+    assert!(!page.to_string().contains("先手") && !page.to_string().contains("後手"));
+}
+
+#[test]
+fn a_page_keeps_the_times_and_the_reason_for_a_loss() {
+    let moves = "1 ２六歩(27) (0:07/00:00:07)\n2 ８四歩(83) (61:05/01:01:05)\n3 切れ負け\n";
+    let (game, page) = reviewed(&format!("手合割：平手\n{moves}"), 1);
+    assert_eq!((&game["moves"][1]["seconds"], &game["reason"]), (&json!(3665), &json!("time")));
+    assert_eq!([&page["moves"][0]["time"], &page["moves"][1]["time"]], ["0:07", "1:01:05"]);
+    assert!(page["facts"].to_string().contains("2手で後手の勝ち（先手の時間切れ）。"));
+}
+
+#[test]
+fn moves_keep_their_numbers() {
+    let (game, page) = reviewed("sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G2r2b3g4s4n4l17p 41 moves G*5b", 1);
+    assert_eq!([&game["moves"][0]["number"], &page["first"]], [41, 41]);
+    assert!(page["facts"].to_string().contains("41手で先手の勝ち"));
+}
+
+#[test]
+fn a_move_has_one_score_in_the_tree_and_the_quiz() {
+    let (_, page) = reviewed(GAME, 60);
+    let percent = |text: &Value| -> u32 {
+        let before = text.as_str().unwrap().rsplit_once('%').unwrap().0;
+        before.rsplit(|c: char| !c.is_ascii_digit()).next().unwrap().parse().unwrap()
+    };
+    let mut compared = 0;
+    for (index, played) in page["moves"].as_array().unwrap().iter().enumerate() {
+        let branches = played["tree"].as_array().into_iter().flatten();
+        for branch in branches.filter(|branch| branch["pass"] == false) {
+            // The tree gives Black's win rate, and the quiz the mover's.
+            let black = percent(&branch["verdict"]);
+            let answer = &played["quiz"][branch["steps"][0][0].as_str().unwrap()];
+            assert_eq!(percent(&answer["text"]), [black, 100 - black][index % 2]);
+            compared += 1;
+        }
+    }
+    assert!(compared > 2);
+}

@@ -1,7 +1,7 @@
 // The parts of a report: headings, text, tables, links and boards.
 
-function figure({ sfen, caption, flipped, lines, marks, arrow, quiz }) {
-  const viewer = new Viewer(data.sides || [t("Black", "先手"), t("White", "後手")]);
+function figure({ sfen, caption, flipped, handicap, lines, marks, arrow, quiz }) {
+  const viewer = new Viewer(handicap ? data.handicap_sides : data.sides);
   const position = parseSfen(sfen);
   const view = { position, marks: Object.fromEntries(marks), arrows: arrow ? [[arrow, "better"]] : [] };
   const listed = el("div", "lines", ...lines.map(({ title, steps }) => el("p", "", title && el("b", "", title + " "), viewer.moves(position, steps))));

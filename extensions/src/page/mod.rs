@@ -5,7 +5,7 @@
 
 mod report;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use shogi::{Move, Position};
 
@@ -14,11 +14,13 @@ pub(crate) use report::Block;
 pub use report::Report;
 
 /// A position to show, with lines to play out on it.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Board {
     pub(crate) sfen: String,
     pub(crate) caption: String,
     pub(crate) flipped: bool,
+    /// Its sides are called 下手 and 上手.
+    pub(crate) handicap: bool,
     /// Each has a `title` and `steps`.
     pub(crate) lines: Vec<Value>,
     /// Squares to point out, with a letter for each.
@@ -35,6 +37,7 @@ impl Board {
             sfen: position.sfen(),
             caption,
             flipped: false,
+            handicap: position.is_handicap(),
             lines: Vec::new(),
             marks: Vec::new(),
             arrow: None,
@@ -94,4 +97,9 @@ pub(crate) fn html(title: &str, language: Language, script: &str, mut data: Valu
         ]
         .concat(),
     )
+}
+
+/// The JSON that [`html`] put into a page.
+pub(crate) fn data_in(page: &str) -> Option<&str> {
+    Some(page.split_once(r#"id="data">"#)?.1.split_once("</script>")?.0)
 }

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::json;
+use shogi::Color;
 
 use super::{Board, html};
 use crate::Language;
@@ -56,7 +57,11 @@ impl Report {
     /// As a page.
     pub fn to_html(&self, title: &str, language: Language) -> String {
         let script = "document.body.append(el('main', 'document', el('h1', '', data.title), ...data.blocks.map(block)));";
-        html(title, language, script, json!({ "blocks": self.0 }))
+        let [sides, handicap_sides] =
+            [language, language.pick(language, Language::JapaneseHandicap)]
+                .map(|language| [Color::Black, Color::White].map(|color| language.side(color)));
+        let data = json!({ "blocks": self.0, "sides": sides, "handicap_sides": handicap_sides });
+        html(title, language, script, data)
     }
 
     /// As text for a terminal, on which nothing from a record can act.

@@ -1,7 +1,7 @@
 // The review. `ply` moves have been played on the board; move n leads from position n - 1 to n.
 
 const MARKS = { inaccuracy: "?!", dubious: "?", mistake: "??", blunder: "???" };
-const { moves, positions, moments, sides } = data;
+const { moves, positions, moments, sides, first } = data;
 const boards = [parseSfen(data.start)];
 for (const move of moves) boards.push(afterMove(boards.at(-1), move.step[0]));
 
@@ -12,7 +12,8 @@ const panel = el("section", "panel");
 const percent = (rate) => (rate > 0 && rate < 1 ? Math.min(99, Math.max(1, Math.round(rate * 100))) : rate * 100) + "%";
 const moverRate = (index, at) => (boards[index].black ? positions[at].rate : 1 - positions[at].rate);
 const mark = (move) => MARKS[move.label] || (move.slip ? "#" : "");
-const number = (index) => t(`${index + 1}. `, `${index + 1}手目 `);
+const number = (index) => t(`${first + index}. `, `${first + index}手目 `);
+const thought = ({ time }) => time && el("span", "fall time", t("time ", "消費時間 ") + time);
 // A move that has sentences is shown before it is played, beside the better one.
 const goToMove = (index) => go(moves[index].sentences ? index : index + 1);
 
@@ -46,7 +47,8 @@ function explanation(index) {
   const [move, origin] = [moves[index], boards[index]];
   return [
     el("h2", "", number(index), move.step[1], ...move.names.map((name) => el("span", `label ${move.label || "mistake"}`, name)),
-      el("span", "fall", t("win rate ", "勝率 ") + `${percent(moverRate(index, index))} → ${percent(moverRate(index, index + 1))}`)),
+      el("span", "fall", t("win rate ", "勝率 ") + `${percent(moverRate(index, index))} → ${percent(moverRate(index, index + 1))}`), thought(move)),
+    move.levelled && el("p", "levelled", t("Allowing for the handicap: ", "手合いの差を割り引くと ") + move.levelled.map(percent).join(" → ")),
     ply === index && el("p", "key",
       el("span", "swatch played"), t("Played ", "本譜 ") + move.step[1],
       move.better && el("span", "swatch better"), move.better && t("Better ", "最善 ") + move.better[1],
@@ -60,7 +62,7 @@ function explanation(index) {
 function standing() {
   const { rate, basis, visits, pv, threat } = positions[ply];
   return [
-    el("h2", "", ply ? number(ply - 1) + moves[ply - 1].step[1] : t("Start", "開始局面")),
+    el("h2", "", ply ? number(ply - 1) + moves[ply - 1].step[1] : t("Start", "開始局面"), ply > 0 && thought(moves[ply - 1])),
     el("p", "sentence", badge(basis, visits), " ", t(`${sides[0]} ${percent(rate)}, ${sides[1]} ${percent(1 - rate)}`, `勝率は${sides[0]}${percent(rate)}、${sides[1]}${percent(1 - rate)}`)),
     threat && sentence(boards[ply], threat),
     pv.length > 0 && el("p", "sentence", badge(basis, visits), t(" Best play: ", " 読み筋 "), viewer.moves(boards[ply], pv)),
@@ -107,7 +109,7 @@ const legend = el("p", "legend", badge("network"), " − " + data.legend[1], el(
 const chips = moments.map((index) => button(`moment ${moves[index].label || "inaccuracy"}`, () => go(index),
   el("small", "", number(index) + moves[index].names.join(t(", ", "・"))), moves[index].step[1]));
 const listed = moves.map((move, index) => button(`move ${move.label || ""}`, () => goToMove(index),
-  el("small", "", String(index + 1)), move.step[1], el("b", "", mark(move))));
+  el("small", "", String(first + index)), move.step[1], el("b", "", mark(move)), move.time && el("span", "time", move.time)));
 const list = el("div", "moves", ...listed);
 
 function refresh() {
@@ -116,7 +118,7 @@ function refresh() {
   chips.forEach((node, index) => node.classList.toggle("current", moments[index] === current));
   if (listed[current]) list.scrollTop = listed[current].offsetTop - list.clientHeight / 2;
   cursor.setAttribute("d", `M${point(ply)[0]} 0v130`);
-  where.textContent = viewer.line ? t("Line", "変化") : `${ply} / ${moves.length}`;
+  where.textContent = viewer.line ? t("Line", "変化") : `${first - 1 + ply} / ${first - 1 + moves.length}`;
   heatButton.setAttribute("aria-pressed", heatShown);
   legend.hidden = !heatShown || Boolean(viewer.line || viewer.quiz);
   leave.hidden = !viewer.line && !viewer.quiz;

@@ -1,5 +1,7 @@
 //! Reviewing a game: every move judged, and the few that decided it explained.
 
+mod balance;
+mod digest;
 mod kif;
 mod page;
 mod player;
@@ -9,17 +11,19 @@ mod summary;
 
 use std::time::{Duration, Instant};
 
-use engine::Line;
+use engine::{Line, Score};
 use shogi::record::Record;
 use shogi::{Move, Position};
 
-use crate::explain::{Explanation, Request, Role, ThreatKind};
+use crate::explain::{Branch, Objection, Remark, Request, Role, ThreatKind};
 use crate::parallel::share_out;
 use crate::saliency::{Map, Recipe};
-use crate::{Desk, Error, Language, Phase};
+use crate::{Assessment, Desk, Error, Language, Phase};
+use balance::Balance;
+pub use digest::Digest;
 pub use player::PlayerReport;
 use quiz::Quiz;
-use scan::{Look, Scan};
+use scan::{Judged, Look, Scan};
 
 const DEFAULT_NODES: u64 = 1000;
 /// Without a node count, second looks end once this much has been spent for each move.
@@ -72,17 +76,24 @@ impl MateSlip {
     }
 }
 
+/// What is said about a move. It holds no position: each would carry the whole game before it.
+struct Commentary {
+    remarks: Vec<Remark>,
+    tree: Option<Vec<Branch>>,
+    objection: Option<Objection>,
+}
+
 /// The judgement of one move.
 struct Verdict {
     mv: Move,
     phase: Phase,
-    /// The mover's win rate that it gave away.
+    /// The mover's win rate that it gave away, by [`Balance::loss`].
     loss: f32,
     /// The best other move, if it is better.
     better: Option<Line>,
     slip: Option<MateSlip>,
     /// For a marked move or a turning point. Only a turning point has a tree and a quiz.
-    explanation: Option<Explanation>,
+    explanation: Option<Commentary>,
     quiz: Option<Quiz>,
 }
 
@@ -117,6 +128,7 @@ impl Verdict {
 pub struct Review {
     record: Record,
     judge: String,
+    balance: Balance,
     /// One for each position, the last included.
     looks: Vec<Look>,
     maps: Vec<Map>,
@@ -144,12 +156,28 @@ pub(crate) fn losses(
     record: &Record,
     nodes: u64,
 ) -> Result<Vec<(f32, f32)>, Error> {
-    let (looks, verdicts) = Scan::new(record, nodes, None, &|_| {})?.judge(desks)?;
+    let Judged { looks, verdicts, .. } = Scan::new(record, nodes, None, &|_| {})?.judge(desks)?;
     Ok(looks
         .iter()
         .zip(verdicts)
         .map(|(look, verdict)| (look.assessment.score.win_rate(), verdict.loss))
         .collect())
+}
+
+/// What is wrong with the move `played`. In a handicap game its `loss` may be far more than the
+/// fall in the win rate, by which alone it would be called a good move.
+fn object(
+    desk: &mut Desk,
+    position: &Position,
+    assessment: &Assessment,
+    played: Line,
+    loss: f32,
+    nodes: u64,
+) -> Objection {
+    let best = assessment.score.win_rate();
+    let score = Score::WinRate(best.max(played.score.win_rate() + loss));
+    let raised = Assessment { score, lines: assessment.lines.clone() };
+    Objection { best, ..desk.object(position, &raised, played, Role::Played, nodes) }
 }
 
 impl Review {
@@ -167,7 +195,8 @@ impl Review {
         let (start, moves) = (record.start(), record.moves());
         let until = nodes.is_none().then(|| Instant::now() + TIME_A_MOVE * moves.len() as u32);
         let (nodes, scanned) = (nodes.unwrap_or(DEFAULT_NODES), |share: f32| progress(0.8 * share));
-        let (looks, mut verdicts) = Scan::new(&record, nodes, until, &scanned)?.judge(desks)?;
+        let Judged { balance, looks, mut verdicts } =
+            Scan::new(&record, nodes, until, &scanned)?.judge(desks)?;
         let moments = turning_points(&verdicts);
         let others = (0..moves.len())
             .filter(|index| verdicts[*index].is_marked() && !moments.contains(index));
@@ -179,20 +208,22 @@ impl Review {
                 (moments.contains(&index), looks[index + 1].as_reply_to(verdict.mv));
             let assessment = looks[index].assessment.clone();
             desk.clear();
-            let objection = desk.object(&position, &assessment, played, Role::Played, nodes);
+            let objection = object(desk, &position, &assessment, played, verdict.loss, nodes);
             let request = Request {
                 nodes: if is_moment { nodes * 3 / 2 } else { nodes },
                 tree: is_moment,
                 sentences: true,
                 ..Request::default()
             };
+            let played = objection.line.clone();
+            let found = desk.elaborate(&position, &request, assessment, Some(objection))?;
             let is_problem = verdict.slip == Some(MateSlip::Missed);
             let quiz = (is_moment || is_problem)
-                .then(|| desk.quiz(&position, &assessment, &objection.line, nodes))
+                .then(|| desk.quiz(&found, &played, balance, nodes))
                 .transpose()?;
-            let explanation = desk.elaborate(&position, &request, assessment, Some(objection))?;
             progress(0.8 + 0.2 * counter.step());
-            Ok((explanation, quiz))
+            let (remarks, tree, objection) = (found.remarks, found.tree, found.objection);
+            Ok((Commentary { remarks, tree, objection }, quiz))
         })?;
         for (index, (explanation, quiz)) in chosen.into_iter().zip(explained) {
             (verdicts[index].explanation, verdicts[index].quiz) = (Some(explanation), quiz);
@@ -200,10 +231,20 @@ impl Review {
         let maps = share_out(desks, &Vec::from_iter(0..looks.len()), |desk, &index| {
             desk.saliency(&start.after_line(&moves[..index]), Recipe::default())
         })?;
-        Ok(Self { record, judge: desks[0].judge(), looks, maps, verdicts, moments })
+        Ok(Self { record, judge: desks[0].judge(), balance, looks, maps, verdicts, moments })
     }
 
-    /// Each position, from the first to the last.
+    /// Visits each position, from the first to the last, with its index.
+    fn for_each_position(&self, mut visit: impl FnMut(usize, &Position)) {
+        let mut position = self.record.start();
+        for (index, verdict) in self.verdicts.iter().enumerate() {
+            visit(index, &position);
+            position.play(verdict.mv);
+        }
+        visit(self.verdicts.len(), &position);
+    }
+
+    /// A copy of each position, from the first to the last.
     fn positions(&self) -> impl Iterator<Item = Position> + '_ {
         let mut moves = self.verdicts.iter().map(|verdict| verdict.mv);
         std::iter::successors(Some(self.record.start()), move |position| {
@@ -213,14 +254,13 @@ impl Review {
 
     /// The sentence on a mate, threatmate or brinkmate in the position with this index, unless
     /// the next move's own sentences tell it, or the mate is only being played out.
-    fn threat_at(&self, index: usize) -> Option<crate::explain::Remark> {
+    fn threat_at(&self, index: usize) -> Option<Remark> {
         let threat = self.looks[index].threat.clone()?;
         let is_mate = |look: &Look| {
             look.threat.as_ref().is_some_and(|it| it.kind == ThreatKind::Mate && it.by == threat.by)
         };
         let goes_on = index > 0 && is_mate(&self.looks[index]) && is_mate(&self.looks[index - 1]);
         let is_told = self.verdicts.get(index).is_some_and(|verdict| verdict.explanation.is_some());
-        (!is_told && (!goes_on || index == self.verdicts.len()))
-            .then_some(crate::explain::Remark::Threat(threat))
+        (!is_told && (!goes_on || index == self.verdicts.len())).then_some(Remark::Threat(threat))
     }
 }

@@ -4,7 +4,7 @@ use engine::Score;
 use serde_json::{Value, json};
 use shogi::{Color, Position};
 
-use super::{Review, Verdict};
+use super::Review;
 use crate::explain::{Basis, Branch, Remark};
 use crate::json::{self, present};
 use crate::page::{self, Block};
@@ -32,21 +32,43 @@ fn tree(parent: &Position, branches: &[Branch], language: Language) -> Value {
     branches.iter().map(node).collect()
 }
 
-fn played(verdict: &Verdict, position: &Position, language: Language) -> Value {
-    let explanation = verdict.explanation.as_ref();
-    present(json!({
-        "step": page::played(position, &[verdict.mv], language)[0],
-        "label": verdict.label(),
-        "slip": verdict.slip,
-        "names": verdict.names(language),
-        "better": verdict.better.as_ref().map(|line| page::played(position, &line.moves[..1], language)[0].take()),
-        "sentences": explanation.map(|it| it.remarks.iter().map(|remark| sentence(remark, position, language)).collect::<Value>()),
-        "tree": explanation.and_then(|it| it.tree.as_ref()).map(|branches| tree(position, branches, language)),
-        "quiz": verdict.quiz.as_ref().map(|quiz| quiz.to_json(position, language)),
-    }))
+/// 0:03, 12:34 or 1:02:03.
+fn clock(seconds: u32) -> String {
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
 }
 
 impl Review {
+    fn move_json(
+        &self,
+        index: usize,
+        position: &Position,
+        seconds: Option<u32>,
+        language: Language,
+    ) -> Value {
+        let verdict = &self.verdicts[index];
+        let levelled = [
+            self.looks[index].assessment.score.win_rate(),
+            1.0 - self.looks[index + 1].assessment.score.win_rate(),
+        ]
+        .map(|rate| json::number(self.balance.levelled(position.turn(), rate)));
+        let explanation = verdict.explanation.as_ref();
+        present(json!({
+            "step": page::played(position, &[verdict.mv], language)[0],
+            "label": verdict.label(),
+            "levelled": (!self.balance.is_even()).then_some(levelled),
+            "time": seconds.map(clock),
+            "slip": verdict.slip,
+            "names": verdict.names(language),
+            "better": verdict.better.as_ref().map(|line| page::played(position, &line.moves[..1], language)[0].take()),
+            "sentences": explanation.map(|it| it.remarks.iter().map(|remark| sentence(remark, position, language)).collect::<Value>()),
+            "tree": explanation.and_then(|it| it.tree.as_ref()).map(|branches| tree(position, branches, language)),
+            "quiz": verdict.quiz.as_ref().map(|quiz| quiz.to_json(position, language)),
+        }))
+    }
+
     fn position_json(&self, index: usize, position: &Position, language: Language) -> Value {
         let look = &self.looks[index];
         let pv = look
@@ -95,31 +117,33 @@ impl Review {
 
     /// One self-contained HTML file.
     pub fn to_html(&self, language: Language) -> String {
+        let (language, times) = (language.for_record(&self.record), self.record.times());
         let (start, sides) = (self.record.start(), [Color::Black, Color::White]);
-        let positions = self
-            .positions()
-            .enumerate()
-            .map(|(index, position)| self.position_json(index, &position, language));
-        let moves = self
-            .positions()
-            .zip(&self.verdicts)
-            .map(|(position, verdict)| played(verdict, &position, language));
+        let (mut positions, mut moves) = (Vec::new(), Vec::new());
+        self.for_each_position(|index, position| {
+            positions.push(self.position_json(index, position, language));
+            if index < self.verdicts.len() {
+                moves.push(self.move_json(index, position, times[index], language));
+            }
+        });
         let (warm, cool) = draw::adjusted_legend(language);
         let rules = Rules::shipped();
         let style = rules.estimate(&self.record).map_or(Vec::new(), |it| it.to_section(language));
         let heading = Block::Heading(language.pick("The players", "対局者の成績").into());
-        let data = json!({
+        let mut data = json!({
             "start": start.sfen(),
             "sides": sides.map(|color| self.side(color, language)),
             "names": sides.map(|color| self.record.player(color).unwrap_or("")),
             "facts": self.facts(language),
             "judge": self.judge,
-            "positions": positions.collect::<Value>(),
-            "moves": moves.collect::<Value>(),
+            "first": start.move_number(),
+            "digest": self.digest(language),
             "moments": self.moments,
             "legend": [warm, cool],
             "blocks": ([heading, self.scorecard(language)].into_iter().chain(style).collect::<Vec<_>>()),
         });
+        // Moved in, where `json!` would copy them.
+        (data["positions"], data["moves"]) = (positions.into(), moves.into());
         page::html(&self.title(language), language, include_str!("../page/review.js"), data)
     }
 }

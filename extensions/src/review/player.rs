@@ -6,17 +6,24 @@ use shogi::Color;
 use shogi::record::Record;
 
 use super::summary::{accuracy, shown};
-use super::{Label, MateSlip, Review, Verdict};
+use super::{Digest, Label, Review};
 use crate::page::{Block, Board, Report};
 use crate::{Language, Phase};
 
 const MOST_PROBLEMS: usize = 60;
 
+/// Sorts problems by their length, and drops those that a page has no room for.
+pub(super) fn keep_shortest(problems: &mut Vec<(usize, Board)>) {
+    problems.sort_by_key(|(plies, _)| *plies);
+    problems.truncate(MOST_PROBLEMS);
+}
+
 /// What is kept of one game.
 struct Game {
     opening: String,
     won: Option<bool>,
-    verdicts: Vec<Verdict>,
+    /// What each move lost, by phase.
+    losses: [Vec<f32>; 3],
 }
 
 /// Gathers a player's games as they are reviewed.
@@ -25,89 +32,91 @@ pub struct PlayerReport {
     language: Language,
     games: Vec<Game>,
     links: Vec<Block>,
+    /// The games that do not name the player.
+    not_counted: Vec<Block>,
+    is_incomplete: bool,
     /// Each with its length.
     problems: Vec<(usize, Board)>,
 }
 
 impl PlayerReport {
-    /// For the player called `name`, whatever rank a record puts after it.
+    /// For the player called `name`, whatever rank, title or club a record adds to it.
     pub fn new(name: &str, language: Language) -> Self {
         Self {
             name: name.into(),
             language,
             games: Vec::new(),
             links: Vec::new(),
+            not_counted: Vec::new(),
+            is_incomplete: false,
             problems: Vec::new(),
         }
     }
 
-    /// The side that the player has in `record`.
+    /// The side that the player has in `record`. Between namesakes, the exact name decides.
     pub fn side_in(&self, record: &Record) -> Option<Color> {
-        Color::iter()
-            .find(|&color| record.player_identity(color) == Some(Record::identity_of(&self.name)))
+        let identity = Some(Record::identity_of(&self.name));
+        let exact = Color::iter().find(|&color| record.player(color) == Some(&self.name));
+        exact.or_else(|| Color::iter().find(|&color| record.player_identity(color) == identity))
     }
 
-    fn opening(&self, review: &Review, color: Color) -> String {
-        let (formation, language) = (review.formation(), self.language);
-        let name =
-            |side: Color| formation.strategies[side.to_index()].map(|name| name.of(language));
-        match (review.record.handicap(), formation.opening, name(color), name(!color)) {
-            (Some(handicap), ..) if handicap != "平手" => handicap.into(),
-            (_, Some(opening), ..) => opening.of(language).into(),
-            (_, _, Some(own), _) => own.into(),
-            (.., Some(theirs)) => language.pick(format!("Against {theirs}"), format!("対{theirs}")),
-            _ => language.pick("Other", "その他").into(),
-        }
-    }
-
-    /// Takes in a game, if it is the player's. `page` is the path from this report to the game's page.
+    /// Counts a game if it is the player's, and else lists it as not counted. `page` is the path
+    /// from this report to the game's page.
     pub fn add(&mut self, review: &Review, page: &str) {
-        let (Some(color), language) = (self.side_in(&review.record), self.language) else { return };
-        let title = review.title(language);
-        for (index, (position, verdict)) in review.positions().zip(&review.verdicts).enumerate() {
-            let missed = verdict.slip == Some(MateSlip::Missed) && position.turn() == color;
-            let Some((quiz, mate)) =
-                verdict.quiz.as_ref().zip(verdict.better.as_ref()).filter(|_| missed)
-            else {
-                continue;
-            };
-            let (plies, number) = (mate.moves.len(), index + 1);
-            let caption = language.pick(
-                format!("Mate in {plies}: {title}, move {number}"),
-                format!("{plies}手詰　{title}　{number}手目"),
-            );
-            let board = Board {
-                quiz: Some(quiz.to_json(&position, language)),
-                flipped: color == Color::White,
-                ..Board::new(&position, caption)
-            };
-            self.problems.push((plies, board.with_line("", &position, &mate.moves, language)));
-        }
-        let date =
-            review.record.header("開始日時").map_or(String::new(), |date| format!("{date} "));
-        self.links.push(Block::link(format!("{date}{title}  {}", review.outcome(language)), page));
-        let brief = |it: &Verdict| Verdict { better: None, explanation: None, quiz: None, ..*it };
-        let (won, verdicts) = (
-            review.record.winner().map(|winner| winner == color),
-            review.moves_of(color).map(brief).collect(),
-        );
-        self.games.push(Game { opening: self.opening(review, color), won, verdicts });
+        self.add_digest(&review.record, &review.digest(self.language), page);
     }
 
-    fn row<'a>(
+    /// The same, from the digest of the review of `record`.
+    pub fn add_digest(&mut self, record: &Record, digest: &Digest, page: &str) {
+        let date = record.header("開始日時").map_or(String::new(), |date| format!("{date} "));
+        let link = Block::link(format!("{date}{}  {}", digest.title, digest.outcome()), page);
+        let Some(color) = self.side_in(record) else { return self.not_counted.push(link) };
+        let side = &digest.sides[color.to_index()];
+        self.links.push(link);
+        self.problems.extend(side.problems.iter().cloned());
+        keep_shortest(&mut self.problems);
+        let won = record.winner().map(|winner| winner == color);
+        self.games.push(Game { opening: side.opening.clone(), won, losses: side.losses.clone() });
+    }
+
+    /// Makes the page say that some games could not be reviewed.
+    pub fn mark_incomplete(&mut self) {
+        self.is_incomplete = true;
+    }
+
+    fn row(
         name: String,
         games: &[&Game],
-        verdicts: impl Iterator<Item = &'a Verdict> + Clone,
+        losses: impl Iterator<Item = f32> + Clone,
     ) -> Vec<String> {
         let each = |total: f32| format!("{:.1}", total / games.len().max(1) as f32);
         let mistakes =
-            verdicts.clone().filter(|verdict| verdict.label() >= Some(Label::Mistake)).count();
-        vec![
-            name,
-            shown(accuracy(verdicts.clone())),
-            each(100.0 * verdicts.map(|verdict| verdict.loss).sum::<f32>()),
-            each(mistakes as f32),
-        ]
+            losses.clone().filter(|&loss| Label::of(loss) >= Some(Label::Mistake)).count();
+        let lost = losses.clone().fold(0.0, |sum, loss| sum + loss);
+        vec![name, shown(accuracy(losses)), each(100.0 * lost), each(mistakes as f32)]
+    }
+
+    /// What the totals leave out.
+    fn omissions(&self) -> Vec<Block> {
+        let (language, count, mut blocks) = (self.language, self.not_counted.len(), Vec::new());
+        if count > 0 {
+            blocks.push(Block::Text(language.pick(
+                format!(
+                    "Not counted: {count}, listed at the end, where neither player has this name."
+                ),
+                format!(
+                    "対局者名が違う{count}局は、集計に入れていません（末尾に一覧があります）。"
+                ),
+            )));
+        }
+        if self.is_incomplete {
+            let text = language.pick(
+                "Some games were not reviewed, because of an error or an interruption.",
+                "エラーや中断のため、検討できなかった対局があります。",
+            );
+            blocks.push(Block::Text(text.into()));
+        }
+        blocks
     }
 
     fn record_of(&self, games: &[&Game]) -> String {
@@ -121,7 +130,7 @@ impl PlayerReport {
     }
 
     /// One self-contained HTML file.
-    pub fn to_html(mut self) -> String {
+    pub fn to_html(self) -> String {
         let (language, all): (_, Vec<&Game>) = (self.language, self.games.iter().collect());
         let heading =
             |english: &str, japanese: &str| Block::Heading(language.pick(english, japanese).into());
@@ -130,10 +139,9 @@ impl PlayerReport {
             ["", "正確度", "1局で失った勝率", "1局の悪手"],
         );
         let table = |rows| Block::Table { head: head.map(String::from).into(), rows };
-        let in_phase = |phase| {
-            all.iter().flat_map(|game| &game.verdicts).filter(move |verdict| verdict.phase == phase)
-        };
-        let lost = |phase| in_phase(phase).map(|verdict| verdict.loss).sum::<f32>();
+        let in_phase =
+            |phase: Phase| all.iter().flat_map(move |game| &game.losses[phase as usize]).copied();
+        let lost = |phase| in_phase(phase).fold(0.0, |sum: f32, loss| sum + loss);
         let worst =
             Phase::ALL.into_iter().max_by(|&a, &b| lost(a).total_cmp(&lost(b))).expect("a phase");
         let (share, worst) = (
@@ -148,17 +156,18 @@ impl PlayerReport {
             Self::row(
                 format!("{name} ({})", self.record_of(games)),
                 games,
-                games.iter().flat_map(|game| &game.verdicts),
+                games.iter().flat_map(|game| game.losses.iter().flatten()).copied(),
             )
         });
         let record = self.record_of(&all);
-        let mut blocks = vec![
-            Block::Text(language.pick(
-                format!(
-                    "{record}. {worst}: {share:.0}% of the win rate that was given away went there."
-                ),
-                format!("{record}。失った勝率の{share:.0}%は{worst}のものです。"),
-            )),
+        let mut blocks = vec![Block::Text(language.pick(
+            format!(
+                "{record}. {worst}: {share:.0}% of the win rate that was given away went there."
+            ),
+            format!("{record}。失った勝率の{share:.0}%は{worst}のものです。"),
+        ))];
+        blocks.extend(self.omissions());
+        blocks.extend([
             heading("By phase", "序盤・中盤・終盤"),
             table(
                 Phase::ALL
@@ -168,8 +177,7 @@ impl PlayerReport {
             heading("By opening", "戦型別"),
             table(by_opening.collect()),
             heading("Missed mates", "逃した詰み"),
-        ];
-        self.problems.sort_by_key(|(plies, _)| *plies);
+        ]);
         blocks.push(Block::Text(match self.problems.len() {
             0 => language.pick("None was found.", "詰み逃しは見つかりませんでした。").into(),
             _ => language
@@ -179,11 +187,13 @@ impl PlayerReport {
                 )
                 .into(),
         }));
-        blocks.push(Block::Boards(
-            self.problems.into_iter().take(MOST_PROBLEMS).map(|(_, board)| board).collect(),
-        ));
+        blocks.push(Block::Boards(self.problems.into_iter().map(|(_, board)| board).collect()));
         blocks.push(heading("Games", "対局一覧"));
         blocks.extend(self.links);
+        if !self.not_counted.is_empty() {
+            blocks.push(heading("Games that were not counted", "集計に入れなかった対局"));
+            blocks.extend(self.not_counted);
+        }
         Report(blocks).to_html(
             &language.pick(format!("{}'s games", self.name), format!("{}の対局", self.name)),
             language,

@@ -4,10 +4,11 @@ use engine::{Line, Score};
 use serde_json::{Map, Value, json};
 use shogi::Position;
 
+use super::Balance;
 use crate::desk::line_through;
-use crate::explain::{AS_GOOD, Basis, solver_share};
+use crate::explain::{AS_GOOD, Basis, Explanation, solver_share};
 use crate::language::percent;
-use crate::{Assessment, Desk, Error, Language, page};
+use crate::{Desk, Error, Language, page};
 
 /// The playouts of the first glance at each move.
 const GLANCE: u64 = 12;
@@ -22,15 +23,20 @@ pub(super) struct Quiz {
 }
 
 impl Desk {
-    /// `assessment` starts with the best move, and `played` is the game's, which is wrong.
+    /// `played` is the game's move, which is wrong. A move in the explanation's tree keeps the
+    /// score that it has there, so that a page gives no move two.
     pub(super) fn quiz(
         &mut self,
-        position: &Position,
-        assessment: &Assessment,
+        Explanation { position, assessment, tree, .. }: &Explanation,
         played: &Line,
+        balance: Balance,
         nodes: u64,
     ) -> Result<Quiz, Error> {
-        let best = &assessment.lines[0];
+        let in_tree = |mv| {
+            let branch = tree.iter().flatten().find(|branch| !branch.pass && branch.mv() == mv);
+            branch.map(|branch| &branch.line)
+        };
+        let best = in_tree(assessment.lines[0].moves[0]).unwrap_or(&assessment.lines[0]);
         let is_mate = matches!(best.score, Score::Win(_))
             && matches!(self.prove(position, solver_share(nodes)), mate::Verdict::Mate(_));
         let mut others = Vec::new();
@@ -61,18 +67,18 @@ impl Desk {
             };
             let promise = |line: &Line| line.score.win_rate() + f32::from(liked(line));
             others.sort_by(|a, b| promise(&b.0).total_cmp(&promise(&a.0)));
-            let (top, loss) =
-                (best.score.win_rate(), best.score.win_rate() - played.score.win_rate());
-            let least = top - (loss / 4.0).clamp(AS_GOOD.min(loss / 2.0), 0.05);
+            let loss = |line: &Line| {
+                balance.loss(position.turn(), best.score.win_rate(), line.score.win_rate())
+            };
+            let allowed = (loss(played) / 4.0).clamp(AS_GOOD.min(loss(played) / 2.0), 0.05);
             for (rank, (line, right)) in others.iter_mut().enumerate() {
-                if rank < CONTENDERS || line.score.win_rate() >= least {
-                    *line = self.try_move(
-                        position,
-                        line.moves[0],
-                        if rank < CONTENDERS { nodes / 2 } else { nodes / 10 },
-                    )?;
+                if let Some(shown) = in_tree(line.moves[0]) {
+                    *line = shown.clone();
+                } else if rank < CONTENDERS || loss(line) <= allowed {
+                    let playouts = if rank < CONTENDERS { nodes / 2 } else { nodes / 10 };
+                    *line = self.try_move(position, line.moves[0], playouts)?;
                 }
-                *right = line.score.win_rate() >= least;
+                *right = loss(line) <= allowed;
             }
         }
         others.extend([(best.clone(), true), (played.clone(), false)]);

@@ -7,9 +7,9 @@ use std::time::Instant;
 use engine::{Line, Score};
 use mate::Verdict as Proof;
 use shogi::record::Record;
-use shogi::{Move, Position};
+use shogi::{Color, Move, Position};
 
-use super::{MAX_MOVES, MateSlip, Verdict};
+use super::{Balance, MAX_MOVES, MateSlip, Verdict};
 use crate::desk::line_through;
 use crate::explain::{Threat, ThreatKind, solver_share};
 use crate::parallel::share_out;
@@ -54,8 +54,16 @@ impl Counter {
     }
 }
 
+/// A look at each position, whose score is final, and a verdict on each move.
+pub(super) struct Judged {
+    pub balance: Balance,
+    pub looks: Vec<Look>,
+    pub verdicts: Vec<Verdict>,
+}
+
 pub(super) struct Scan<'a> {
     start: Position,
+    is_handicap: bool,
     moves: Vec<Move>,
     nodes: u64,
     /// No longer look is begun after this.
@@ -76,11 +84,22 @@ impl<'a> Scan<'a> {
                 "longer than the limit of {MAX_MOVES} moves for a review"
             )));
         }
-        Ok(Self { start: record.start(), moves, nodes, until, progress })
+        Ok(Self {
+            start: record.start(),
+            is_handicap: record.has_handicap_sides(),
+            moves,
+            nodes,
+            until,
+            progress,
+        })
     }
 
     fn position(&self, index: usize) -> Position {
         self.start.after_line(&self.moves[..index])
+    }
+
+    fn mover(&self, index: usize) -> Color {
+        if index.is_multiple_of(2) { self.start.turn() } else { !self.start.turn() }
     }
 
     fn first_pass(&self, desks: &mut [Desk]) -> Result<Vec<Look>, Error> {
@@ -103,10 +122,12 @@ impl<'a> Scan<'a> {
     }
 
     /// The positions to search longer, those around the greatest falls first.
-    fn suspects(&self, looks: &[Look], least: f32, effort: u64) -> Vec<usize> {
+    fn suspects(&self, looks: &[Look], balance: Balance, least: f32, effort: u64) -> Vec<usize> {
         let rate = |index: usize| looks[index].assessment.score.win_rate();
         let mut falls: Vec<(f32, usize)> = (0..self.moves.len())
-            .map(|index| (rate(index) + rate(index + 1) - 1.0, index))
+            .map(|index| {
+                (balance.loss(self.mover(index), rate(index), 1.0 - rate(index + 1)), index)
+            })
             .collect();
         falls.retain(|(fall, _)| *fall >= least);
         falls.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -121,10 +142,15 @@ impl<'a> Scan<'a> {
             .collect()
     }
 
-    fn look_again(&self, desks: &mut [Desk], looks: &mut [Look]) -> Result<(), Error> {
+    fn look_again(
+        &self,
+        desks: &mut [Desk],
+        looks: &mut [Look],
+        balance: Balance,
+    ) -> Result<(), Error> {
         let mut allowance = MOST_EFFORT * looks.len().max(30) as u64;
         for (round, (least, effort)) in ROUNDS.into_iter().enumerate() {
-            let mut suspects = self.suspects(looks, least, effort);
+            let mut suspects = self.suspects(looks, balance, least, effort);
             suspects.truncate((allowance / effort) as usize);
             allowance -= effort * suspects.len() as u64;
             let counter = Counter::new(suspects.len());
@@ -149,11 +175,12 @@ impl<'a> Scan<'a> {
     fn slip(
         &self,
         desk: &mut Desk,
+        position: &Position,
         index: usize,
         looks: &[Look],
         better: &Line,
     ) -> Option<MateSlip> {
-        let (position, nodes) = (self.position(index), solver_share(self.nodes));
+        let nodes = solver_share(self.nodes);
         let mates = |look: &Look, side| look.mate().is_some_and(|mate| mate.by == side);
         let (mover, after) = (position.turn(), position.after(self.moves[index]));
         if mates(&looks[index], mover) {
@@ -170,31 +197,38 @@ impl<'a> Scan<'a> {
         .then_some(MateSlip::Allowed)
     }
 
-    /// A look at each position, whose score is final, and a verdict on each move.
-    pub(super) fn judge(&self, desks: &mut [Desk]) -> Result<(Vec<Look>, Vec<Verdict>), Error> {
+    pub(super) fn judge(&self, desks: &mut [Desk]) -> Result<Judged, Error> {
         desks.iter_mut().for_each(Desk::use_common_scale);
         let mut looks = self.first_pass(desks)?;
-        self.look_again(desks, &mut looks)?;
+        let balance = if self.is_handicap {
+            Balance::of_handicap(self.start.turn(), looks[0].assessment.score)
+        } else {
+            Balance::default()
+        };
+        self.look_again(desks, &mut looks, balance)?;
+        let mut position = self.position(self.moves.len());
         let mut verdicts = Vec::with_capacity(self.moves.len());
         // Backwards, since a position is worth at least what the move played from it proved to be.
         for (index, &mv) in self.moves.iter().enumerate().rev() {
+            position.undo();
             let played = looks[index + 1].as_reply_to(mv);
             let first =
                 looks[index].assessment.lines.first().filter(|first| first.moves[0] != mv).cloned();
-            let slip =
-                first.as_ref().and_then(|first| self.slip(&mut desks[0], index, &looks, first));
+            let slip = first
+                .as_ref()
+                .and_then(|first| self.slip(&mut desks[0], &position, index, &looks, first));
             let better = first
                 .filter(|first| first.score.win_rate() > played.score.win_rate() || slip.is_some());
-            let loss = better
-                .as_ref()
-                .map_or(0.0, |better| (better.score.win_rate() - played.score.win_rate()).max(0.0));
+            let loss = better.as_ref().map_or(0.0, |better| {
+                balance.loss(position.turn(), better.score.win_rate(), played.score.win_rate())
+            });
             let assessment = &mut looks[index].assessment;
             let is_proved =
                 matches!(assessment.score, Score::Win(_)) || assessment.lines.is_empty();
             if better.is_none() && !is_proved {
                 assessment.prefer(played);
             }
-            let phase = Phase::of(&self.position(index));
+            let phase = Phase::of(&position);
             verdicts.push(Verdict { mv, phase, loss, better, slip, explanation: None, quiz: None });
         }
         verdicts.reverse();
@@ -202,6 +236,6 @@ impl<'a> Scan<'a> {
         (1..verdicts.len()).for_each(|index| {
             verdicts[index].phase = verdicts[index].phase.max(verdicts[index - 1].phase)
         });
-        Ok((looks, verdicts))
+        Ok(Judged { balance, looks, verdicts })
     }
 }

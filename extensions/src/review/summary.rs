@@ -2,21 +2,21 @@
 
 use serde_json::{Value, json};
 use shogi::Color;
-use shogi::record::{Foul, FoulKind};
+use shogi::record::{Foul, Reason};
 
 use super::{Label, Review, Verdict};
 use crate::formation::Formation;
 use crate::json::{self, number};
-use crate::language::{for_handicap, player_name};
+use crate::language::player_name;
 use crate::page::Block;
 use crate::{Language, Phase};
 
 /// A move's accuracy halves with every so much win rate that it loses.
 const HALVING: f32 = 0.1;
 
-/// The mean accuracy, from 0 to 100; `None` of no moves.
-pub(super) fn accuracy<'a>(verdicts: impl Iterator<Item = &'a Verdict>) -> Option<f32> {
-    let each: Vec<f32> = verdicts.map(|verdict| 100.0 * (-verdict.loss / HALVING).exp2()).collect();
+/// The mean accuracy of moves with these losses, from 0 to 100; `None` of no moves.
+pub(super) fn accuracy(losses: impl Iterator<Item = f32>) -> Option<f32> {
+    let each: Vec<f32> = losses.map(|loss| 100.0 * (-loss / HALVING).exp2()).collect();
     (!each.is_empty()).then(|| each.iter().sum::<f32>() / each.len() as f32)
 }
 
@@ -24,23 +24,26 @@ pub(super) fn shown(accuracy: Option<f32>) -> String {
     accuracy.map_or("–".into(), |accuracy| format!("{accuracy:.0}"))
 }
 
-fn foul_name(kind: FoulKind) -> [&'static str; 3] {
-    match kind {
-        FoulKind::TwoPawns => ["two_pawns", "two pawns on a file", "二歩"],
-        FoulKind::PawnDropMate => ["pawn_drop_mate", "mate by a dropped pawn", "打ち歩詰め"],
-        FoulKind::KingInCheck => ["king_in_check", "the king is left in check", "王手放置"],
-        FoulKind::DeadPiece => ["dead_piece", "the piece could never move again", "行き所のない駒"],
-        _ => ["impossible", "no piece can move so", "指せない手"],
-    }
-}
-
 impl Review {
-    pub(super) fn moves_of(&self, color: Color) -> impl Iterator<Item = &Verdict> + Clone {
+    fn moves_of(&self, color: Color) -> impl Iterator<Item = &Verdict> + Clone {
         self.verdicts.iter().skip(usize::from(self.record.start().turn() != color)).step_by(2)
     }
 
-    pub(super) fn side(&self, color: Color, language: Language) -> String {
-        for_handicap(language.side(color).into(), &self.record.start())
+    fn accuracy_of(&self, color: Color) -> Option<f32> {
+        accuracy(self.moves_of(color).map(|verdict| verdict.loss))
+    }
+
+    pub(super) fn losses_in(&self, color: Color, phase: Phase) -> impl Iterator<Item = f32> {
+        self.moves_of(color).filter(move |it| it.phase == phase).map(|verdict| verdict.loss)
+    }
+
+    pub(super) fn side(&self, color: Color, language: Language) -> &'static str {
+        language.for_record(&self.record).side(color)
+    }
+
+    /// The number that the record gives the move with this index.
+    fn number_of(&self, index: usize) -> usize {
+        self.record.first_move_number() as usize + index
     }
 
     pub(super) fn title(&self, language: Language) -> String {
@@ -63,15 +66,13 @@ impl Review {
     pub(super) fn formation(&self) -> Formation {
         let length =
             self.verdicts.iter().take_while(|verdict| verdict.phase == Phase::Opening).count();
-        self.positions()
-            .take(length.max(40) + 1)
-            .last()
-            .map(|position| Formation::of(&position))
-            .unwrap_or_default()
+        let moves: Vec<_> = self.verdicts.iter().take(length.max(40)).map(|it| it.mv).collect();
+        Formation::of(&self.record.start().after_line(&moves))
     }
 
     fn foul(&self, foul: &Foul, language: Language) -> String {
-        let (number, [_, english, japanese]) = (self.verdicts.len() + 1, foul_name(foul.kind));
+        let (number, [_, english, japanese]) =
+            (self.number_of(self.verdicts.len()), foul.kind.names());
         language.pick(
             format!(
                 "Move {number}, {}, is illegal: {english}. The review ends before it.",
@@ -84,17 +85,35 @@ impl Review {
         )
     }
 
+    /// Why `winner` won, in brackets. A resignation goes without saying.
+    fn cause_of_win(&self, winner: Color, reason: Option<Reason>, language: Language) -> String {
+        use Reason::*;
+        let Some(reason) = reason else { return String::new() };
+        let ([english, japanese], loser) = (reason.names(), self.side(!winner, language));
+        let losers = format!("（{loser}の{japanese}）");
+        match reason {
+            Resignation => String::new(),
+            Time => language.pick(format!(" ({loser} lost on time)"), losers),
+            Foul | PerpetualCheck | FailedDeclaration | Disconnection | Forfeit => {
+                language.pick(format!(" ({loser}'s {english})"), losers)
+            }
+            _ => language.pick(format!(" ({english})"), format!("（{japanese}）")),
+        }
+    }
+
     /// How the game ended, and why the review stops where it does if that is sooner.
     pub fn outcome(&self, language: Language) -> String {
-        let count = self.verdicts.len();
-        let result = match (
-            self.record.winner().map(|winner| self.side(winner, language)),
-            self.record.ending(),
-        ) {
-            (Some(side), _) => language.pick(
-                format!("{side} won in {count} moves."),
-                format!("{count}手で{side}の勝ち。"),
-            ),
+        let (count, outcome) = (self.number_of(self.verdicts.len()) - 1, self.record.outcome());
+        let word = outcome.reason.map(|reason| language.pick(reason.names()[0], reason.names()[1]));
+        let result = match (outcome.winner, word.or(self.record.ending())) {
+            (Some(winner), _) => {
+                let side = self.side(winner, language);
+                let cause = self.cause_of_win(winner, outcome.reason, language);
+                language.pick(
+                    format!("{side} won in {count} moves{cause}."),
+                    format!("{count}手で{side}の勝ち{cause}。"),
+                )
+            }
             (None, Some(word)) => {
                 language.pick(format!("{count} moves ({word})."), format!("{count}手で{word}。"))
             }
@@ -117,11 +136,9 @@ impl Review {
             vec![name, cell(Color::Black), cell(Color::White)]
         };
         let word = language.pick("Accuracy", "正確度");
-        let mut rows = vec![row(word.into(), &|color| shown(accuracy(self.moves_of(color))))];
+        let mut rows = vec![row(word.into(), &|color| shown(self.accuracy_of(color)))];
         rows.extend(Phase::ALL.map(|phase| {
-            let cell = |color| {
-                shown(accuracy(self.moves_of(color).filter(|verdict| verdict.phase == phase)))
-            };
+            let cell = |color| shown(accuracy(self.losses_in(color, phase)));
             row(format!("　{}", phase.name(language)), &cell)
         }));
         rows.extend(Label::ALL.map(|label| {
@@ -141,41 +158,44 @@ impl Review {
 
     /// The review as `kansosen review --json` lists it.
     pub fn to_json(&self, language: Language) -> Value {
-        let moves = self.verdicts.iter().enumerate().map(|(index, verdict)| {
-            let sentences = verdict
-                .explanation
-                .as_ref()
-                .and_then(|it| it.to_json(language).remove("sentences"));
+        let (language, times) = (language.for_record(&self.record), self.record.times());
+        let mut moves = Vec::new();
+        self.for_each_position(|index, position| {
+            let Some(verdict) = self.verdicts.get(index) else { return };
+            let remarks = verdict.explanation.iter().flat_map(|it| &it.remarks);
+            let sentences: Vec<_> =
+                remarks.map(|it| json::sentence(it, position, language)).collect();
             let mut fields = json::present(json!({
                 "move": verdict.mv.to_usi(),
+                "number": position.move_number(),
+                "seconds": times[index],
                 "winrate_black": number(self.black_rate(index + 1)),
                 "loss": number(verdict.loss),
                 "phase": verdict.phase,
                 "better": verdict.better.as_ref().map(|line| json::moves(&line.moves)),
                 "mate": verdict.slip,
-                "sentences": sentences,
+                "sentences": (!sentences.is_empty()).then_some(sentences),
             }));
             fields["label"] = json!(verdict.label());
-            fields
+            moves.push(fields);
         });
         let player = |color| {
-            let of = |phase| {
-                accuracy(self.moves_of(color).filter(|verdict| verdict.phase == phase)).map(number)
-            };
+            let of = |phase| accuracy(self.losses_in(color, phase)).map(number);
             let [opening, middlegame, endgame] = Phase::ALL.map(of);
-            let all = accuracy(self.moves_of(color)).map(number);
+            let all = self.accuracy_of(color).map(number);
             json!({ "name": self.record.player(color), "accuracy": { "all": all, "opening": opening, "middlegame": middlegame, "endgame": endgame } })
         };
-        let foul = |foul: &Foul| json!({ "ply": self.verdicts.len() + 1, "kind": foul_name(foul.kind)[0], "move": foul.written });
+        let foul = |foul: &Foul| json!({ "ply": self.verdicts.len() + 1, "kind": foul.kind.names()[0], "move": foul.written });
         json!({
             "start": self.record.start().sfen(),
             "judge": self.judge,
             "black": player(Color::Black),
             "white": player(Color::White),
             "winner": self.record.winner().map(json::side),
+            "reason": self.record.outcome().reason,
             "foul": self.record.foul().map(foul),
             "turning_points": self.moments.iter().map(|index| index + 1).collect::<Vec<_>>(),
-            "moves": moves.collect::<Value>(),
+            "moves": moves,
         })
     }
 }

@@ -144,6 +144,10 @@ fn hierarchies() -> String {
 type Content<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
 
 impl Study<'_> {
+    /// The exported files whose names anybody might use, and how ours start.
+    pub const EXPORT_STARTS: [(&'static str, &'static str); 2] =
+        [("facts.pl", ":- dynamic at/4, mov/4,"), ("rules.pl", ":- encoding(utf8).\n")];
+
     /// The stem of a run's files.
     pub(super) fn run_name(class: usize, kind: u8) -> String {
         format!("class{}_{}", class + 1, kind_atom(kind))

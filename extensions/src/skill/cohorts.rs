@@ -58,6 +58,8 @@ pub struct Cohorts<'a> {
     pub(super) by_mistakes: bool,
     /// The first class is one player, by design.
     is_personal: bool,
+    /// About the sides that fit no class.
+    left_out: Vec<Notice>,
 }
 
 fn sides<'a>(records: impl IntoIterator<Item = &'a Record>) -> impl Iterator<Item = Member<'a>> {
@@ -94,10 +96,33 @@ fn of_player<'a>(
     Ok(Some((Class { name: name.unwrap_or(shown).to_owned(), members: own }, rest)))
 }
 
+/// Counts the sides whose rating is unreadable, and those that have none.
+fn unrated(records: &[Record]) -> Vec<Notice> {
+    let unrated = sides(records).filter(|side| side.record.rating(side.color).is_none());
+    let written: Vec<_> = unrated.map(|side| side.record.unreadable_rating(side.color)).collect();
+    let unreadable = written.iter().flatten().count();
+    let (missing, mut notices) = (written.len() - unreadable, Vec::new());
+    if let Some(example) = written.iter().flatten().next().map(|text| shogi::text::excerpt(text)) {
+        notices.push(Notice(
+            format!("Sides left out for an unreadable rating, such as `{example}`: {unreadable}."),
+            format!(
+                "レートを読み取れない対局者（「{example}」など）のべ{unreadable}人を除外しました。"
+            ),
+        ));
+    }
+    if missing > 0 {
+        notices.push(Notice(
+            format!("Sides left out for having no rating: {missing}."),
+            format!("レートの記載がない対局者のべ{missing}人を除外しました。"),
+        ));
+    }
+    notices
+}
+
 impl<'a> Cohorts<'a> {
     fn new(classes: impl IntoIterator<Item = (String, Vec<Member<'a>>)>) -> Self {
         let classes = classes.into_iter().map(|(name, members)| Class { name, members }).collect();
-        Self { classes, by_mistakes: false, is_personal: false }
+        Self { classes, by_mistakes: false, is_personal: false, left_out: Vec::new() }
     }
 
     /// Both sides of each class's games.
@@ -108,8 +133,8 @@ impl<'a> Cohorts<'a> {
     /// Bands of rating, each of `bounds` being the first of one.
     pub fn by_rating(records: &'a [Record], bounds: &[i32]) -> Self {
         let band = |member: &Member| {
-            Some(bounds.partition_point(|&bound| Some(bound) <= member.record.rating(member.color)))
-                .filter(|_| member.record.rating(member.color).is_some())
+            let rating = member.record.rating(member.color)?;
+            Some(bounds.partition_point(|&bound| bound <= rating))
         };
         let name = |index: usize| {
             let [low, high] = [
@@ -118,9 +143,10 @@ impl<'a> Cohorts<'a> {
             ];
             format!("R{}-{}", low.unwrap_or(0), high.map_or(String::new(), |high| high.to_string()))
         };
-        Self::new((0..=bounds.len()).map(|index| {
+        let classes = (0..=bounds.len()).map(|index| {
             (name(index), sides(records).filter(|member| band(member) == Some(index)).collect())
-        }))
+        });
+        Self { left_out: unrated(records), ..Self::new(classes) }
     }
 
     /// Kyu players against dan players.
@@ -191,7 +217,7 @@ impl<'a> Cohorts<'a> {
     pub(super) fn vet(&mut self) -> Result<Vec<Notice>, Error> {
         let games =
             |class: &Class| class.members.chunk_by(|a, b| std::ptr::eq(a.record, b.record)).count();
-        let (mut notices, mut sizes) = (Vec::new(), Vec::new());
+        let (mut notices, mut sizes) = (self.left_out.clone(), Vec::new());
         // Bad and good moves come from the same games.
         let distinct = if self.by_mistakes { 1 } else { self.classes.len() };
         for (index, class) in self.classes.iter().enumerate().take(distinct) {
@@ -222,8 +248,9 @@ impl<'a> Cohorts<'a> {
         }
         self.classes.retain(|class| games(class) >= LEAST_GAMES);
         if self.classes.len() < 2 {
+            let left_out: String = self.left_out.iter().map(|it| format!(" {}", it.0)).collect();
             return Err(Error::Input(format!(
-                "too few games: two classes need {LEAST_GAMES} each, and {}",
+                "too few games: two classes need {LEAST_GAMES} each, and {}.{left_out}",
                 sizes.join(", ")
             )));
         }

@@ -109,14 +109,12 @@ impl Rules {
         }
         let side = |color| {
             let (followed, surprises, moves) = self.surprises(record, color);
-            let raw: Vec<f32> = self
-                .weights
-                .iter()
-                .map(|weights| logit(predict(weights, &surprises)).exp())
-                .collect();
+            let told = &self.weights[..self.weights.len() - self.withheld];
+            let raw: Vec<f32> =
+                told.iter().map(|weights| logit(predict(weights, &surprises)).exp()).collect();
             let top = (0..raw.len()).max_by(|&a, &b| raw[a].total_cmp(&raw[b])).expect("a class");
             let mean = |index: usize| {
-                self.weights.iter().map(|weights| weights[index]).sum::<f32>() / raw.len() as f32
+                told.iter().map(|weights| weights[index]).sum::<f32>() / raw.len() as f32
             };
             let weighed = (0..self.rules.len()).map(|index| {
                 (

@@ -52,16 +52,33 @@ pub struct Rules {
     pub(super) rules: Vec<Rule>,
     /// For each class, a weight for each rule and an intercept, of its log odds. Empty for rules about mistakes.
     pub(super) weights: Vec<Vec<f32>>,
+    /// Estimates leave out so many of the last classes.
+    #[serde(skip)]
+    pub(super) withheld: usize,
 }
 
 impl Rules {
+    /// How every file of rules starts.
+    pub const JSON_START: &'static str = r#"{"format":"kansosen-rules""#;
+
     pub(super) fn new(classes: Vec<String>, rules: Vec<Rule>) -> Self {
-        Self { format: FORMAT.into(), version: VERSION, classes, rules, weights: Vec::new() }
+        Self {
+            format: FORMAT.into(),
+            version: VERSION,
+            classes,
+            rules,
+            weights: Vec::new(),
+            withheld: 0,
+        }
     }
 
-    /// Online amateurs, professionals and engines.
+    /// Online amateurs and professionals.
+    ///
+    /// The file's last class is engines. No estimate names it: beside a player's name it would
+    /// read as a charge of cheating, which a likeness of style cannot support.
     pub fn shipped() -> Self {
-        Self::from_json(include_str!("../../../weights/skill.json")).expect("written by `to_json`")
+        let read = Self::from_json(include_str!("../../../weights/skill.json"));
+        Self { withheld: 1, ..read.expect("written by `to_json`") }
     }
 
     /// Reads what [`Rules::to_json`] wrote.

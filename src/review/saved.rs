@@ -1,0 +1,69 @@
+//! One game's review on disk: a page and a KIF.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use extensions::Language;
+use extensions::review::{Digest, Review};
+
+use crate::files;
+use crate::namer::Namer;
+use crate::seal::{self, Found};
+use crate::sources::{self, Game};
+
+pub struct Saved {
+    pub page: PathBuf,
+    /// Readers tell a KIF's encoding by its extension.
+    shift_jis: PathBuf,
+    utf8: PathBuf,
+    /// Which game it is.
+    subject: String,
+    /// A line of the page, which stands for the whole record and the settings.
+    origin: String,
+}
+
+impl Saved {
+    /// Finds a name in `folder` under which there is nothing, or this game's unedited review.
+    pub fn claim(namer: &mut Namer, folder: &Path, game: &Game, settings: &str) -> Self {
+        let subject = sources::identity(&game.record);
+        let endings = [".html", ".review.kif", ".review.kifu"];
+        let [page, shift_jis, utf8] =
+            namer.claim(folder, &game.name, endings, |path| seal::may_replace(path, &subject));
+        let origin = seal::fingerprint([settings.as_bytes(), &game.record.to_kif()].concat());
+        Self { page, shift_jis, utf8, subject, origin: format!("\n<!-- Made from {origin} -->\n") }
+    }
+
+    pub fn kif(&self) -> &Path {
+        if self.utf8.exists() { &self.utf8 } else { &self.shift_jis }
+    }
+
+    /// The review, if an earlier run has finished it with the same settings.
+    pub fn finished(&self) -> Option<Digest> {
+        let Found::Ours(page) = seal::examine(&self.page, &self.subject) else { return None };
+        let page = String::from_utf8(page).ok()?;
+        if page.contains(&self.origin) && self.kif().exists() {
+            Digest::in_page(&page)
+        } else {
+            None
+        }
+    }
+
+    /// The page goes last, because it says that the review is finished.
+    pub fn write(&self, review: &Review, language: Language) -> Result<()> {
+        // Somebody may have saved one of them while the game was being reviewed.
+        for path in [&self.page, &self.shift_jis, &self.utf8] {
+            seal::ensure_may_replace(path, &self.subject)?;
+        }
+        let kif = review.to_kif(language);
+        let (path, outdated) = match shogi::record::kif_extension(&kif) {
+            "kifu" => (&self.utf8, &self.shift_jis),
+            _ => (&self.shift_jis, &self.utf8),
+        };
+        files::write(path, seal::apply(&kif, &self.subject, seal::KIF))?;
+        if outdated.exists() {
+            std::fs::remove_file(outdated)?;
+        }
+        let page = review.to_html(language).replacen('\n', &self.origin, 1);
+        files::write(&self.page, seal::apply(page.as_bytes(), &self.subject, seal::HTML))
+    }
+}
