@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::bits::PAWN;
 use crate::board::mix;
 use crate::hand::Hand;
 
@@ -108,6 +109,16 @@ impl Path {
             depth = ancestor.previous;
         }
         None
+    }
+
+    /// The depth of the first position that comes again with more pawns in the attacker's hand.
+    pub(crate) fn pawn_loop(&self) -> Option<usize> {
+        self.ancestors.iter().find_map(|later| {
+            let depth = usize::from(later.previous);
+            let earlier = self.ancestors.get(depth)?;
+            let gains = later.hand.covers(earlier.hand.with(PAWN));
+            (earlier.key == later.key && gains).then_some(depth)
+        })
     }
 
     pub(crate) fn file(&mut self, key: u64, hand: Hand, plies: u16, cycle: Cycle) {

@@ -19,7 +19,8 @@ pub enum Counting {
     /// Every move counts.
     Game,
     /// As composers count: a dropped piece that is captured at once adds nothing, if the mate
-    /// then goes on without the captured piece.
+    /// then goes on without the captured piece, or an earlier position comes back. Nor does a
+    /// piece that moves in between at the very end, only to be taken by the checker.
     Composers,
 }
 
@@ -50,6 +51,18 @@ pub(crate) struct Edge {
     pub cost: u8,
 }
 
+/// A move that counts.
+pub(crate) fn real(step: Step) -> Edge {
+    Edge { step, cost: 1 }
+}
+
+/// The checks, or the evasions.
+pub(crate) fn steps(node: Node) -> Vec<Step> {
+    let mut steps = Vec::new();
+    node.edges(Counting::Game, |edge| steps.push(edge.step));
+    steps
+}
+
 impl Node {
     pub(crate) fn root(board: Board) -> Self {
         Self { board, mover: ATTACKER, blocked: None }
@@ -75,7 +88,12 @@ impl Node {
     pub(crate) fn edges(&self, counting: Counting, mut visit: impl FnMut(Edge)) {
         let _ = if self.mover == DEFENDER {
             self.board.evasions::<()>(|step| {
-                visit(Edge { step, cost: u8::from(counting == Counting::Game || !step.is_drop()) });
+                if counting == Counting::Game || step.is_drop() || !self.board.is_pointless(step) {
+                    visit(Edge {
+                        step,
+                        cost: u8::from(counting == Counting::Game || !step.is_drop()),
+                    });
+                }
                 Continue(())
             })
         } else {

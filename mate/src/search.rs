@@ -8,7 +8,7 @@ use crate::bits::*;
 use crate::board::{Step, mix};
 use crate::cycles::{Cycle, Path};
 use crate::hand::Hand;
-use crate::node::{Counting, Edge, NEVER, Node, Outcome};
+use crate::node::{Counting, Edge, MAX_PLIES, NEVER, Node, Outcome};
 use crate::seeds::{self, Surroundings, UNIT};
 use crate::table::{Hints, MAX_NUMBER, Question, Table};
 
@@ -25,6 +25,13 @@ pub(crate) struct Goal {
     /// a longer proof from the table will do.
     pub strict: bool,
     pub counting: Counting,
+}
+
+impl Goal {
+    /// With no limit on its length, futile moves make no difference to a mate.
+    pub(crate) fn any_mate(root: Node) -> Self {
+        Self { root, plies: MAX_PLIES, strict: false, counting: Counting::Game }
+    }
 }
 
 /// The root's outcome, with the move that decided it.
@@ -71,6 +78,8 @@ pub(crate) struct Search {
     /// Nonzero on helper threads, which vary their guesses so as to work on other lines.
     variation: u64,
     pub nodes: u64,
+    /// A position that had come back with more pawns, on the line where a search last gave up.
+    pub pawn_loop: Option<Node>,
     fresh_nodes: u64,
     taken_slots: usize,
 }
@@ -89,7 +98,16 @@ fn longer(plies: u16, edge: Edge) -> u16 {
 impl Search {
     pub(crate) fn new(variation: u64, cycle_bytes: usize) -> Self {
         let (frames, children, path) = (Vec::new(), Vec::new(), Path::new(cycle_bytes));
-        Self { frames, children, path, variation, nodes: 0, fresh_nodes: 0, taken_slots: 0 }
+        Self {
+            frames,
+            children,
+            path,
+            variation,
+            nodes: 0,
+            pawn_loop: None,
+            fresh_nodes: 0,
+            taken_slots: 0,
+        }
     }
 
     pub(crate) fn forget(&mut self) {
@@ -127,6 +145,9 @@ impl Search {
                     let spent = self.nodes - start;
                     leaving = spent >= nodes
                         || (spent.is_multiple_of(POLL) && (self.report_load(table) || stop()));
+                    if leaving {
+                        self.pawn_loop = self.path.pawn_loop().map(|depth| self.frames[depth].node);
+                    }
                     continue;
                 }
             }
@@ -314,7 +335,7 @@ impl Search {
             }
         }
         if won || best == usize::MAX {
-            let (outcome, best) = self.conclude(won);
+            let (outcome, best) = self.conclude(won, goal.counting);
             return (outcome, Choice { best, second, others: 0 });
         }
         let mut numbers = [0; 2];
@@ -324,7 +345,7 @@ impl Search {
     }
 
     /// The result of a top frame that one child wins for the mover, or that all of them lose.
-    fn conclude(&self, won: bool) -> (Outcome, usize) {
+    fn conclude(&self, won: bool, counting: Counting) -> (Outcome, usize) {
         let (depth, frame) =
             (self.frames.len() as u16 - 1, self.frames.last().expect("a decided node"));
         let node = &frame.node;
@@ -368,6 +389,11 @@ impl Search {
                 let step = self.children[index].edge.step;
                 let hand = if step.is_drop() {
                     hand.intersection(node.all_hands().without(step.kind))
+                } else if counting == Counting::Composers && node.board.interposes(step) {
+                    // It may be only a later drop that gives this move its point.
+                    hand.intersection((PAWN..=GOLD).fold(node.all_hands(), |most, kind| {
+                        if node.board.hands[DEFENDER].has(kind) { most.without(kind) } else { most }
+                    }))
                 } else {
                     hand
                 };

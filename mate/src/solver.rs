@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::node::{Counting, MAX_PLIES, NEVER, Node, Outcome};
+use crate::board::Step;
+use crate::node::{Counting, Edge, MAX_PLIES, NEVER, Node, Outcome};
 use crate::search::{Finding, Goal, Search};
-use crate::table::Table;
+use crate::table::{Question, Table};
 use crate::{Budget, Mate, Problem};
 
 /// Nodes searched on one thread before others are started.
@@ -24,8 +25,10 @@ pub enum Verdict<T> {
 /// A df-pn solver. What it learns from one problem it keeps for the next.
 pub struct Solver {
     pub(crate) table: Table,
-    searches: Vec<Search>,
+    pub(crate) searches: Vec<Search>,
     counting: Counting,
+    /// How often [`Solver::dismiss`] has changed the lengths of mates.
+    pub(crate) dismissals: u64,
 }
 
 impl Solver {
@@ -39,7 +42,12 @@ impl Solver {
         let (threads, for_cycles) = (threads.max(1), bytes / 8);
         let searches =
             (0..threads as u64).map(|index| Search::new(index, for_cycles / threads)).collect();
-        Self { table: Table::new(bytes - for_cycles), searches, counting: Counting::Game }
+        Self {
+            table: Table::new(bytes - for_cycles),
+            searches,
+            counting: Counting::Game,
+            dismissals: 0,
+        }
     }
 
     /// Forgets everything, so that the next search does not depend on earlier ones.
@@ -97,6 +105,34 @@ impl Solver {
         if std::mem::replace(&mut self.counting, counting) != counting {
             self.clear();
         }
+    }
+
+    /// Whether the defender's `drop` at `node` is known to add nothing to the length of a mate.
+    pub(crate) fn is_dismissed(&self, node: Node, drop: Step) -> bool {
+        let (key, hand) = node.peek(Edge { step: drop, cost: 0 });
+        let known = self.table.ask(Question { key, hand, depth: 0, plies: 0, accepted: 0 });
+        matches!(known, Ok(Outcome::Proved { .. }))
+    }
+
+    /// Stops counting these drops, each of which only brings back a position that is proved to be
+    /// mate. Returns whether that is news, so that mates may now be shorter than they seemed.
+    pub(crate) fn dismiss(&mut self, mut drops: Vec<(Node, Step)>) -> bool {
+        /// So much that a full table drops the entry last.
+        const EFFORT: u64 = 1 << 30;
+        drops.retain(|&(node, drop)| !self.is_dismissed(node, drop));
+        for &(node, drop) in &drops {
+            let (key, hand) = node.peek(Edge { step: drop, cost: 0 });
+            let is_new = self.table.store(key, hand, 0, EFFORT, Outcome::Proved { hand, plies: 0 });
+            if self.table.is_crowded_after(is_new.into()) {
+                self.table.make_room(|| false);
+            }
+        }
+        if !drops.is_empty() {
+            self.table.keep_only_verdicts();
+            self.searches.iter_mut().for_each(Search::forget);
+            self.dismissals += 1;
+        }
+        !drops.is_empty()
     }
 
     pub(crate) fn run(&mut self, goal: &Goal, budget: Budget) -> Finding {

@@ -272,6 +272,18 @@ impl Table {
         is_new
     }
 
+    /// Forgets how hard each position seemed, and how long its mate is at least. Proofs and
+    /// disproofs stay.
+    pub(crate) fn keep_only_verdicts(&mut self) {
+        for slot in &self.slots {
+            if let Some((key, entry)) = slot.read(self.generation)
+                && entry.at_least < NEVER
+            {
+                slot.write(self.generation, key, Entry { at_least: 0, numbers: [0; 2], ..entry });
+            }
+        }
+    }
+
     /// Counts newly taken slots, and tells whether it is time for [`Table::make_room`].
     pub(crate) fn is_crowded_after(&self, taken: usize) -> bool {
         let percent = if self.slots.len() < self.limit { 35 } else { 65 };

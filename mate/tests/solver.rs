@@ -122,6 +122,31 @@ fn composers_leave_out_futile_interpositions() {
 }
 
 #[test]
+fn composers_leave_out_a_chain_of_pieces_that_move_in_between() {
+    let sfen = "k8/pp1s2s2/2N6/9/8R/9/9/9/9 b - 1";
+    assert_eq!(solve(sfen, Counting::Composers).map(|line| line.split(' ').count()), Some(1));
+    assert_eq!(solve(sfen, Counting::Game).map(|line| line.split(' ').count()), Some(5));
+    // Here the two silvers guard each other's squares.
+    assert_ne!(
+        solve("k8/pp2s1s2/2N6/9/8R/9/9/9/9 b - 1", Counting::Composers).map(|line| line.len()),
+        Some(4)
+    );
+}
+
+#[test]
+fn a_horses_saw_is_not_started_again_for_every_pawn() {
+    // The horse fetches the knight, and each square further off adds eight plies.
+    for (ranks, plies) in
+        [("4n4/9/9/9", 19), ("9/5n3/9/9", 27), ("9/9/6n2/9", 35), ("9/9/9/7n1", 43)]
+    {
+        let start = Position::parse(&format!("k8/2+B6/sS7/{ranks}/9/9 b P 1")).unwrap();
+        let line =
+            solve(&start.with_spare_pieces_to_defender().sfen(), Counting::Composers).unwrap();
+        assert_eq!((line.split(' ').count(), line.matches('*').count()), (plies, 1), "{line}");
+    }
+}
+
+#[test]
 fn a_classic_has_its_published_length() {
     assert_eq!(solve(ZUKO_2, Counting::Composers).unwrap().split(' ').count(), 21);
 }

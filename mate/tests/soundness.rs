@@ -40,6 +40,44 @@ fn each_fault_is_found_at_its_ply() {
 }
 
 #[test]
+fn pieces_that_move_in_between_are_not_handed_back_to_be_dropped() {
+    // Every other piece is on the board, and every file has its pawn.
+    let sfen = "k8/pp1s2s2/2N6/9/8R/9/2ppppppp/+l+l+n+n+ngggg/1ssrbb+l+l1 b -";
+    for solution in ["", "1e1a+", "1e1a+ 3b4a 1a4a"] {
+        let (_, found) = check(sfen, solution, 100_000);
+        let kinds: Vec<_> = found.faults.iter().map(|fault| fault.kind).collect();
+        assert_eq!(
+            (found.is_sound(), found.line.len(), kinds),
+            (Some(true), 1, vec![FreePromotion])
+        );
+    }
+}
+
+#[test]
+fn a_drop_that_starts_a_saw_again_is_no_longer_defence() {
+    let saw = "7b7c 9a8a 7c6c 8a9a 6c6d 9a8a 6d5d 8a9a 5d6d 9a8a 6d6c 8a9a 6c7c 9a8a 8c7b+ 8a9b N*8d 9c8d 7c8b";
+    for solution in ["", saw] {
+        let (_, found) = check("k8/2+B6/sS7/4n4/9/9/9/9/9 b P", solution, 1_000_000);
+        let fatal = found.faults.iter().filter(|fault| fault.fatal).map(|fault| fault.kind);
+        assert_eq!(
+            (found.line.len(), fatal.collect()),
+            (19, vec![Leftover]),
+            "the pawn is not used"
+        );
+    }
+}
+
+#[test]
+fn no_budget_makes_a_sound_problem_unsound() {
+    let sfen = "3sks3/9/4S4/9/9/B8/9/9/9 b S";
+    for solution in ["", "9f5b+"] {
+        for nodes in (1..400).step_by(7) {
+            assert_ne!(check(sfen, solution, nodes).1.is_sound(), Some(false), "{nodes}");
+        }
+    }
+}
+
+#[test]
 fn a_mate_sooner_than_the_composers_is_a_shorter_mate() {
     let (_, found) = check("8k/9/7P1/9/9/9/9/9/9 b GS", "S*2b 1a1b G*1c", 1_000_000);
     let fault = found.faults.iter().find(|fault| fault.kind == ShorterMate).unwrap();

@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::oracle::{Spent, is_over, nodes_along, real, steps};
+use super::oracle::{Spent, nodes_along};
 use super::{FaultKind, Inquiry};
 use crate::bits::{DEFENDER, KING, PROMOTED};
 use crate::board::Step;
-use crate::node::Node;
+use crate::node::{Node, real, steps};
 
 /// Every open check gets this many nodes, then four times as many, and so on.
 const FIRST_ROUND: u64 = 1000;
@@ -29,7 +29,9 @@ fn base(kind: u8) -> u8 {
 
 /// The same kinds going to the same squares as in `model`, if that mates from `node` too.
 fn replay(node: Node, model: &[Step]) -> Option<Vec<Step>> {
-    let Some((first, rest)) = model.split_first() else { return is_over(node).then(Vec::new) };
+    let Some((first, rest)) = model.split_first() else {
+        return node.board.is_over().then(Vec::new);
+    };
     let alike = |step: &Step| {
         (step.to, base(step.kind), step.is_drop()) == (first.to, base(first.kind), first.is_drop())
     };
@@ -113,6 +115,11 @@ impl Inquiry<'_> {
                     .map(|end| line[..end].to_vec())
                     .collect());
             }
+            // It may be the solver's own line that wastes moves.
+            Some(_) if !self.found.line_is_certain => {
+                let undecided = self.branch(plies, path);
+                self.found.undecided.push(undecided);
+            }
             // The line may not have the best defence, so its length alone proves nothing.
             _ if before.is_empty()
                 && line.len() < left
@@ -184,7 +191,7 @@ impl Inquiry<'_> {
         let (root, own) = (self.nodes[0], self.steps[0]);
         for check in steps(root)
             .into_iter()
-            .filter(|&check| check != own && is_over(root.after(real(check))))
+            .filter(|&check| check != own && root.after(real(check)).board.is_over())
         {
             let kind = self.freedom(0, check).unwrap_or(FaultKind::Cook);
             self.fault(kind, kind == FaultKind::Cook, 0, &[check]);

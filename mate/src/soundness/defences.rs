@@ -1,8 +1,9 @@
 //! The defender's other moves: none may last longer, or as long with nothing left over.
 
-use super::oracle::{Spent, nodes_along, real, steps};
+use super::oracle::{Spent, nodes_along};
 use super::{FaultKind, Inquiry};
 use crate::board::Step;
+use crate::node::{real, steps};
 
 impl Inquiry<'_> {
     fn check_defence(&mut self, plies: usize, evasion: Step) -> Result<(), Spent> {
@@ -28,16 +29,21 @@ impl Inquiry<'_> {
         let is_close = self.oracle.within(next, left + 1)?;
         let clean = if is_close { self.oracle.clean_line(next, left + 1, 0, true)? } else { None };
         let fatal = !is_close || clean.is_some();
+        let dismissals = self.oracle.dismissals();
         let rest = match clean {
             Some(line) => line,
             None => self.oracle.line(next, None, u64::MAX)?.0,
         };
+        // Reading the line showed futile drops in it, which had been counted.
+        if self.oracle.dismissals() != dismissals {
+            return self.check_defence(plies, evasion);
+        }
         let is_pointless_after = nodes_along(next, &rest)
             .iter()
             .skip(1)
             .step_by(2)
             .take(usize::from(left) / 2)
-            .any(|&node| super::oracle::is_over(node));
+            .any(|&node| node.board.is_over());
         if !is_pointless_after {
             self.fault(FaultKind::LongerDefence, fatal, plies, &[&[evasion], &rest[..]].concat());
         }

@@ -7,7 +7,7 @@ mod oracle;
 use shogi::Move;
 
 use crate::board::Step;
-use crate::node::{Counting, Node};
+use crate::node::{Counting, Node, real, steps};
 use crate::{Budget, Problem, Solver, Verdict};
 use oracle::{Oracle, Spent, nodes_along};
 
@@ -118,8 +118,7 @@ impl Inquiry<'_> {
 
     fn set_line(&mut self, mut steps: Vec<Step>) {
         self.nodes = nodes_along(self.nodes[0], &steps);
-        let end =
-            (1..self.nodes.len()).step_by(2).find(|&index| oracle::is_over(self.nodes[index]));
+        let end = (1..self.nodes.len()).step_by(2).find(|&index| self.nodes[index].board.is_over());
         steps.truncate(end.unwrap_or(steps.len()));
         self.nodes.truncate(steps.len() + 1);
         self.found.line = self.oracle.moves(self.nodes[0], &steps);
@@ -128,8 +127,8 @@ impl Inquiry<'_> {
 
     /// Shows the escape from `check`, which fails after the solution's first `plies`.
     fn no_mate(&mut self, plies: usize, check: Option<Step>) {
-        let escape = check
-            .and_then(|check| self.oracle.escape(self.nodes[plies].after(oracle::real(check))));
+        let escape =
+            check.and_then(|check| self.oracle.escape(self.nodes[plies].after(real(check))));
         self.fault(
             FaultKind::NoMate,
             true,
@@ -145,7 +144,7 @@ impl Inquiry<'_> {
         // From the end, where the proofs are cheap and help those before them.
         let mut failing = None;
         for plies in (0..self.steps.len()).step_by(2).rev() {
-            if self.oracle.mates(self.nodes[plies + 1], u64::MAX)?.is_none() {
+            if !self.oracle.proves(self.nodes[plies + 1])? {
                 failing = Some(plies);
                 break;
             }
@@ -155,16 +154,22 @@ impl Inquiry<'_> {
             return Ok(());
         }
         let last = self.steps.len() - 1;
-        let (ending, _) = self.oracle.line(self.nodes[last], Some(self.steps[last]), u64::MAX)?;
-        self.set_line([&self.steps[..last], &ending].concat());
-        self.found.line_is_certain = true;
+        let mut is_certain = self.nodes[last + 1].board.is_over();
+        if !is_certain {
+            let ending;
+            (ending, is_certain) =
+                self.oracle.line(self.nodes[last], Some(self.steps[last]), u64::MAX)?;
+            self.set_line([&self.steps[..last], &ending].concat());
+        }
+        self.oracle.dismiss_returning_drops(&self.nodes);
+        self.found.line_is_certain = is_certain;
         Ok(())
     }
 
     fn find_solution(&mut self) -> Result<(), Spent> {
         let root = self.nodes[0];
-        if self.oracle.mates(root, u64::MAX)?.is_none() {
-            self.no_mate(0, oracle::steps(root).first().copied());
+        if !self.oracle.proves(root)? {
+            self.no_mate(0, steps(root).first().copied());
             return Ok(());
         }
         let (steps, shortest) = self.oracle.line(root, None, u64::MAX)?;

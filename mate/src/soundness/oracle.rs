@@ -4,8 +4,8 @@ use shogi::Move;
 
 use super::COUNTING;
 use crate::board::Step;
-pub(super) use crate::line::real;
-use crate::node::{Counting, Edge, MAX_PLIES, NEVER, Node, Outcome};
+use crate::futile::{Earlier, after_captures};
+use crate::node::{MAX_PLIES, NEVER, Node, Outcome, real, steps};
 use crate::search::Goal;
 use crate::{Budget, Problem, Solver, Verdict};
 
@@ -20,48 +20,12 @@ pub(super) struct Oracle<'a> {
     start: u64,
 }
 
-/// The checks, or the evasions.
-pub(super) fn steps(node: Node) -> Vec<Step> {
-    let mut steps = Vec::new();
-    node.edges(Counting::Game, |edge| steps.push(edge.step));
-    steps
-}
-
 pub(super) fn nodes_along(start: Node, steps: &[Step]) -> Vec<Node> {
     let later = steps.iter().scan(start, |node, &step| {
         *node = node.after(real(step));
         Some(*node)
     });
     [start].into_iter().chain(later).collect()
-}
-
-/// The defender's node after each capture of the piece that `evasion` put in the way, with that
-/// piece handed back.
-fn after_captures(node: Node, evasion: Step) -> Vec<Node> {
-    let blocked = node.after(real(evasion));
-    let interposes = node.board.kind(evasion.to) == 0 && blocked.board.kings == node.board.kings;
-    let captures = steps(blocked).into_iter().filter(|check| interposes && check.to == evasion.to);
-    captures.map(|step| blocked.after(Edge { step, cost: 0 })).collect()
-}
-
-/// Whether `evasion` is an interposition that can be taken, to leave only more of the kind.
-pub(super) fn is_pointless(node: Node, evasion: Step) -> bool {
-    // A checker that captures comes nearer, so this ends. Another piece capturing is a real move.
-    let checkers = node.board.checkers(crate::bits::DEFENDER);
-    after_captures(node, evasion)
-        .into_iter()
-        .any(|next| next.board.occupied() & checkers == 0 && is_over(next))
-}
-
-/// Whether the defender is mated, pointless interpositions apart.
-pub(super) fn is_over(node: Node) -> bool {
-    let mut evasions = steps(node);
-    // Whatever is dropped on a square is handed back, so one kind stands for all.
-    evasions.sort_by_key(|step| (step.is_drop(), step.to));
-    evasions.dedup_by(|a, b| {
-        a.is_drop() && b.is_drop() && a.to == b.to && node.board.kings[0] == crate::board::NOWHERE
-    });
-    evasions.into_iter().all(|evasion| is_pointless(node, evasion))
 }
 
 impl<'a> Oracle<'a> {
@@ -105,13 +69,11 @@ impl<'a> Oracle<'a> {
         if self.is_spent() {
             return Err(Spent);
         }
-        // With no limit on its length, futile moves make no difference to a mate.
-        let counting = if within.is_some() { COUNTING } else { Counting::Game };
-        let goal = Goal {
-            root,
-            plies: within.unwrap_or(MAX_PLIES).min(MAX_PLIES),
-            strict: within.is_some(),
-            counting,
+        let goal = match within {
+            Some(plies) => {
+                Goal { root, plies: plies.min(MAX_PLIES), strict: true, counting: COUNTING }
+            }
+            None => Goal::any_mate(root),
         };
         match self.solver.run(&goal, self.allowance(nodes)).0 {
             Outcome::Proved { plies, .. } => Ok(Some(plies)),
@@ -123,6 +85,32 @@ impl<'a> Oracle<'a> {
     /// The length of some mate from either side's node, if there is one.
     pub(super) fn mates(&mut self, node: Node, nodes: u64) -> Result<Option<u16>, Spent> {
         self.ask(node, None, nodes)
+    }
+
+    /// Whether a position that should be mate is so, whatever it takes to tell.
+    pub(super) fn proves(&mut self, node: Node) -> Result<bool, Spent> {
+        self.solver.unwind_loops(node, self.allowance(u64::MAX));
+        Ok(self.mates(node, u64::MAX)?.is_some())
+    }
+
+    /// Stops counting the drops that only bring back a position of a line that is proved to mate.
+    pub(super) fn dismiss_returning_drops(&mut self, line: &[Node]) {
+        let mut drops = Vec::new();
+        for at in (1..line.len() - 1).step_by(2) {
+            let (earlier, left) = (Earlier(&line[..=at]), (line.len() - 2 - at) as u16);
+            let mut mated_soon = |node| self.within(node, left).unwrap_or(false);
+            for step in steps(line[at]) {
+                if step.is_drop() && earlier.brought_back_by(step, &mut mated_soon) {
+                    drops.push((line[at], step));
+                }
+            }
+        }
+        self.solver.dismiss(drops);
+    }
+
+    /// A number that changes when newly dismissed drops may have made mates shorter.
+    pub(super) fn dismissals(&self) -> u64 {
+        self.solver.dismissals
     }
 
     /// Whether a check that is expected to fail mates after all.
@@ -158,12 +146,18 @@ impl<'a> Oracle<'a> {
         evasion: Step,
         plies: u16,
     ) -> Result<bool, Spent> {
-        for next in after_captures(node, evasion).into_iter().filter(|_| evasion.is_drop()) {
+        if !evasion.is_drop() {
+            return Ok(node.board.is_pointless(evasion));
+        }
+        if self.solver.is_dismissed(node, evasion) {
+            return Ok(true);
+        }
+        for next in after_captures(node, evasion) {
             if self.within(next, plies)? {
                 return Ok(true);
             }
         }
-        Ok(is_pointless(node, evasion))
+        Ok(false)
     }
 
     /// The line of a mate from an attacker's node, and whether it is proved to be the best play.
@@ -212,7 +206,7 @@ impl<'a> Oracle<'a> {
         slack: u16,
         forced: bool,
     ) -> Result<Option<Vec<Step>>, Spent> {
-        if plies == 0 || is_over(node) {
+        if plies == 0 || node.board.is_over() {
             return Ok((node.hand().size() == 0 && plies <= slack).then(Vec::new));
         }
         for given_up in (0..=slack.min(plies - 2)).step_by(2) {

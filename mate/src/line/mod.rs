@@ -3,13 +3,15 @@
 //! The first proof gives only upper bounds on lengths. The line is therefore read again and
 //! again, each time trying harder to shorten the moves on it, until every attempt is refuted.
 
+mod saws;
+
 use std::time::Instant;
 
 use shogi::Move;
 
 use crate::bits::{ATTACKER, DEFENDER};
 use crate::board::Step;
-use crate::node::{Counting, Edge, MAX_PLIES, NEVER, Node, Outcome};
+use crate::node::{Counting, Edge, MAX_PLIES, NEVER, Node, Outcome, real};
 use crate::search::{Finding, Goal};
 use crate::{Budget, Problem, Solver, Verdict};
 
@@ -67,6 +69,8 @@ struct Reader<'a, F> {
     effort: u64,
     /// No attempt in this pass has run out of nodes.
     exact: bool,
+    /// The drops met in this pass that only bring an earlier position back.
+    returning: Vec<(Node, Step)>,
 }
 
 impl Solver {
@@ -103,13 +107,10 @@ impl Solver {
             best,
             effort: 0,
             exact: false,
+            returning: Vec::new(),
         }
         .solve(problem, first)
     }
-}
-
-pub(crate) fn real(step: Step) -> Edge {
-    Edge { step, cost: 1 }
 }
 
 fn end(line: &Line) -> Node {
@@ -121,6 +122,7 @@ impl<F: FnMut(Progress)> Reader<'_, F> {
     fn solve(mut self, problem: &Problem, first: Option<Step>) -> Verdict<Solution> {
         let root = Node::root(problem.board);
         let start = first.map_or(root, |check| root.after(real(check)));
+        self.solver.unwind_loops(start, self.budget);
         let mut attack = match self.search(start, MAX_PLIES, u64::MAX) {
             (Outcome::Proved { plies, .. }, _) if let Some(check) = first => {
                 Attack { node: root, check, plies: plies + 1, settled: true }
@@ -131,6 +133,7 @@ impl<F: FnMut(Progress)> Reader<'_, F> {
             (Outcome::Refuted { plies: NEVER, .. }, _) => return Verdict::NoMate,
             _ => return Verdict::Unknown,
         };
+        let dismissals = self.solver.dismissals;
         let Some(mut line) = self.read(attack) else { return Verdict::Unknown };
         let shortening = self.budget.shortening.and_then(|time| Instant::now().checked_add(time));
         self.budget.deadline = self.budget.deadline.into_iter().chain(shortening).min();
@@ -156,6 +159,9 @@ impl<F: FnMut(Progress)> Reader<'_, F> {
                 while self.shorten(&mut later) {}
             }
             self.exact = true;
+            if self.solver.dismissals > dismissals {
+                self.read_short_cuts(&line);
+            }
             while first.is_none() && self.shorten(&mut attack) {}
             // A pass cut short has not tested its defences, so the line before it is the better.
             if let Some(better) =
@@ -234,8 +240,15 @@ impl<F: FnMut(Progress)> Reader<'_, F> {
         false
     }
 
-    /// The line from `attack`. Among equally long ones, composers want the least left in hand.
+    /// The line from `attack`. The solver is told of the futile drops that reading it brings to light.
     fn read(&mut self, attack: Attack) -> Option<Line> {
+        let line = self.best_line(attack);
+        self.exact &= !self.solver.dismiss(std::mem::take(&mut self.returning));
+        line
+    }
+
+    /// Among equally long lines, composers want the least left in hand.
+    fn best_line(&mut self, attack: Attack) -> Option<Line> {
         let mut forks = Vec::new();
         let mut line = vec![(None, attack)];
         self.extend(&mut line, &mut forks)?;
@@ -258,8 +271,7 @@ impl<F: FnMut(Progress)> Reader<'_, F> {
     /// Follows the longest defence to the end, noting its equals in `forks`.
     fn extend(&mut self, line: &mut Line, forks: &mut Vec<(usize, Step, Attack)>) -> Option<()> {
         while line.len() < usize::from(MAX_PLIES) {
-            let mut defences =
-                self.longest_defences(end(line), line[line.len() - 1].1.plies - 1)?.into_iter();
+            let mut defences = self.longest_defences(line)?.into_iter();
             let Some((step, attack)) = defences.next() else { return Some(()) };
             forks.extend(defences.map(|(step, attack)| (line.len(), step, attack)));
             line.push((Some(step), attack));
@@ -267,8 +279,9 @@ impl<F: FnMut(Progress)> Reader<'_, F> {
         None
     }
 
-    /// The defences that last longest against a mate within `plies`; none if it is over.
-    fn longest_defences(&mut self, node: Node, plies: u16) -> Option<Vec<(Step, Attack)>> {
+    /// The defences that last longest at the end of `line`; none if it is over.
+    fn longest_defences(&mut self, line: &Line) -> Option<Vec<(Step, Attack)>> {
+        let (node, plies) = (end(line), line[line.len() - 1].1.plies - 1);
         debug_assert_eq!(node.mover, DEFENDER);
         let mut edges = Vec::new();
         node.edges(self.counting, |edge| edges.push(edge));
@@ -282,7 +295,14 @@ impl<F: FnMut(Progress)> Reader<'_, F> {
         // A drop is futile if, after its capture, the mate takes no longer than the other defences do.
         let mut blocks = Vec::new();
         for edge in drops {
-            if !self.is_futile(node.after(edge), longest) {
+            if self.solver.is_dismissed(node, edge.step)
+                || self.is_futile(node.after(edge), longest)
+            {
+                continue;
+            }
+            if longest > 0 && self.brings_back(line, edge.step, longest) {
+                self.returning.push((node, edge.step));
+            } else {
                 blocks.push((edge, self.answer(node.after(real(edge.step)), plies)?));
             }
         }
@@ -312,11 +332,13 @@ impl<F: FnMut(Progress)> Reader<'_, F> {
         blocked.edges(self.counting, |edge| {
             captures.extend((edge.cost == 0).then(|| blocked.after(edge)))
         });
-        captures.into_iter().any(|node| {
-            let (outcome, _) = self.search(node, plies, self.effort.max(FIRST_EFFORT));
-            self.exact &= !matches!(outcome, Outcome::Open(_));
-            matches!(outcome, Outcome::Proved { .. })
-        })
+        captures.into_iter().any(|node| self.mates_within(node, plies))
+    }
+
+    fn mates_within(&mut self, node: Node, plies: u16) -> bool {
+        let (outcome, _) = self.search(node, plies, self.effort.max(FIRST_EFFORT));
+        self.exact &= !matches!(outcome, Outcome::Open(_));
+        matches!(outcome, Outcome::Proved { .. })
     }
 
     /// Shortens the longest defences until they hold, drops the rest, and returns their length.
