@@ -1,5 +1,6 @@
 //! Moves as people write them.
 
+use crate::record::{written, written_in_full};
 use crate::{Color, HAND_KINDS, Move, Piece, PieceType, Position, Square};
 
 /// A way of writing moves.
@@ -54,6 +55,10 @@ fn letter(kind: PieceType) -> String {
     Piece::from_parts(Color::Black, kind).to_string()
 }
 
+fn mark(position: &Position) -> char {
+    if position.turn() == Color::Black { '▲' } else { '△' }
+}
+
 fn western(position: &Position, mv: Move) -> String {
     let to = digits(mv.to_sq());
     if let Some(kind) = mv.dropped_piece() {
@@ -83,10 +88,7 @@ impl Notation {
     pub fn of(self, position: &Position, mv: Move) -> String {
         match self {
             Self::Western => western(position, mv),
-            Self::Kif => {
-                let mark = if position.turn() == Color::Black { '▲' } else { '△' };
-                format!("{mark}{}", crate::record::written(position, mv, None))
-            }
+            Self::Kif => format!("{}{}", mark(position), written(position, mv, None)),
             Self::Japanese => {
                 let text = mv.to_ki2(&position.inner).unwrap_or_else(|| mv.to_usi());
                 text.split_whitespace().collect()
@@ -94,15 +96,21 @@ impl Notation {
         }
     }
 
-    /// Each move of a legal line that starts in `position`.
+    /// Each move of a legal line that starts in `position`. In KIF the first is never 同, since
+    /// programs read a line of analysis without the move before it.
     pub fn of_line(self, position: &Position, line: &[Move]) -> Vec<String> {
         let mut position = position.clone();
-        let write = |&mv| {
-            let text = self.of(&position, mv);
+        let write = |(index, &mv)| {
+            let text = match (self, index) {
+                (Self::Kif, 0) => {
+                    format!("{}{}", mark(&position), written_in_full(&position, mv, None))
+                }
+                _ => self.of(&position, mv),
+            };
             position.play(mv);
             text
         };
-        line.iter().map(write).collect()
+        line.iter().enumerate().map(write).collect()
     }
 }
 
@@ -121,5 +129,8 @@ mod tests {
             write(Notation::Japanese),
             "▲７六歩 △３四歩 ▲２二角不成 △同銀 ▲５八金右 △４五角"
         );
+        assert!(write(Notation::Kif).contains("△同　銀(31)"));
+        let taken = Position::start().after_line(&line[..3]);
+        assert_eq!(Notation::Kif.of_line(&taken, &line[3..4]), ["△２二銀(31)"]);
     }
 }

@@ -69,20 +69,43 @@ pub(crate) fn usi_move(word: &str) -> Option<Move> {
     Some(word).filter(|word| word.is_ascii()).and_then(Move::from_usi).filter(|mv| mv.is_normal())
 }
 
+/// USI text with one space between its words, and its keywords in lower case. Underscores and
+/// escapes, as in web addresses, are undone.
+pub(crate) fn plain_usi(text: &str) -> String {
+    let mut text = crate::record::narrow(text.trim_start_matches('\u{feff}'));
+    if text.contains('%') {
+        for (escape, sign) in [("%20", " "), ("%2A", "*"), ("%2B", "+"), ("%2F", "/")] {
+            text = text.replace(escape, sign).replace(&escape.to_lowercase(), sign);
+        }
+    }
+    // One closing word has an underscore of its own.
+    let words =
+        text.split([' ', ',']).flat_map(|word| word.split(move |c| c == '_' && word != "rep_draw"));
+    let words = words.filter(|word| !word.is_empty()).map(|word| {
+        let keywords = ["position", "startpos", "sfen", "moves"];
+        keywords.into_iter().find(|keyword| keyword.eq_ignore_ascii_case(word)).unwrap_or(word)
+    });
+    words.collect::<Vec<_>>().join(" ")
+}
+
 impl Position {
     /// Reads an SFEN, or the argument of USI's `position` command.
     ///
-    /// The words `position` and `sfen` and the move number are optional. A move may be `pass`,
-    /// `null` or `0000`.
+    /// The words `position` and `sfen` and the move number are optional, and so is `startpos`
+    /// before `moves`. Underscores count as spaces. A move may be `pass`, `null` or `0000`.
     ///
     /// # Errors
     /// Names the first thing that is malformed, impossible or illegal.
     pub fn parse(text: &str) -> Result<Self, PositionError> {
-        let mut words = text.trim_start_matches('\u{feff}').split_whitespace().peekable();
+        let text = plain_usi(text);
+        let mut words = text.split_whitespace().peekable();
         words.next_if_eq(&"position");
         words.next_if_eq(&"sfen");
-        let fields: Vec<&str> = words.by_ref().take_while(|&word| word != "moves").collect();
+        let is_field = |word: &&str| *word != "moves" && usi_move(word).is_none();
+        let fields: Vec<&str> = std::iter::from_fn(|| words.next_if(is_field)).collect();
+        let has_moves = words.next_if_eq(&"moves").is_some() || words.peek().is_some();
         let mut position = match fields[..] {
+            [] if has_moves => Self::start(),
             ["startpos"] => Self::start(),
             [_, _, _] => Self::from_fields(&fields.join(" "), "1", true)?,
             [_, _, _, number] => Self::from_fields(&fields[..3].join(" "), number, true)?,
@@ -199,9 +222,17 @@ mod tests {
     #[test]
     fn loose_forms_read_alike() {
         let bare = START.trim_end_matches(" 1");
-        for text in
-            ["startpos", "position  startpos moves\r", &format!("sfen {START}"), START, bare]
-        {
+        for text in [
+            "startpos",
+            "position  startpos moves\r",
+            &format!("sfen {START}"),
+            START,
+            bare,
+            "Position Startpos",
+            "moves",
+            &START.replace(' ', "_"),
+            &START.replace(' ', "%20"),
+        ] {
             assert_eq!(Position::parse(text).unwrap().sfen(), START, "{text}");
         }
     }

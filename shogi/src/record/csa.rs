@@ -2,11 +2,12 @@
 
 use super::builder::Builder;
 use super::diagram::Diagram;
+use super::file::Warnings;
 use super::intent::Intent;
-use super::japanese::square;
-use super::{Games, Record, RecordError};
+use super::japanese::{narrow, square};
+use super::{Games, Outcome, Reason, Record, RecordError, Time};
 use crate::text::excerpt;
-use crate::{Color, Piece, PieceType, Square};
+use crate::{Color, EnteringKingRule, Piece, PieceType, Square};
 
 /// In the order of [`PieceType`]'s numbers, from 1.
 const PIECES: [&str; 14] =
@@ -44,6 +45,7 @@ fn header_name(key: &str) -> &str {
         "END_TIME" => "終了日時",
         "TIME_LIMIT" | "TIME" => "持ち時間",
         "OPENING" => "戦型",
+        "JISHOGI" => "持将棋",
         "NOTE" => "備考",
         other => other,
     }
@@ -77,13 +79,64 @@ pub(super) fn recognises(line: &str) -> bool {
         || parse_move(first).is_some()
 }
 
+/// Whether `text` has four digits and a piece, as a move does.
+fn has_move(text: &str) -> bool {
+    text.as_bytes().windows(6).any(|six| {
+        let (squares, name) = six.split_at(4);
+        squares.iter().all(u8::is_ascii_digit)
+            && PIECES.iter().any(|piece| piece.as_bytes().eq_ignore_ascii_case(name))
+    })
+}
+
+/// The outcome of a closing statement that KIF has no word for. `%KACHI` says only that the side
+/// to move declared.
+fn of_special(record: &Record, special: &str) -> Option<Outcome> {
+    match special {
+        "KACHI" if record.foul().is_none() => {
+            let usual = if record.start().is_handicap() {
+                EnteringKingRule::Points27Handicap
+            } else {
+                EnteringKingRule::Points27
+            };
+            Some(Outcome::of_declaring(&record.end(), record.declaration_rule().unwrap_or(usual)))
+        }
+        "MAX_MOVES" => Some(Outcome { winner: None, reason: Some(Reason::MoveLimit) }),
+        _ => None,
+    }
+}
+
+/// shogi-server's verdict: `time up:Alice lose:Bob win`. Black comes first, unless the names
+/// show otherwise.
+fn of_summary(record: &Record, summary: &str) -> Option<Outcome> {
+    let (reason, results) = summary.trim().split_once(':')?;
+    let reason = Reason::in_text(reason);
+    let (first, last_result) = results.rsplit_once(' ')?;
+    let first_result = match last_result {
+        "win" => " lose:",
+        "lose" => " win:",
+        "draw" => return Some(Outcome { winner: None, reason: reason.or(Some(Reason::Draw)) }),
+        _ => return None,
+    };
+    let (first, second) = first.split_once(first_result)?;
+    let is_swapped = first != second
+        && [Color::White, Color::Black].map(|color| record.player(color))
+            == [Some(first), Some(second)];
+    let winner = if (last_result == "lose") != is_swapped { Color::Black } else { Color::White };
+    Some(Outcome { winner: Some(winner), reason })
+}
+
 #[derive(Default)]
 struct Game {
     headers: Vec<(String, String)>,
     comments: Vec<String>,
     diagram: Option<Diagram>,
     builder: Option<Builder>,
+    /// The first closing statement, without its `%`.
+    special: Option<String>,
+    /// What follows `'summary:`.
+    summary: Option<(usize, String)>,
     error: Option<RecordError>,
+    warnings: Warnings,
 }
 
 impl Game {
@@ -130,7 +183,10 @@ impl Game {
         Some(())
     }
 
-    fn comment(&mut self, text: &str) {
+    fn comment(&mut self, text: &str, number: usize) {
+        if let Some(summary) = text.trim_start().strip_prefix("summary:") {
+            self.summary = Some((number, summary.into()));
+        }
         let rating =
             |prefix| text.strip_prefix(prefix).and_then(|rest: &str| rest.rsplit(':').next());
         let ratings =
@@ -149,6 +205,9 @@ impl Game {
     fn statement(&mut self, text: &str, number: usize) -> Result<(), String> {
         let malformed = |what: &str| format!("`{}` is not {what}", excerpt(text));
         if let Some(rest) = text.strip_prefix('P') {
+            if self.builder.is_some() {
+                return Err(malformed("a move"));
+            }
             self.place(rest).ok_or_else(|| malformed("a part of a position"))?;
         } else if let Some((color, "")) = signed(text) {
             self.diagram.get_or_insert_with(Diagram::even).turn = color;
@@ -160,27 +219,34 @@ impl Game {
             }
             builder.play(&intent, text, number)?;
         } else if let Some(special) = text.strip_prefix('%') {
+            self.special.get_or_insert_with(|| special.into());
             let builder = self.builder()?;
             builder
                 .word(closing_word(special, builder.position().map(|position| position.turn())))?;
-        } else if let Some(Ok(seconds)) = text.strip_prefix('T').map(str::parse::<f64>) {
-            self.builder.iter_mut().for_each(|builder| builder.time(seconds as u32, None));
+        } else if let Some(Ok(seconds)) = text.strip_prefix('T').map(|it| it.trim().parse::<f64>())
+        {
+            let time = Time { spent: seconds as u32, total: None };
+            self.builder.iter_mut().for_each(|builder| builder.time(time));
+        } else if has_move(text) {
+            return Err(malformed("a move"));
+        } else if self.is_real() && !matches!(text, "" | "/") && !text.starts_with(['V', '`']) {
+            self.warnings.pass_over(number, text);
         }
         Ok(())
     }
 
     fn take(&mut self, line: &str, number: usize) -> Result<(), String> {
         if let Some(comment) = line.strip_prefix('\'') {
-            self.comment(comment);
+            self.comment(comment, number);
         } else if let Some((color, name)) = line.strip_prefix('N').and_then(signed) {
-            self.headers.push((["先手", "後手"][color.to_index()].into(), name.into()));
+            self.headers.push((["先手", "後手"][color.to_index()].into(), name.trim().into()));
         } else if let Some((key, value)) =
             line.strip_prefix('$').and_then(|rest| rest.split_once(':'))
         {
             self.headers.push((header_name(key).into(), value.trim().into()));
         } else {
-            let statements = line.split('\'').next().unwrap_or(line).split(',');
-            statements
+            narrow(line.split('\'').next().unwrap_or(line))
+                .split(',')
                 .map(str::trim)
                 .try_for_each(|statement| self.statement(statement, number))?;
         }
@@ -196,7 +262,17 @@ impl Game {
             return Err(error);
         }
         self.builder().map_err(|cause| RecordError { line, cause })?;
-        Ok(Record { headers: self.headers, ..self.builder.expect("just made").record })
+        let (headers, warnings) = (self.headers, self.warnings);
+        let mut record = Record { headers, warnings, ..self.builder.expect("just made").record };
+        let mut outcome = self.special.and_then(|special| of_special(&record, &special));
+        if let Some((line, summary)) = self.summary {
+            match of_summary(&record, &summary) {
+                Some(decided) => outcome = Some(decided),
+                None => record.warnings.pass_over(line, &format!("'summary:{summary}")),
+            }
+        }
+        outcome.into_iter().for_each(|outcome| record.conclude(outcome));
+        Ok(record)
     }
 }
 

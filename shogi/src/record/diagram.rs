@@ -2,15 +2,17 @@
 
 use std::sync::LazyLock;
 
-use super::japanese::{digit, narrow, piece, square};
+use super::japanese::{digit, narrow, number, piece, square};
 use crate::text::excerpt;
 use crate::{Color, HAND_KINDS, Piece, PieceType, Position, Square};
 
-/// KIF's name, JKF's name, and the squares that White empties.
-const HANDICAPS: [(&str, &str, &[usize]); 16] = [
+/// KIF's name, JKF's name, and the squares that White empties. Those that JKF has no name for
+/// are unknown to many programs.
+const HANDICAPS: [(&str, &str, &[usize]); 18] = [
     ("平手", "HIRATE", &[]),
     ("香落ち", "KY", &[11]),
     ("右香落ち", "KY_R", &[91]),
+    ("両香落ち", "", &[11, 91]),
     ("角落ち", "KA", &[22]),
     ("飛車落ち", "HI", &[82]),
     ("飛香落ち", "HIKY", &[82, 11]),
@@ -23,8 +25,37 @@ const HANDICAPS: [(&str, &str, &[usize]); 16] = [
     ("左七枚落ち", "7_L", &[82, 22, 11, 91, 81, 21, 31]),
     ("右七枚落ち", "7_R", &[82, 22, 11, 91, 81, 21, 71]),
     ("八枚落ち", "8", &[82, 22, 11, 91, 81, 21, 31, 71]),
+    ("九枚落ち", "", &[82, 22, 11, 91, 81, 21, 31, 71, 41]),
     ("十枚落ち", "10", &[82, 22, 11, 91, 81, 21, 31, 71, 41, 61]),
 ];
+
+/// Other names for some of them.
+const ALIASES: [(&str, &str); 19] = [
+    ("左香落ち", "香落ち"),
+    ("二香落ち", "両香落ち"),
+    ("一丁半", "飛香落ち"),
+    ("飛角落ち", "二枚落ち"),
+    ("右五枚落ち", "五枚落ち"),
+    ("左九枚落ち", "九枚落ち"),
+    ("裸玉", "十枚落ち"),
+    ("Even", "平手"),
+    ("Lance", "香落ち"),
+    ("Right Lance", "右香落ち"),
+    ("Bishop", "角落ち"),
+    ("Rook", "飛車落ち"),
+    ("Rook and Lance", "飛香落ち"),
+    ("Rook and Bishop", "二枚落ち"),
+    ("Two Pieces", "二枚落ち"),
+    ("Four Pieces", "四枚落ち"),
+    ("Six Pieces", "六枚落ち"),
+    ("Eight Pieces", "八枚落ち"),
+    ("Ten Pieces", "十枚落ち"),
+];
+
+/// Whether other programs know a handicap by this name of KIF's.
+pub(super) fn is_widely_known(name: &str) -> bool {
+    HANDICAPS.iter().any(|(kif, jkf, _)| *kif == name && !jkf.is_empty())
+}
 
 #[derive(Clone)]
 pub(super) struct Diagram {
@@ -62,13 +93,15 @@ impl Diagram {
     /// A handicap by KIF's or JKF's name. ち and 車 may be left out, and numbers be digits.
     pub(super) fn named(name: &str) -> Option<Self> {
         let plain = |name: &str| -> String {
-            let name = narrow(name).replace('十', "10").replace("両香", "香香");
+            let name = narrow(name).replace('十', "10").replace("両香", "香香").to_lowercase();
             let letters = name.chars().filter(|c| !matches!(c, 'ち' | '車' | ' '));
             letters.map(|c| digit(c).map_or(c, |digit| char::from(b'0' + digit as u8))).collect()
         };
-        let wanted = plain(name);
-        let (.., removed) =
-            HANDICAPS.iter().find(|(kif, jkf, _)| plain(kif) == wanted || *jkf == name)?;
+        let alias = ALIASES.iter().find(|(alias, _)| plain(alias) == plain(name));
+        let wanted = plain(alias.map_or(name, |(_, name)| name));
+        let (.., removed) = HANDICAPS
+            .iter()
+            .find(|(kif, jkf, _)| plain(kif) == wanted || !jkf.is_empty() && *jkf == name)?;
         let mut diagram = Self::even();
         for at in removed.iter().filter_map(|at| square(at / 10, at % 10)) {
             diagram.set(at, None);
@@ -91,19 +124,20 @@ impl Diagram {
     /// Reads a hand as KIF writes it: `飛　金二　歩十三`.
     pub(super) fn read_hand(&mut self, color: Color, text: &str) -> Result<(), String> {
         let text = narrow(text);
-        if text.contains("残") || text.contains("全部") {
+        if ["残", "全部", "全て", "すべて"].iter().any(|word| text.contains(word)) {
             self.takes_the_rest = Some(color);
             return Ok(());
         }
         let mut rest = text.trim();
-        while !matches!(rest, "" | "なし" | "無し" | "ナシ") {
-            let (kind, after) =
-                piece(rest).ok_or_else(|| format!("`{}` is not a hand", excerpt(&text)))?;
+        while !matches!(rest, "" | "なし" | "無し" | "ナシ" | "無" | "-") {
+            let malformed = || format!("`{}` is not a hand", excerpt(&text));
+            let (kind, after) = piece(rest).ok_or_else(malformed)?;
+            let after = after.trim_start_matches(['x', '×', ' ']);
             rest = after.trim_start_matches(|c| matches!(c, '十' | '0') || digit(c).is_some());
-            let number = &after[..after.len() - rest.len()];
-            let in_kanji = || number.chars().map(|c| digit(c).unwrap_or(10) as u32).sum::<u32>();
-            self.give(color, kind, number.parse().unwrap_or_else(|_| in_kanji().max(1)))?;
-            rest = rest.trim_start_matches([' ', ',', '、']);
+            let count = &after[..after.len() - rest.len()];
+            let count = if count.is_empty() { Some(1) } else { number(count) };
+            self.give(color, kind, count.ok_or_else(malformed)?.min(99) as u32)?;
+            rest = rest.trim_start_matches([' ', ',', '、', '・', '枚', '。']);
         }
         Ok(())
     }

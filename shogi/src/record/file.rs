@@ -1,7 +1,7 @@
 //! A file of games: which format it is in, and the limits on its size.
 
-use super::{Record, csa, jkf, kif, lines};
-use crate::text::{LineTooLong, MAX_LINE};
+use super::{Record, csa, jkf, json_lines, kif, lines, western};
+use crate::text::{LineTooLong, MAX_LINE, excerpt};
 
 /// The largest file accepted, in bytes.
 pub const MAX_BYTES: usize = 64 << 20;
@@ -10,7 +10,7 @@ const MAX_MOVES_IN_FILE: usize = 5_000_000;
 /// Comments and headers take memory too, so the lines have a limit of their own.
 const MAX_LINES: usize = 5_000_000;
 
-/// Why a game could not be read.
+/// Why a game, or a part of one, could not be read.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}: {cause}")]
 pub struct RecordError {
@@ -18,6 +18,63 @@ pub struct RecordError {
     pub line: usize,
     /// What is wrong there.
     pub cause: String,
+}
+
+/// What was passed over in one game.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub(super) struct Warnings(pub Vec<RecordError>);
+
+impl Warnings {
+    pub(super) fn add(&mut self, line: usize, cause: String) {
+        const MOST: usize = 10;
+        if self.0.len() < MOST {
+            self.0.push(RecordError { line, cause });
+        } else if self.0.len() == MOST {
+            self.0.push(RecordError { line, cause: "more is passed over from here on".into() });
+        }
+    }
+
+    pub(super) fn pass_over(&mut self, line: usize, text: &str) {
+        self.add(line, format!("`{}` is not understood, and is passed over", excerpt(text)));
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Json,
+    Western,
+    Csa,
+    Usi,
+    Kif,
+}
+
+impl Format {
+    /// The format that a line is sure to be in.
+    fn shown_by(line: &str) -> Option<Self> {
+        // A comment in braces opens some PGN files.
+        if json_lines::is_json(line) && (line.contains('"') || line.len() == 1) {
+            Some(Self::Json)
+        } else if western::recognises(line) {
+            Some(Self::Western)
+        } else if csa::recognises(line) {
+            Some(Self::Csa)
+        } else if lines::is_usi(line) {
+            Some(Self::Usi)
+        } else {
+            kif::recognises(line).then_some(Self::Kif)
+        }
+    }
+
+    /// The format of which a line has a trace. Its reader will say what is wrong with the line.
+    fn hinted_by(line: &str) -> Option<Self> {
+        if json_lines::is_json(line) {
+            Some(Self::Json)
+        } else if lines::mentions_usi(line) {
+            Some(Self::Usi)
+        } else {
+            kif::mentions_moves(line).then_some(Self::Kif)
+        }
+    }
 }
 
 /// The games read so far from one file.
@@ -59,25 +116,26 @@ pub fn read(bytes: &[u8]) -> Vec<Result<Record, RecordError>> {
     }
     let too_long = lines.clone().find(|(_, line)| line.len() > MAX_LINE);
     let mut games = Games::default();
-    let telling = lines.clone().take(10_000).find_map(|(_, line)| {
-        let tests = [lines::is_json, csa::recognises, lines::is_usi, kif::recognises];
-        tests.iter().position(|test| test(line))
-    });
-    match telling {
+    let top =
+        || lines.clone().take(10_000).map(|(_, line)| &line[..line.floor_char_boundary(1000)]);
+    match top().find_map(Format::shown_by).or_else(|| top().find_map(Format::hinted_by)) {
         // One bad line at the top does not make JSON lines JKF.
-        Some(0) if !lines.clone().take(10).any(|(_, line)| lines::is_json_game(line)) => {
+        Some(Format::Json)
+            if !lines.clone().take(10).any(|(_, line)| json_lines::is_game(line)) =>
+        {
             jkf::read(&text, &mut games)
         }
         Some(_) if let Some((number, _)) = too_long => {
             return refuse(number, &LineTooLong.to_string());
         }
-        Some(0 | 2) => lines::read(lines, &mut games),
-        Some(1) => csa::read(lines, &mut games),
-        Some(_) => kif::read(lines, &mut games),
+        Some(Format::Json | Format::Usi) => lines::read(lines, &mut games),
+        Some(Format::Western) => western::read(lines, &mut games),
+        Some(Format::Csa) => csa::read(lines, &mut games),
+        Some(Format::Kif) => kif::read(lines, &mut games),
         None => {}
     }
     if games.list.is_empty() {
-        return refuse(1, "no game in KIF, KI2, CSA, JKF, SFEN or USI");
+        return refuse(1, "no game in KIF, KI2, CSA, JKF, PSN, PGN, SFEN or USI");
     }
     games.list
 }

@@ -1,7 +1,7 @@
 //! A move as a record describes it, and the legal move or the foul that it stands for.
 
 use crate::notation::{kanji, square_in_kanji};
-use crate::{Move, Piece, PieceType, Position, Square, attacks, coordinates};
+use crate::{Color, Move, Piece, PieceType, Position, Square, attacks, coordinates};
 
 /// The rule that an illegal move breaks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,6 +41,10 @@ pub(super) struct Intent {
     pub kind: Option<PieceType>,
     pub promotes: bool,
     pub drops: bool,
+    /// It is known not to be a drop.
+    pub on_board: bool,
+    /// The file and the rank of its origin, where Western notation gives only one.
+    pub origin: (Option<usize>, Option<usize>),
     /// 右, 左, 直, 上, 引 and 寄.
     pub hints: Vec<char>,
 }
@@ -59,7 +63,7 @@ impl Intent {
             kind: mv.dropped_piece(),
             promotes: mv.is_promotion(),
             drops: mv.is_drop(),
-            hints: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -75,13 +79,16 @@ impl Intent {
         let (file, rank) = coordinates(to, color);
         origins.retain(|&from| {
             let (from_file, from_rank) = coordinates(from, color);
-            self.hints.iter().all(|hint| match hint {
-                '上' => from_rank > rank,
-                '引' => from_rank < rank,
-                '寄' => from_rank == rank,
-                '直' => from_rank > rank && from_file == file,
-                _ => true,
-            })
+            let written = coordinates(from, Color::Black);
+            self.origin.0.is_none_or(|file| file == written.0)
+                && self.origin.1.is_none_or(|rank| rank == written.1)
+                && self.hints.iter().all(|hint| match hint {
+                    '上' => from_rank > rank,
+                    '引' => from_rank < rank,
+                    '寄' => from_rank == rank,
+                    '直' => from_rank > rank && from_file == file,
+                    _ => true,
+                })
         });
         let files = origins.iter().map(|&from| coordinates(from, color).0);
         let side = match self.hints.iter().find(|hint| matches!(hint, '右' | '左')) {
@@ -111,7 +118,7 @@ impl Intent {
             (promotes.unwrap_or(Move::normal(from, to)), found == kind || renamed)
         };
         let drop = self.kind.filter(|kind| kind.is_hand_piece()).map(|kind| Move::drop(kind, to));
-        let may_drop = !self.promotes && self.hints.is_empty();
+        let may_drop = !self.promotes && !self.on_board && self.hints.is_empty();
         let (mv, plausible) = match (self.from, self.kind) {
             (Some(from), _) => on_board(from),
             (None, None) => return Err("it names no piece"),
@@ -141,7 +148,13 @@ impl Intent {
 /// A move as KIF writes it. `named` is a piece that it names wrongly.
 pub(crate) fn written(position: &Position, mv: Move, named: Option<PieceType>) -> String {
     let again = position.last_move().map(Move::to_sq) == Some(mv.to_sq());
-    let to = if again { "同　".into() } else { square_in_kanji(mv.to_sq()) };
+    let text = written_in_full(position, mv, named);
+    if again { text.replacen(&square_in_kanji(mv.to_sq()), "同　", 1) } else { text }
+}
+
+/// The same without 同, for a reader that does not know the move before.
+pub(crate) fn written_in_full(position: &Position, mv: Move, named: Option<PieceType>) -> String {
+    let to = square_in_kanji(mv.to_sq());
     if let Some(kind) = mv.dropped_piece() {
         return format!("{to}{}打", kanji(kind));
     }

@@ -2,17 +2,22 @@
 
 use super::intent::Intent;
 use crate::notation::{KANJI_DIGITS, kanji};
-use crate::{PieceType, Square};
+use crate::{Color, PieceType, Square};
 
-pub(super) const BLACK_MARKS: [char; 3] = ['▲', '☗', '▼'];
+const BLACK_MARKS: [char; 3] = ['▲', '☗', '▼'];
 const WHITE_MARKS: [char; 3] = ['△', '☖', '▽'];
 
+pub(super) fn color_of_mark(c: char) -> Option<Color> {
+    let black = BLACK_MARKS.contains(&c).then_some(Color::Black);
+    black.or(WHITE_MARKS.contains(&c).then_some(Color::White))
+}
+
 pub(super) fn is_mark(c: char) -> bool {
-    BLACK_MARKS.contains(&c) || WHITE_MARKS.contains(&c)
+    color_of_mark(c).is_some()
 }
 
 /// Full-width digits, letters, signs and spaces as ASCII.
-pub(super) fn narrow(text: &str) -> String {
+pub(crate) fn narrow(text: &str) -> String {
     let narrow = |c: char| match c {
         '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
         _ if c.is_whitespace() || c.is_control() => ' ',
@@ -88,9 +93,20 @@ pub(super) fn parse(text: &str) -> Option<(Intent, &str)> {
     let (kind, after) = piece(rest)?;
     (intent.kind, rest) = (Some(kind), after);
     loop {
-        let mut chars = rest.trim_start().chars();
+        let next = rest.trim_start();
+        if let Some(after) =
+            ["不成", "成らず", "ならず"].iter().find_map(|it| next.strip_prefix(it))
+        {
+            rest = after;
+            continue;
+        }
+        let mut chars = next.chars();
+        // After a space, these signs may as well start a word: 上手, 入玉, 打ち歩詰め.
+        let is_sign = |c: char| c.is_ascii() || is_mark(c) || "右左直上引寄成不打".contains(c);
+        if next.len() < rest.len() && !next.starts_with('(') && !next.chars().take(2).all(is_sign) {
+            break;
+        }
         match chars.next() {
-            Some('不') if chars.next() == Some('成') => {}
             Some('生' | '合') => {}
             Some('成') => intent.promotes = true,
             Some('打') => intent.drops = true,
@@ -99,7 +115,7 @@ pub(super) fn parse(text: &str) -> Option<(Intent, &str)> {
             Some(hint @ ('右' | '左' | '直' | '上' | '引' | '寄')) => intent.hints.push(hint),
             Some('(') => match chars.as_str().split_once(')').map(|(a, b)| (a.trim(), b)) {
                 Some(("00" | "打", after)) => (intent.drops, chars) = (true, after.chars()),
-                Some((inside, after)) if !inside.contains(':') => {
+                Some((inside, after)) if inside.chars().all(|c| c == '0' || digit(c).is_some()) => {
                     intent.from = Some(two_digits(inside).filter(|(_, more)| more.is_empty())?.0);
                     chars = after.chars();
                 }

@@ -8,7 +8,8 @@ use super::builder::Builder;
 use super::diagram::Diagram;
 use super::intent::Intent;
 use super::japanese::square;
-use super::{Games, Record, RecordError, csa};
+use super::json_lines::text_of;
+use super::{Games, Record, RecordError, Time, csa};
 use crate::text::excerpt;
 use crate::{Color, Piece, PieceType};
 
@@ -129,6 +130,7 @@ fn intent(mv: &JkfMove) -> Result<Intent, String> {
             .filter(|(letter, _)| relative.contains(*letter))
             .map(|(_, hint)| hint)
             .collect(),
+        ..Intent::default()
     })
 }
 
@@ -145,7 +147,7 @@ fn add_line(builder: &mut Builder, line: &[Entry]) -> Result<(), String> {
             builder.word(csa::closing_word(special, turn))?;
         }
         if let Some(time) = &entry.time {
-            builder.time(time.now.seconds(), time.total.map(Clock::seconds));
+            builder.time(Time { spent: time.now.seconds(), total: time.total.map(Clock::seconds) });
         }
         entry.comments.iter().flatten().for_each(|comment| builder.comment(comment));
         forks.extend(entry.forks.iter().map(|lines| (length, lines)));
@@ -162,9 +164,8 @@ fn add_line(builder: &mut Builder, line: &[Entry]) -> Result<(), String> {
 fn record(jkf: &Jkf) -> Result<Record, String> {
     let mut builder = Builder::new(diagram(jkf.initial.as_ref())?.position()?);
     add_line(&mut builder, &jkf.moves)?;
-    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     let headers = jkf.header.iter().filter(|(key, _)| *key != "手合割");
-    let headers = headers.map(|(key, value)| (key.clone(), text(value))).collect();
+    let headers = headers.map(|(key, value)| (key.clone(), text_of(value))).collect();
     Ok(Record { headers, ..builder.record })
 }
 

@@ -1,4 +1,4 @@
-//! Game records: KIF, KI2, CSA, JKF, SFEN and USI text, and JSON lines.
+//! Game records: KIF, KI2, CSA, JKF, PSN, PGN, SFEN and USI text, and JSON lines.
 //!
 //! The readers are our own because reviews need what `rsshogi`'s do not give: a game up to its
 //! foul, the loose ways in which programs write moves, and errors that name a line.
@@ -16,22 +16,30 @@ mod file;
 mod intent;
 mod japanese;
 mod jkf;
+mod json_lines;
 mod kif;
 mod lines;
 mod outcome;
 mod players;
+mod western;
 mod write;
 
 use crate::{Move, Position, PositionError};
-use file::{Games, is_blank};
+use file::{Games, Warnings, is_blank};
 pub use file::{MAX_BYTES, RecordError, read};
 pub use intent::FoulKind;
-pub(crate) use intent::written;
+pub(crate) use intent::{written, written_in_full};
+pub(crate) use japanese::narrow;
 pub use outcome::{Outcome, Reason};
 pub use write::kif_extension;
 
 /// Black and White in an even game, and in a handicap game.
 const SIDES: [[&str; 2]; 2] = [["先手", "後手"], ["下手", "上手"]];
+
+/// Compiles one of the readers' own regular expressions.
+fn pattern(source: &str) -> regex_lite::Regex {
+    regex_lite::Regex::new(source).expect("a valid pattern")
+}
 
 /// An illegal move in a record.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -83,7 +91,9 @@ pub struct Record {
     summary: Option<String>,
     /// Its diagram calls the sides 下手 and 上手.
     handicap_words: bool,
-    warnings: Vec<RecordError>,
+    warnings: Warnings,
+    /// The move that led to its diagram, as in `手数＝3 ▲２二角成 まで`.
+    move_before: Option<String>,
 }
 
 impl Position {
@@ -119,7 +129,8 @@ impl Record {
             nodes,
             summary: None,
             handicap_words: false,
-            warnings: Vec::new(),
+            warnings: Warnings::default(),
+            move_before: None,
         }
     }
 
@@ -165,9 +176,9 @@ impl Record {
     }
 
     /// What the reader passed over in this game, for the user to be told: a line of unknown
-    /// meaning, an unknown result, a rating that is no number. No move is among it.
+    /// meaning, an unknown result, a rating that is no number.
     pub fn warnings(&self) -> &[RecordError] {
-        &self.warnings
+        &self.warnings.0
     }
 
     /// The seconds spent on each of [`Record::moves`], where the record gives them.

@@ -135,7 +135,8 @@ impl Outcome {
             (Foul | PerpetualCheck | FailedDeclaration, Some(true)) => "反則勝ち",
             (Declaration, Some(true)) => "入玉勝ち",
             (Repetition, None) => "千日手",
-            (Impasse | MoveLimit | Draw, None) => "持将棋",
+            (Impasse | MoveLimit, None) => "持将棋",
+            (Draw, _) => return None,
             _ => "中断",
         })
     }
@@ -167,9 +168,17 @@ impl Record {
     /// What a sentence such as 先手の時間切れにより後手の勝ち says.
     pub(super) fn outcome_in(&self, sentence: &str) -> Outcome {
         let text = narrow(sentence);
+        // A name such as 勝又 says nothing of the result.
         let names = Color::iter().filter_map(|color| self.bare_name(color));
-        let reason = Reason::in_text(&names.fold(text.clone(), |text, it| text.replace(&it, "")));
-        let winner = match verdict(&text) {
+        let nameless = names.fold(text.clone(), |text, name| {
+            if name.chars().count() > 1 {
+                text.replace(&name, &" ".repeat(name.len()))
+            } else {
+                text
+            }
+        });
+        let reason = Reason::in_text(&nameless);
+        let winner = match verdict(&nameless) {
             Some((at, wins)) => self.last_named(&text[..at]).map(|it| if wins { it } else { !it }),
             None if reason.is_some_and(Reason::is_the_losers) => {
                 self.last_named(&text).map(|loser| !loser)
@@ -211,7 +220,7 @@ impl Record {
             match end.fourfold_repetition() {
                 Some(crate::Repetition::Win) => return Outcome::won(turn, PerpetualCheck),
                 Some(crate::Repetition::Loss) => return Outcome::won(!turn, PerpetualCheck),
-                Some(_) if reason.is_none() && stated.winner.is_none() => {
+                Some(_) if matches!(reason, None | Some(Draw)) && stated.winner.is_none() => {
                     return Outcome { winner: None, reason: Some(Repetition) };
                 }
                 _ => {}
@@ -228,7 +237,8 @@ impl Record {
             (Some(Resignation | Time | Mate), _) => self.outcome_in(word).winner.or(Some(!turn)),
             _ => None,
         };
-        Outcome { winner, reason }
+        let is_undecided = matches!(reason, Some(Interruption | Draw | Repetition));
+        Outcome { winner, reason: if winner.is_some() && is_undecided { None } else { reason } }
     }
 
     /// Who won, if the record says.
@@ -266,7 +276,10 @@ impl Record {
         let result = match (winner, outcome.reason) {
             (None, None) => return,
             (None, Some(reason)) => reason.names()[1].into(),
-            (Some(winner), None | Some(Reason::Resignation | Reason::Mate)) => {
+            (Some(winner), None) => format!("{winner}の勝ち"),
+            (Some(winner), Some(Reason::Resignation | Reason::Mate))
+                if outcome.winner != Some(end.turn()) =>
+            {
                 format!("{winner}の勝ち")
             }
             (Some(winner), Some(Reason::Forfeit)) => format!("{winner}の不戦勝"),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::japanese::{narrow, number};
-use super::{Record, SIDES};
+use super::{Record, SIDES, pattern};
 use crate::Color;
 
 /// 三段, 女流2級, 3-Dan.
@@ -20,7 +20,7 @@ const BRACKETS: &str = r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|〔[^〔〕]*�
 static DRESS: LazyLock<Regex> = LazyLock::new(|| {
     let before = format!("^(?:(?:{RANK}|{TITLE})[ ・]|{BRACKETS}|[▲△☗☖])");
     let after = format!(r"(?:{RANK}|{TITLE}|{HONORIFIC}|{BRACKETS}| \d\d?[DKdk]| R\d{{3,4}})$");
-    Regex::new(&format!("{before}|{after}")).expect("a pattern")
+    pattern(&format!("{before}|{after}"))
 });
 
 /// No name is longer, and undressing takes time in the square of the length.
@@ -46,7 +46,7 @@ fn undress(name: &str) -> (String, Vec<String>) {
 /// The rank in `text`. 初段 is 1, 1級 is 0, 2級 is -1.
 fn rank_in(text: &str) -> Option<i32> {
     static PATTERN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&format!(r"{RANK}|\b(\d\d?)([DKdk])\b")).expect("a pattern"));
+        LazyLock::new(|| pattern(&format!(r"{RANK}|\b(\d\d?)([DKdk])\b")));
     let (_, [count, unit]) = PATTERN.captures(text)?.extract();
     let count = if count == "初" { 1 } else { number(count)? as i32 };
     let is_dan = unit.starts_with(['段', 'd', 'D']);
@@ -55,9 +55,8 @@ fn rank_in(text: &str) -> Option<i32> {
 
 /// `1500`, `R1500`, `1,500` or `1500.4`. Not `1.500`, which is 1500 in some countries.
 fn rating_in(text: &str) -> Option<i32> {
-    static PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^R? ?(-?\d{1,2}[, ]\d{3}|-?\d{1,5})(\.\d+|) ?[点?]?$").expect("a pattern")
-    });
+    static PATTERN: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^R? ?(-?\d{1,2}[, ]\d{3}|-?\d{1,5})(\.\d+|) ?[点?]?$"));
     let text = narrow(text);
     let (_, [whole, fraction]) = PATTERN.captures(text.trim())?.extract();
     if whole.len() == 1 && fraction.len() == 4 {

@@ -5,11 +5,11 @@ use std::fmt::Write;
 use encoding_rs::SHIFT_JIS;
 
 use super::intent::written;
-use super::{Action, Record, japanese, kif};
+use super::{Action, Record, SIDES, diagram, japanese, kif};
 use crate::notation::{KANJI_DIGITS, hand_in_kanji, short_kanji};
 use crate::{Color, Position, Square};
 
-fn board(position: &Position, sides: [&str; 2]) -> String {
+fn board(position: &Position, sides: [&str; 2], move_before: Option<&str>) -> String {
     let hand = |color: Color| {
         format!("{}の持駒：{}\n", sides[color.to_index()], hand_in_kanji(position, color))
     };
@@ -26,9 +26,15 @@ fn board(position: &Position, sides: [&str; 2]) -> String {
     }
     text += &(rule.to_owned() + &hand(Color::Black));
     if position.move_number() > 1 {
-        let _ = writeln!(text, "手数＝{}", position.move_number() - 1);
+        let words = move_before.map_or(String::new(), |words| format!("  {words}"));
+        let _ = writeln!(text, "手数＝{}{words}", position.move_number() - 1);
     }
     text + sides[position.turn().to_index()] + "番\n"
+}
+
+/// `text` with `sides` for 先手 and 後手.
+fn with_sides(text: &str, [black, white]: [&str; 2]) -> String {
+    text.replace(SIDES[0][0], black).replace(SIDES[0][1], white)
 }
 
 fn one_line(text: &str) -> String {
@@ -36,21 +42,15 @@ fn one_line(text: &str) -> String {
 }
 
 impl Record {
-    fn write_headers(&self, text: &mut String) {
-        let start = self.start();
+    fn write_headers(&self, sides: [&str; 2], text: &mut String) {
         for (key, value) in &self.headers {
-            let (key, value) = (one_line(key), one_line(value));
-            let comment = if kif::is_plain_header(&key) { "" } else { "# " };
+            let (key, value) = (with_sides(&one_line(key), sides), one_line(value));
+            let comment = if kif::is_plain_header(&key, &value) { "" } else { "# " };
             let _ = writeln!(text, "{comment}{key}：{value}");
         }
-        let sides = if self.header("上手").is_some() {
-            ["下手", "上手"]
-        } else {
-            ["先手", "後手"]
-        };
-        *text += &match self.handicap() {
+        *text += &match self.handicap().filter(|name| diagram::is_widely_known(name)) {
             Some(name) => format!("手合割：{name}\n"),
-            None => board(&start, sides),
+            None => board(&self.start(), sides, self.move_before.as_deref()),
         };
         *text += "手数----指手---------消費時間--\n";
     }
@@ -65,6 +65,7 @@ impl Record {
         text: &mut String,
     ) {
         let (mut parent, mut choice, mut totals) = (parent, choice, [0_u32; 2]);
+        let first = position.move_number() as usize - position.moves().len();
         for length in length.. {
             let siblings = &self.nodes[parent].children;
             let Some(&index) = siblings.get(choice) else { return };
@@ -85,7 +86,8 @@ impl Record {
             // A move after a foul may be in a notation that KIF's readers do not know.
             let unknown =
                 words.starts_with(|c: char| c.is_ascii()) && japanese::parse(&words).is_none();
-            let _ = write!(text, "{}{:>4} {words}", if unknown { "# " } else { "" }, length + 1);
+            let _ =
+                write!(text, "{}{:>4} {words}", if unknown { "# " } else { "" }, first + length);
             if let Some(time) = node.time {
                 let total = &mut totals[length % 2];
                 *total = time.total.unwrap_or(total.saturating_add(time.spent));
@@ -106,15 +108,19 @@ impl Record {
     /// its characters. The first line says which, and so must the file's [`kif_extension`].
     pub fn to_kif(&self) -> Vec<u8> {
         let (mut text, mut position, mut pending) = (String::new(), self.start(), Vec::new());
-        self.write_headers(&mut text);
+        let sides = SIDES[usize::from(self.has_handicap_sides())];
+        self.write_headers(sides, &mut text);
         self.nodes[0].notes.iter().for_each(|note| _ = writeln!(text, "{note}"));
         self.write_line((0, 0, 0), &mut position, &mut pending, &mut text);
-        self.summary.iter().for_each(|summary| _ = writeln!(text, "{summary}"));
+        self.summary
+            .iter()
+            .for_each(|summary| _ = writeln!(text, "{}", with_sides(summary, sides)));
+        let first = self.first_move_number() as usize;
         while let Some(variation @ (_, _, length)) = pending.pop() {
             while position.moves().len() > length {
                 position.undo();
             }
-            let _ = writeln!(text, "\n変化：{}手", length + 1);
+            let _ = writeln!(text, "\n変化：{}手", first + length);
             self.write_line(variation, &mut position, &mut pending, &mut text);
         }
         let whole = |encoding| {

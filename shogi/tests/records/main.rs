@@ -1,7 +1,11 @@
 //! Reading and writing records.
 
+mod lists;
+mod outcomes;
+mod starts;
+
 use kansosen_shogi::notation::Notation;
-use kansosen_shogi::record::{FoulKind, Record, read};
+use kansosen_shogi::record::{FoulKind, Record, kif_extension, read};
 use kansosen_shogi::{Color, Move, Position};
 
 const GAME: &str = "7g7f 3c3d 8h2b+ 3a2b B*4e 6a5b";
@@ -38,10 +42,12 @@ const JKF: &str = r#"{"header":{"先手":"太郎"},"moves":[{},
 {"move":{"same":true,"piece":"GI"}},{"move":{"to":{"x":4,"y":5},"piece":"KA"}},
 {"move":{"to":{"x":5,"y":2},"piece":"KI","relative":"R"}},{"special":"TORYO"}]}"#;
 
+/// The only game in `text`.
 fn one(text: impl AsRef<[u8]>) -> Record {
     let mut games = read(text.as_ref());
-    assert_eq!(games.len(), 1, "{games:?}");
-    games.remove(0).unwrap()
+    let shown = String::from_utf8_lossy(text.as_ref());
+    assert_eq!(games.len(), 1, "{shown}");
+    games.remove(0).unwrap_or_else(|error| panic!("{error}\n{shown}"))
 }
 
 fn usi(record: &Record) -> String {
@@ -174,6 +180,17 @@ fn kif_keeps_everything() {
 }
 
 #[test]
+fn a_kif_is_named_for_its_encoding_and_changes_no_comment() {
+    for (comment, saved, extension) in
+        [("☗の番", "▲の番", "kif"), ("¥100", "¥100", "kifu"), ("1−2‾", "1−2‾", "kifu")]
+    {
+        let bytes = one(format!("▲７六歩\n*{comment}")).to_kif();
+        assert!(one(&bytes).comments(1).eq([saved]));
+        assert_eq!(kif_extension(&bytes), extension);
+    }
+}
+
+#[test]
 fn annotations_come_off_again() {
     let mut record = one(KIF);
     let line =
@@ -206,7 +223,12 @@ fn random_games_survive_every_notation() {
         let text = kif(&one(format!("sfen {} moves {}", start.sfen(), words.join(" "))));
         let ki2 = text.split("手数--").next().unwrap().to_owned()
             + &Notation::Japanese.of_line(&start, &moves).join(" ");
-        for record in [one(&text), one(&ki2)] {
+        let western = Notation::Western.of_line(&start, &moves).join(" ");
+        let psn = format!("[SFEN \"{}\"]\n{western}", start.sfen());
+        let wrapped: Vec<String> =
+            words.chunks(rng.usize(1..9)).map(|line| line.join(" ")).collect();
+        let wrapped = format!("sfen {} moves\n{}", start.sfen(), wrapped.join("\n"));
+        for record in [one(&text), one(&ki2), one(psn), one(wrapped)] {
             assert_eq!(
                 (record.start().sfen(), record.moves()),
                 (start.sfen(), moves.clone()),
@@ -220,8 +242,10 @@ fn random_games_survive_every_notation() {
 fn mangled_files_never_panic() {
     let mut rng = fastrand::Rng::with_seed(1);
     let diagram = kif(&one("sfen 4k4/9/4+P4/9/9/9/9/9/9 b G2r13p 5 moves G*5b"));
-    let alphabet: Vec<char> = "\n 0159:：()+-*|v同打成歩王▲△P変化手".chars().collect();
-    for text in [KIF, CSA, JKF, &diagram, GAME].into_iter().cycle().take(5000) {
+    let alphabet: Vec<char> = "\n 0159:：()+-*|v同打成歩王▲△P変化手{}[x".chars().collect();
+    let psn = "[Sente \"a\"]\n1. P-7f (1. P-2f (1. c4) P8d) P-3d {b} 2. Bx2b+ Sx 1-0";
+    let list = "▲a △b\n以下、1.▲７六歩(0:01)△３四歩（図）\n変化：2手\n△８四歩まで2手で後手の勝ち";
+    for text in [KIF, CSA, JKF, &diagram, GAME, psn, list].into_iter().cycle().take(7000) {
         let mut text: Vec<char> = text.chars().collect();
         for _ in 0..rng.usize(1..5) {
             let at = rng.usize(..text.len());
@@ -232,6 +256,7 @@ fn mangled_files_never_panic() {
             }
         }
         for record in read(String::from_iter(text).as_bytes()).into_iter().flatten() {
+            let _ = record.outcome();
             let again = read(&record.to_kif()).remove(0);
             assert!(again.is_err() || again.unwrap().moves() == record.moves(), "{}", kif(&record));
         }

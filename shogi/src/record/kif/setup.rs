@@ -1,0 +1,175 @@
+//! KIF's start position: a handicap's name or a diagram, the hands, and whose turn it is.
+
+use super::list::List;
+use crate::record::builder::Builder;
+use crate::record::diagram::Diagram;
+use crate::record::intent::{Intent, Resolved};
+use crate::text::excerpt;
+use crate::{Color, Piece, PieceType};
+
+/// Whose hand or turn a line speaks of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Owner {
+    Side(Color),
+    /// In a mate problem: the side to move.
+    Attacker,
+    Defender,
+    Unnamed,
+}
+
+impl Owner {
+    /// The owner that narrowed `text` starts with, and the rest.
+    pub(super) fn at_start(text: &str) -> Option<(Self, &str)> {
+        let names: [(Self, &[&str]); 4] = [
+            (Self::Side(Color::Black), &["先手", "下手", "▲", "☗"]),
+            (Self::Side(Color::White), &["後手", "上手", "△", "☖"]),
+            (Self::Attacker, &["攻方", "攻め方", "詰方", "詰め方"]),
+            (Self::Defender, &["玉方", "受方", "受け方"]),
+        ];
+        let text = text.trim_start();
+        let worded = text.trim_start_matches(['▲', '☗', '△', '☖']);
+        [worded, text].into_iter().find_map(|text| {
+            let after = |words: &[&str]| words.iter().find_map(|word| text.strip_prefix(word));
+            let (owner, rest) = names.iter().find_map(|(it, words)| Some((*it, after(words)?)))?;
+            Some((owner, rest.trim_start_matches(['の', '側', ' '])))
+        })
+    }
+
+    /// The side, where the attacker is Black.
+    pub(super) fn usual_side(self) -> Color {
+        match self {
+            Self::Side(color) => color,
+            Self::Attacker | Self::Unnamed => Color::Black,
+            Self::Defender => Color::White,
+        }
+    }
+}
+
+/// The first move, and the side whose mark it has.
+pub(super) type FirstMove<'a> = (Option<Color>, &'a Intent);
+
+#[derive(Default)]
+pub(super) struct Setup {
+    /// With its line.
+    pub handicap: Option<(usize, String)>,
+    pub turn: Option<Color>,
+    /// The value of a `手番` header. Without a diagram, people note their own side so.
+    pub turn_header: Option<String>,
+    /// The count and the words of `手数＝3 ▲２二角成 まで`.
+    pub before: Option<(u32, String)>,
+    /// The sides have been called 下手 and 上手.
+    pub handicap_words: bool,
+    board: Option<Diagram>,
+    rows: usize,
+    hands: Vec<(Owner, String)>,
+}
+
+impl Setup {
+    pub(super) fn has_board(&self) -> bool {
+        self.rows == 9
+    }
+
+    pub(super) fn has_hand(&self, owner: Owner) -> bool {
+        self.hands.iter().any(|(known, _)| *known == owner)
+    }
+
+    pub(super) fn add_row(&mut self, row: &str) -> Result<(), String> {
+        self.rows += 1;
+        self.board.get_or_insert_with(Diagram::empty).read_row(self.rows, row)
+    }
+
+    pub(super) fn add_hand(&mut self, owner: Owner, text: &str) -> Result<(), String> {
+        if self.has_hand(owner) {
+            return Err("this hand has been given already: say whose each is".into());
+        }
+        // Whose it is may depend on a later line, but a mistake in it belongs to this one.
+        Diagram::empty().read_hand(Color::Black, text)?;
+        self.hands.push((owner, text.into()));
+        Ok(())
+    }
+
+    /// `diagram` with `turn` to move, and its hands filled.
+    fn filled(&self, diagram: &Diagram, turn: Color) -> Result<Diagram, String> {
+        let mut diagram = Diagram { turn, ..diagram.clone() };
+        let is_named = self.has_hand(Owner::Side(turn)) || self.has_hand(Owner::Attacker);
+        let mut given = [false; 2];
+        for (owner, text) in &self.hands {
+            let color = match owner {
+                Owner::Side(color) => *color,
+                Owner::Attacker => turn,
+                Owner::Unnamed if !is_named => turn,
+                Owner::Defender | Owner::Unnamed => !turn,
+            };
+            if std::mem::replace(&mut given[color.to_index()], true) {
+                return Err("one side of the diagram has two hands".into());
+            }
+            diagram.read_hand(color, text)?;
+        }
+        Ok(diagram)
+    }
+
+    /// Whose turn it is in a diagram with no line such as 後手番.
+    fn implied_turn(&self, board: &Diagram, first: Option<FirstMove>) -> Result<Color, String> {
+        if let Some(text) = &self.turn_header {
+            let unknown = || format!("`手番：{}` names no side", excerpt(text));
+            return Ok(Owner::at_start(text).ok_or_else(unknown)?.0.usual_side());
+        }
+        let owner = |intent: &Intent| Some(board.board[intent.from?.to_index()]?.color());
+        let of_first = first.and_then(|(mark, intent)| mark.or_else(|| owner(intent)));
+        let of_last = || Some(!List::read(&self.before.as_ref()?.1).moves().next()?.0?);
+        if let Some(turn) = of_first.or_else(of_last) {
+            return Ok(turn);
+        }
+        let named = self.handicap.as_ref().and_then(|(_, name)| Diagram::named(name));
+        let is_problem =
+            !board.board.contains(&Some(Piece::from_parts(Color::Black, PieceType::KING)));
+        let is_handicap = self.handicap_words || named.is_some_and(|it| it.turn == Color::White);
+        let white_can = |(_, intent): FirstMove| {
+            let position = self.filled(board, Color::White).and_then(|it| it.position());
+            position.is_ok_and(|it| matches!(intent.resolve(&it, false), Ok(Resolved::Legal(_))))
+        };
+        let white_starts = is_handicap && !is_problem && first.is_none_or(white_can);
+        Ok(if white_starts { Color::White } else { Color::Black })
+    }
+
+    /// Starts the game, whose first move may have been written with a `number`.
+    pub(super) fn start(
+        &self,
+        first: Option<FirstMove>,
+        number: Option<usize>,
+    ) -> Result<Builder, String> {
+        let number = number.filter(|&number| number > 1);
+        let mut diagram = match (&self.board, &self.handicap) {
+            (Some(_), _) if !self.has_board() => {
+                return Err(format!("the diagram has {} rows, not 9", self.rows));
+            }
+            (Some(board), _) => board.clone(),
+            (None, None) => Diagram::even(),
+            (None, Some((_, name))) => Diagram::named(name).ok_or_else(|| {
+                format!("the handicap `{}` is unknown, and there is no diagram", excerpt(name))
+            })?,
+        };
+        let before = self.before.as_ref().filter(|_| self.has_board());
+        if self.has_board() {
+            let counted = before.map_or(1, |(count, _)| count.saturating_add(1));
+            diagram.move_number = number.map_or(counted, |it| it.try_into().unwrap_or(u32::MAX));
+        } else if let Some(number) = number
+            // Some programs count 上手's first move as the second.
+            && (number, diagram.turn) != (2, Color::White)
+        {
+            return Err(format!("move {number} comes first, but there is no diagram"));
+        }
+        let turn = match self.turn {
+            Some(turn) => turn,
+            None if self.has_board() => self.implied_turn(&diagram, first)?,
+            None => diagram.turn,
+        };
+        let mut builder = Builder::new(self.filled(&diagram, turn)?.position()?);
+        if let Some((_, words)) = before
+            && let Some((_, last)) = List::read(words).moves().next()
+        {
+            builder.follow_move(words, last.to);
+        }
+        Ok(builder)
+    }
+}
