@@ -11,8 +11,7 @@ use crate::{Line, Score};
 /// # Errors
 /// The book's file can no longer be read.
 pub fn book_line(book: &Book, position: &Position) -> Result<Option<Line>, BookError> {
-    let mut moves =
-        if position.repetition_in_search(0).is_none() { book.moves(position)? } else { Vec::new() };
+    let mut moves = if position.is_repeated() { Vec::new() } else { book.moves(position)? };
     let best = moves.iter().map(|entry| entry.score).max();
     moves.retain(|entry| Some(entry.score) == best);
     // The least of exponential waiting times falls to each move in proportion to its rate.

@@ -56,6 +56,12 @@ impl Position {
         (1..).zip(since_pass.map(|step| step.identity)).skip(1).step_by(2)
     }
 
+    /// Whether this position has occurred before in the game.
+    pub fn is_repeated(&self) -> bool {
+        let now = self.identity();
+        self.earlier().any(|(_, then)| then == now)
+    }
+
     /// The verdict of the rules, once this position has occurred four times.
     pub fn fourfold_repetition(&self) -> Option<Repetition> {
         let now = self.identity();
@@ -65,15 +71,17 @@ impl Position {
 
     /// What a search, `depth` plies below its root, should make of a cycle that ends here.
     ///
-    /// One repetition counts. The same board with a better or worse hand counts only against a
-    /// position inside the search: against the game's history, it says nothing about who wins.
+    /// A cycle inside the search counts at once, since both sides chose it and can go round again.
+    /// So does the same board with a better or worse hand. A cycle that began in the game's
+    /// history says nothing about who wins, and counts only when the rules end the game.
     pub fn repetition_in_search(&self, depth: usize) -> Option<Repetition> {
         let now = self.identity();
         let same_board =
             self.earlier().take(WINDOW / 2).filter(|(_, then)| then.board == now.board);
         for (plies, then) in same_board {
             if then.hand == now.hand {
-                return Some(self.judge_cycle(plies));
+                let inside = (plies <= depth).then(|| self.judge_cycle(plies));
+                return self.fourfold_repetition().or(inside);
             } else if plies <= depth && Hand::is_equal_or_superior(now.hand, then.hand) {
                 return Some(Repetition::Win);
             } else if plies <= depth && Hand::is_equal_or_superior(then.hand, now.hand) {
@@ -95,7 +103,6 @@ mod tests {
     #[test]
     fn the_fourth_occurrence_ends_the_game() {
         let cycle = "2h3h 8b7b 3h2h 7b8b ";
-        assert_eq!(after("startpos", cycle).repetition_in_search(0), Some(Repetition::Draw));
         assert_eq!(after("startpos", &cycle.repeat(2)).fourfold_repetition(), None);
         assert_eq!(
             after("startpos", &cycle.repeat(3)).fourfold_repetition(),
@@ -108,7 +115,28 @@ mod tests {
         let (start, cycle) = ("8k/9/9/9/7R1/9/9/9/K8 b - 1", "2e1e 1a2a 1e2e 2a1a ");
         assert_eq!(after(start, &cycle.repeat(3)).fourfold_repetition(), Some(Repetition::Loss));
         let checked = after(start, &format!("{cycle} 2e1e"));
-        assert_eq!(checked.repetition_in_search(1), Some(Repetition::Win));
+        assert_eq!(checked.repetition_in_search(4), Some(Repetition::Win));
+    }
+
+    #[test]
+    fn a_cycle_through_the_history_counts_only_the_fourth_time() {
+        for (start, cycle, verdict) in [
+            ("startpos", "2h3h 8b7b 3h2h 7b8b ", Repetition::Draw),
+            ("8k/9/9/9/7R1/9/9/9/K8 b - 1", "2e1e 1a2a 1e2e 2a1a ", Repetition::Loss),
+        ] {
+            let seen =
+                |rounds, depth| after(start, &cycle.repeat(rounds)).repetition_in_search(depth);
+            assert_eq!([seen(1, 3), seen(2, 1), seen(2, 3)], [None; 3]);
+            assert_eq!([seen(1, 4), seen(2, 4), seen(3, 1)], [Some(verdict); 3]);
+            assert!(after(start, cycle).is_repeated() && !after(start, &cycle[..14]).is_repeated());
+        }
+    }
+
+    #[test]
+    fn checks_lose_only_if_they_fill_all_three_cycles() {
+        let (quiet, checks) = ("9i8i 1a1b 8i9i 1b1a ", "2e1e 1a2a 1e2e 2a1a ");
+        let position = after("8k/9/9/9/7R1/9/9/9/K8 b - 1", &[quiet, checks, checks].concat());
+        assert_eq!(position.repetition_in_search(4), Some(Repetition::Draw));
     }
 
     #[test]
