@@ -1,12 +1,12 @@
 //! `kansosen selfplay`.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use engine::SelfPlay;
 use indicatif::ProgressBar;
 use parking_lot::Mutex;
@@ -50,19 +50,45 @@ pub struct Args {
     options: OptionArgs,
 }
 
-/// A new file that threads add whole games to.
-struct Sink<'a>(&'a Path, Mutex<File>);
+/// A new file that threads add whole games to. It does not exist until the first one is added,
+/// so a run that fails before then leaves nothing in the way of the next.
+struct Sink<'a> {
+    path: &'a Path,
+    file: Mutex<Option<File>>,
+}
 
 impl<'a> Sink<'a> {
-    fn create(path: &'a Path) -> Result<Self> {
-        Ok(Self(
-            path,
-            Mutex::new(File::create_new(path).with_context(|| path.display().to_string())?),
-        ))
+    /// Fails now if the file could not be made later.
+    fn new(path: &'a Path) -> Result<Self> {
+        let tried = File::create_new(path).map(drop).and_then(|()| std::fs::remove_file(path));
+        tried.with_context(|| path.display().to_string())?;
+        Ok(Self { path, file: Mutex::new(None) })
     }
 
     fn add(&self, bytes: &[u8]) -> Result<()> {
-        self.1.lock().write_all(bytes).with_context(|| self.0.display().to_string())
+        self.append(bytes).with_context(|| self.path.display().to_string())
+    }
+
+    /// Writes all of `bytes`, or none.
+    fn append(&self, bytes: &[u8]) -> Result<()> {
+        let mut slot = self.file.lock();
+        let file = match &mut *slot {
+            Some(file) => file,
+            None => slot.insert(File::create_new(self.path)?),
+        };
+        let end = file.seek(SeekFrom::End(0))?;
+        // Not `write_all`: after a short write, a limit on file size kills the process at the next.
+        let written = file.write(bytes);
+        if written.as_ref().is_ok_and(|&count| count == bytes.len()) {
+            return Ok(());
+        }
+        file.set_len(end)?;
+        if end == 0 {
+            *slot = None;
+            std::fs::remove_file(self.path)?;
+        }
+        written?;
+        bail!("there is no room for another game")
     }
 }
 
@@ -126,23 +152,25 @@ fn openings(path: &Path) -> Result<Vec<String>> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    ensure!(args.leaves.as_ref() != Some(&args.out), "--out and --leaves name the same file");
     let options = args.options.over(&[("MateThreads", 0), ("USI_Hash", 64)])?;
     let run = Run {
         args,
         loader: Loader::new(&options)?,
         options,
         openings: args.openings.as_deref().map_or(Ok(vec!["startpos moves".into()]), openings)?,
-        games: Sink::create(&args.out)?,
-        leaves: args.leaves.as_deref().map(Sink::create).transpose()?,
+        games: Sink::new(&args.out)?,
+        leaves: args.leaves.as_deref().map(Sink::new).transpose()?,
         seed: args.seed.unwrap_or_else(|| fastrand::u64(..)),
         started: Instant::now(),
         next_game: AtomicU64::new(0),
         bar: ProgressBar::new(args.games),
     };
+    // Once one player fails, the others start no more games.
+    let play = || run.play().inspect_err(|_| run.next_game.store(args.games, Relaxed));
     let positions: Result<usize> = std::thread::scope(|scope| {
-        let players: Vec<_> = (0..args.concurrency.map_or(cores(), usize::from))
-            .map(|_| scope.spawn(|| run.play()))
-            .collect();
+        let players: Vec<_> =
+            (0..args.concurrency.map_or(cores(), usize::from)).map(|_| scope.spawn(play)).collect();
         players.into_iter().map(|player| player.join().expect("a game does not panic")).sum()
     });
     let games = run.bar.position();

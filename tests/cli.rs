@@ -104,6 +104,44 @@ fn selfplay_writes_hcpe3_and_overwrites_nothing() {
 }
 
 #[test]
+fn selfplay_says_how_each_game_ended() {
+    let folder = tempfile::tempdir().unwrap();
+    let kings = "4k4/9/9/9/9/9/9/9/4K4 b - 1";
+    let repeated = format!("{kings} moves {}", "5i4i 5a4a 4i5i 4a5a ".repeat(3));
+    let declares = "4K4/9/9/9/9/9/9/3pppppp/gg2k2br w rb 1";
+    for (opening, result) in [(&*repeated, 4), (kings, 16), (declares, 10)] {
+        let out = folder.path().join(result.to_string());
+        let arguments =
+            ["selfplay", "--games=1", "--nodes=1", "--openings=-", "--option=MaxMovesToDraw=3"];
+        kansosen(&[&arguments[..], &["--out", out.to_str().unwrap()]].concat(), opening).unwrap();
+        assert_eq!(std::fs::read(out).unwrap()[34], result, "{opening}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn selfplay_that_fails_leaves_whole_games_or_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let left = |flags| {
+        let play = "selfplay --nodes=2 --seed=1 --concurrency=1 --option=MaxMovesToDraw=20";
+        let script = format!("ulimit -f 3; exec \"$0\" {play} --out=games {flags}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_kansosen")]).current_dir(&folder);
+        assert_eq!(shell.output().unwrap().status.code(), Some(1));
+        std::fs::read(folder.path().join("games"))
+    };
+    assert!(left("--leaves=.").is_err());
+    let bytes = left("").unwrap();
+    let mut rest = &bytes[..];
+    loop {
+        assert_eq!(shogi::hcpe3::Game::read(&mut rest).unwrap().turns.len(), 20);
+        if rest.is_empty() {
+            break;
+        }
+    }
+}
+
+#[test]
 fn bad_input_is_one_line_that_names_the_place() {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), "# a problem\nstartpos moves 7g7e\n").unwrap();

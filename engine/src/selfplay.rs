@@ -1,6 +1,6 @@
 //! Games against itself, as training data.
 
-use shogi::hcpe3::{self, Turn};
+use shogi::hcpe3::{self, Ending, Turn};
 use shogi::{Color, Move, Position, Repetition};
 
 use crate::node::Node;
@@ -19,6 +19,8 @@ pub struct SelfPlay {
     pub turns: Vec<Turn>,
     /// `None` for a draw.
     pub winner: Option<Color>,
+    /// How it ended.
+    pub ending: Ending,
     /// A sample of the positions that the searches looked at, as moves from the start.
     pub leaves: Vec<Vec<Move>>,
 }
@@ -68,22 +70,30 @@ impl SelfPlay {
         seed: u64,
     ) -> Result<Self, nn::Error> {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (mut game, mut position) =
-            (Self { turns: Vec::new(), winner: None, leaves: Vec::new() }, start.clone());
-        while game.turns.len() < MAX_PLIES {
+        let mut position = start.clone();
+        let mut game =
+            Self { turns: Vec::new(), winner: None, ending: Ending::Other, leaves: Vec::new() };
+        let last_move = engine.settings().rules.max_moves.unwrap_or(u32::MAX);
+        (game.winner, game.ending) = loop {
             let us = position.turn();
-            if let Some(repetition) = position.fourfold_repetition() {
-                game.winner = (repetition != Repetition::Draw)
-                    .then(|| if repetition == Repetition::Win { us } else { !us });
-                break;
+            let is_too_long = game.turns.len() >= MAX_PLIES || position.move_number() > last_move;
+            match position.fourfold_repetition() {
+                Some(Repetition::Draw) => break (None, Ending::Repetition),
+                Some(Repetition::Win) => break (Some(us), Ending::Other),
+                Some(Repetition::Loss) => break (Some(!us), Ending::Other),
+                None if is_too_long && !position.legal_moves().is_empty() => {
+                    break (None, Ending::MoveLimit);
+                }
+                None => {}
             }
             // A reused tree would carry visits that were made without the noise.
             engine.last = None;
             let limits = Limits { noise: Some(rng.u64(..)), ..Limits::nodes(nodes) };
             let report = engine.search(&position, &limits, &Control::new(), |_| {})?;
-            let Decision::Play(mut played) = report.decision() else {
-                game.winner = Some(if report.decision() == Decision::Declare { us } else { !us });
-                break;
+            let mut played = match report.decision() {
+                Decision::Play(mv) => mv,
+                Decision::Declare => break (Some(us), Ending::Declaration),
+                Decision::Resign => break (Some(!us), Ending::Other),
             };
             if let Some((_, tree)) = engine.last.as_ref().filter(|_| leaves > 0) {
                 let mut paths = Vec::new();
@@ -102,7 +112,7 @@ impl SelfPlay {
             }
             game.turns.push(Turn { played, winrate: report.lines[0].score.win_rate(), candidates });
             position.play(played);
-        }
+        };
         Ok(game)
     }
 
@@ -115,6 +125,7 @@ impl SelfPlay {
             start: hcpe3::pack(start)?,
             turns: self.turns.clone(),
             winner: self.winner,
+            ending: self.ending,
         }
         .to_bytes())
     }

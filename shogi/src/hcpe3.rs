@@ -27,6 +27,20 @@ pub struct Turn {
     pub candidates: Vec<(Move, u16)>,
 }
 
+/// How a game ended. The values are flags of the result's byte.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// In a way that has no flag, such as mate or perpetual check.
+    Other = 0,
+    /// Drawn by repetition.
+    Repetition = 4,
+    /// Won by declaring.
+    Declaration = 8,
+    /// Drawn at the limit on moves.
+    MoveLimit = 16,
+}
+
 /// One game.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Game {
@@ -36,6 +50,8 @@ pub struct Game {
     pub turns: Vec<Turn>,
     /// `None` for a draw.
     pub winner: Option<Color>,
+    /// How it ended.
+    pub ending: Ending,
 }
 
 /// Packs a position.
@@ -92,12 +108,17 @@ impl Game {
             Ok(Turn { played, winrate, candidates: candidates.collect::<Result<_, _>>()? })
         });
         let winner = [None, Some(Color::Black), Some(Color::White), None][usize::from(result & 3)];
-        Ok(Self { start, turns: turns.collect::<Result<_, _>>()?, winner })
+        let ending = [Ending::Repetition, Ending::Declaration, Ending::MoveLimit]
+            .into_iter()
+            .find(|&ending| result & ending as u8 != 0)
+            .unwrap_or(Ending::Other);
+        Ok(Self { start, turns: turns.collect::<Result<_, _>>()?, winner, ending })
     }
 
     /// The game's bytes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let result = self.winner.map_or(0, |color| color.to_index() as u16 + 1);
+        let result =
+            self.winner.map_or(0, |color| color.to_index() as u16 + 1) | self.ending as u16;
         let mut words = vec![self.turns.len() as u16, result];
         for turn in &self.turns {
             let eval = EVAL_SCALE * (turn.winrate / (1.0 - turn.winrate)).ln();
@@ -129,6 +150,7 @@ mod tests {
                 start: pack(&position).unwrap(),
                 turns: vec![turn],
                 winner: Some(position.turn()),
+                ending: Ending::Declaration,
             };
             let bytes = game.to_bytes();
             assert_eq!(Game::read(&mut &bytes[..]).unwrap(), game);
