@@ -153,6 +153,29 @@ fn a_book_is_played_from_but_not_analysed() {
 }
 
 #[test]
+fn a_book_that_is_edited_is_read_again_and_its_bad_lines_are_named() {
+    let (mut host, book) = (Host::start(), tempfile::NamedTempFile::new().unwrap());
+    let start = "sfen lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B5R1/LNSGKGSNL b - 1";
+    std::fs::write(&book, format!("{start}\n9i9h none 5 1 1")).unwrap();
+    host.ask(
+        format!("setoption name BookFile value {}\nisready", book.path().display()),
+        "readyok",
+    );
+    std::fs::write(&book, format!("# edited\n{start}\n1i1h none 5.0 1 1\n9i9h none high")).unwrap();
+    let lines = host.ask("go byoyomi 100", "bestmove");
+    assert!(errors(&lines)[0].contains(":4: `high`"), "{lines:?}");
+    assert_eq!(lines.last().unwrap(), "bestmove 1i1h");
+}
+
+#[test]
+fn isready_loads_after_a_search_that_was_explained() {
+    let mut host = Host::start();
+    host.ask(format!("{EXPLAIN}\ngo nodes 10"), "bestmove");
+    let lines = host.ask("setoption name Model value absent.onnx\nisready", "readyok");
+    assert!(lines.len() == 2 && errors(&lines)[0].contains("absent.onnx"), "{lines:?}");
+}
+
+#[test]
 fn mate_stats_are_json_without_spaces() {
     let lines = Host::start().ask("setoption name MateStats value true\ngo nodes 200", "bestmove");
     let json = lines.iter().find_map(|line| line.strip_prefix("info string ")).unwrap();

@@ -8,6 +8,9 @@ use shogi::text::excerpt;
 
 /// Longer times are taken as this, which no clock arithmetic overflows on.
 const MAX_MILLISECONDS: u64 = 1 << 36;
+/// The time for a `go` that sets no limit, and for one whose clock or only limit is zero.
+const WITH_NO_LIMIT: Duration = Duration::from_secs(1);
+const WITH_ZERO: Duration = Duration::from_millis(100);
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command<'a> {
@@ -35,6 +38,8 @@ pub(crate) struct Go {
     pub move_time: Option<Duration>,
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
+    /// `movetime`, `nodes` or `depth` was 0. As with a clock of zero, any other limit counts instead.
+    has_zero_limit: bool,
     pub moves: Vec<String>,
     pub infinite: bool,
     pub ponder: bool,
@@ -112,10 +117,11 @@ impl Go {
                 ("binc", Some(_)) => go.increment[0] = time,
                 ("winc", Some(_)) => go.increment[1] = time,
                 ("byoyomi", Some(_)) => go.byoyomi = time,
-                ("movetime", Some(_)) => go.move_time = time.filter(|time| !time.is_zero()),
+                ("movetime" | "nodes" | "depth", Some(0)) => go.has_zero_limit = true,
+                ("movetime", Some(_)) => go.move_time = time,
                 ("movestogo", Some(_)) => go.moves_to_go = count,
                 ("depth", Some(_)) => go.depth = count,
-                ("nodes", Some(_)) => go.nodes = number.filter(|&nodes| nodes > 0),
+                ("nodes", Some(_)) => go.nodes = number,
                 (
                     "btime" | "wtime" | "binc" | "winc" | "byoyomi" | "movetime" | "movestogo"
                     | "depth" | "nodes",
@@ -125,6 +131,9 @@ impl Go {
                 }
                 _ => {}
             }
+        }
+        if go.mate && go.has_zero_limit && go.nodes.is_none() {
+            go.move_time.get_or_insert(WITH_ZERO);
         }
         go
     }
@@ -155,8 +164,8 @@ impl Go {
         if self.infinite || (!has_time && (self.nodes.is_some() || self.depth.is_some())) {
             return None;
         } else if !has_time {
-            // With no limit at all, an answer is still due: after a second, or at once if the clock says zero.
-            clock.byoyomi = Duration::from_millis(if self.has_clock() { 100 } else { 1000 });
+            let is_zero = self.has_clock() || self.has_zero_limit;
+            clock.byoyomi = if is_zero { WITH_ZERO } else { WITH_NO_LIMIT };
         }
         Some(clock)
     }
@@ -186,6 +195,17 @@ mod tests {
         assert_eq!((go.moves.join(" "), go.ponder, go.complaint), ("7g7f P*5e".into(), true, None));
         assert_eq!(Go::parse("btime 0 wtime 0 nodes 50").clock(Color::Black, Duration::ZERO), None);
         assert!(Go::parse("byoyomi soon").complaint.unwrap().contains("byoyomi"));
+    }
+
+    #[test]
+    fn a_limit_of_zero_is_a_clock_of_zero() {
+        let clock = |text: &str| Go::parse(text).clock(Color::Black, Duration::ZERO);
+        assert_ne!(clock("btime 0"), clock(""));
+        for zero in ["movetime 0", "nodes 0", "depth 0", "movetime -5", "nodes 0 depth 0"] {
+            assert_eq!(clock(zero), clock("btime 0"), "{zero}");
+            assert_eq!(clock(&format!("byoyomi 700 {zero}")), clock("byoyomi 700"), "{zero}");
+            assert_eq!(Go::parse(&format!("mate {zero}")).move_time, Some(WITH_ZERO), "{zero}");
+        }
     }
 
     #[test]

@@ -11,7 +11,7 @@ use serde_json::json;
 use shogi::Position;
 
 use crate::Options;
-use crate::output::{Encoding, Output};
+use crate::output::Output;
 
 /// The most that an explanation takes from a move's time.
 const LONGEST: Duration = Duration::from_secs(2);
@@ -24,29 +24,23 @@ const UNTIMED: Duration = Duration::from_secs(30);
 #[derive(Clone, Copy)]
 pub(crate) struct Commentary {
     request: Request,
-    voice: Option<(Language, Encoding)>,
+    language: Option<Language>,
 }
 
 impl Commentary {
     /// `None` if everything is off.
     pub(crate) fn of(options: &Options) -> Option<Self> {
         let method: Option<Method> = serde_json::from_value(options.text("Saliency").into()).ok();
-        let voice = match options.text("Commentary") {
-            "en" => Some((Language::English, Encoding::Utf8)),
-            "ja" => Some((Language::Japanese, Encoding::Utf8)),
-            "ja-sjis" => Some((Language::Japanese, Encoding::ShiftJis)),
+        let language = match options.text("Commentary") {
+            "en" => Some(Language::English),
+            "ja" | "ja-sjis" => Some(Language::Japanese),
             _ => None,
         };
-        let (tree, sentences) = (options.is_on("CommentTree"), voice.is_some());
+        let (tree, sentences) = (options.is_on("CommentTree"), language.is_some());
         let mut request = Request::default();
         (request.tree, request.sentences, request.threat) = (tree, sentences, tree || sentences);
         request.saliency = method.map(Recipe::from);
-        (request.threat || method.is_some()).then_some(Self { request, voice })
-    }
-
-    /// The encoding of its sentences, if they are Japanese.
-    pub(crate) fn japanese(self) -> Option<Encoding> {
-        self.voice.filter(|voice| voice.0 == Language::Japanese).map(|voice| voice.1)
+        (request.threat || method.is_some()).then_some(Self { request, language })
     }
 
     pub(crate) fn needs_gradients(&self) -> bool {
@@ -84,22 +78,20 @@ impl Commentary {
             Err(error) => return output.error(error),
         };
         let mut parts = explanation.to_json(Language::English);
-        for name in ["saliency", "threat", "tree"] {
-            let part = parts
-                .remove(name)
-                .map(|part| if part.is_null() { json!({ "kind": null }) } else { part });
+        if !self.request.tree && self.request.saliency.is_none() {
             // A person reading the commentary has no use for the threat's JSON.
-            part.filter(|_| {
-                name != "threat" || self.request.tree || self.request.saliency.is_some()
-            })
-            .into_iter()
-            .for_each(|part| output.data(name, part));
+            parts.remove("threat");
         }
-        if let Some((language, encoding)) = self.voice {
+        for name in ["saliency", "threat", "tree"] {
+            if let Some(part) = parts.remove(name) {
+                output.data(name, if part.is_null() { json!({ "kind": null }) } else { part });
+            }
+        }
+        if let Some(language) = self.language {
             explanation
                 .labelled_sentences(language)
                 .iter()
-                .for_each(|sentence| output.prose(sentence, encoding));
+                .for_each(|sentence| output.prose(sentence));
         }
     }
 }

@@ -6,6 +6,8 @@ use crossbeam::channel::Sender;
 use encoding_rs::SHIFT_JIS;
 use parking_lot::Mutex;
 
+use crate::Options;
+
 /// Words that some hosts read as fields even inside `info string`.
 const FIELDS: [&str; 12] = [
     "depth",
@@ -29,6 +31,15 @@ pub(crate) enum Encoding {
 }
 
 impl Encoding {
+    /// The one that a Japanese `Commentary` names.
+    pub(crate) fn of(options: &Options) -> Option<Self> {
+        match options.text("Commentary") {
+            "ja" => Some(Self::Utf8),
+            "ja-sjis" => Some(Self::ShiftJis),
+            _ => None,
+        }
+    }
+
     fn can_spell(self, c: char) -> bool {
         matches!(self, Self::Utf8) || !SHIFT_JIS.encode(c.encode_utf8(&mut [0; 4])).2
     }
@@ -55,7 +66,7 @@ impl Output {
         Self { writer: Mutex::new(Box::new(writer)), encoding: Mutex::new(None), closed }
     }
 
-    /// Lets messages quote Japanese, such as a path, as it is.
+    /// Lets sentences and messages hold Japanese as it is.
     pub(crate) fn set_encoding(&self, encoding: Option<Encoding>) {
         *self.encoding.lock() = encoding;
     }
@@ -66,13 +77,15 @@ impl Output {
         self.write(format!("{lines}\n").as_bytes());
     }
 
-    /// Sends a sentence of our own for a person to read.
-    pub(crate) fn prose(&self, sentence: &str, encoding: Encoding) {
+    /// Sends a sentence of our own for a person to read, in the host's encoding.
+    pub(crate) fn prose(&self, sentence: &str) {
         log::debug!("> info string {sentence}");
         let line = format!("info string {sentence}\n");
+        let encoding = *self.encoding.lock();
         match encoding {
-            Encoding::Utf8 => self.write(line.as_bytes()),
-            Encoding::ShiftJis => self.write(&SHIFT_JIS.encode(&line).0),
+            Some(Encoding::Utf8) => self.write(line.as_bytes()),
+            Some(Encoding::ShiftJis) => self.write(&SHIFT_JIS.encode(&line).0),
+            None => self.write(format!("info string {}\n", escaped(sentence, None)).as_bytes()),
         }
     }
 
@@ -90,7 +103,7 @@ impl Output {
             if FIELDS.contains(&word) { format!("'{word}'") } else { escaped(word, encoding) }
         };
         let words: Vec<String> = message.split_whitespace().map(quote).collect();
-        self.prose(&words.join(" "), encoding.unwrap_or(Encoding::Utf8));
+        self.prose(&words.join(" "));
     }
 
     pub(crate) fn error(&self, cause: impl std::fmt::Display) {

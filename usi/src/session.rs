@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, Write};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Sender, select};
@@ -12,7 +13,7 @@ use shogi::{Color, Position};
 use crate::Options;
 use crate::command::{Command, Go};
 use crate::commentary::Commentary;
-use crate::output::Output;
+use crate::output::{Encoding, Output};
 use crate::searcher::{Job, Request, Searcher};
 
 /// How long the last answers may take once the host has said `quit`.
@@ -23,6 +24,7 @@ struct Running {
     go: Go,
     turn: Color,
     control: Arc<Control>,
+    answered: Arc<AtomicBool>,
     /// Dropped to let the answer out.
     hold: Option<Sender<()>>,
 }
@@ -94,8 +96,7 @@ impl Session {
             Command::IsReady => self.queue(Job::Ready(self.options.clone())),
             Command::SetOption { name, value } => {
                 self.options.set(name, value).unwrap_or_else(|error| self.output.error(error));
-                let commentary = Commentary::of(&self.options);
-                self.output.set_encoding(commentary.and_then(Commentary::japanese));
+                self.output.set_encoding(Encoding::of(&self.options));
             }
             Command::NewGame => self.queue(Job::NewGame),
             Command::Position(text) => {
@@ -114,9 +115,8 @@ impl Session {
         let _ = self.jobs.send(job);
     }
 
-    /// The searcher holds the other reference until it answers.
     fn is_searching(&self) -> bool {
-        self.running.as_ref().is_some_and(|running| Arc::strong_count(&running.control) > 1)
+        self.running.as_ref().is_some_and(|running| !running.answered.load(SeqCst))
     }
 
     fn start_clock(&self, running: &Running, clocks: &Go) {
@@ -134,6 +134,7 @@ impl Session {
         let running = Running {
             turn: self.position.as_ref().map_or(Color::Black, Position::turn),
             control: Arc::new(Control::new()),
+            answered: Arc::default(),
             hold: ((go.infinite || go.ponder) && !go.mate).then_some(hold),
             go: go.clone(),
         };
@@ -149,6 +150,7 @@ impl Session {
             control,
             received: Instant::now(),
             release,
+            answered: Arc::clone(&running.answered),
         })));
         self.running = Some(running);
     }

@@ -6,6 +6,7 @@ mod solve;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, RecvTimeoutError};
@@ -40,6 +41,8 @@ pub(crate) struct Request {
     pub received: Instant,
     /// Disconnects when the answer may be sent.
     pub release: Receiver<()>,
+    /// Set just before the answer is sent, so that the session knows of it before the host does.
+    pub answered: Arc<AtomicBool>,
 }
 
 pub(crate) struct Searcher {
@@ -68,20 +71,20 @@ impl Searcher {
                 self.output.send("readyok");
             }
             Job::NewGame => self.engine.iter_mut().for_each(|(_, engine)| engine.clear()),
-            Job::Go(request) => self.answer(request),
+            Job::Go(request) => self.answer(&request),
         }
     }
 
-    fn answer(&mut self, request: Box<Request>) {
+    fn answer(&mut self, request: &Request) {
         let search = AssertUnwindSafe(|| {
             let position = request
                 .position
                 .as_ref()
                 .ok_or("the last position was refused, so there is none to search")?;
             if request.go.mate {
-                Ok(self.solve(&request, position))
+                Ok(self.solve(request, position))
             } else {
-                self.search(&request, position)
+                self.search(request, position)
             }
         });
         let answer = catch_unwind(search).unwrap_or_else(|_| {
@@ -93,17 +96,18 @@ impl Searcher {
             if request.go.mate { "checkmate timeout" } else { "bestmove resign" }.into()
         });
         let _ = request.release.recv();
-        // Dropping the request tells the session that the search is over, before the host can react.
-        drop(request);
+        request.answered.store(true, SeqCst);
         self.output.send(&answer);
     }
 
-    /// Loads whatever `options` have changed. With no change, this costs nothing.
+    /// Loads whatever `options` have changed, and a book that was edited. Otherwise it costs nothing.
     fn prepare(&mut self, options: &Options) -> Result<(), nn::Error> {
         let book = options.path("BookFile");
         self.engine.take_if(|(loader, _)| !loader.suits(options));
-        self.book.take_if(|(path, _)| Some(&*path) != book.as_ref());
-        let book = book.filter(|_| self.book.is_none());
+        self.book.take_if(|(path, opened)| {
+            Some(&*path) != book.as_ref() || opened.as_ref().is_some_and(Book::has_changed)
+        });
+        let book = if self.book.is_none() { book } else { None };
         if self.engine.is_some() && book.is_none() {
             return Ok(());
         }
@@ -117,6 +121,9 @@ impl Searcher {
             });
             if let Some(path) = book {
                 let book = Book::open(&path).inspect_err(|error| output.error(error)).ok();
+                if let Some(skipped) = book.as_ref().and_then(Book::skipped) {
+                    output.error(skipped);
+                }
                 self.book = Some((path, book));
             }
             if self.engine.is_none() {
@@ -198,7 +205,7 @@ impl Searcher {
                 // While it ponders, nobody knows how much time there will be.
                 let time = control.spare_time(position.move_number());
                 let may_explain = !control.is_stopped() && (time.is_some() || !go.ponder);
-                if let Some((commentary, desk)) = commentator.as_mut().filter(|_| may_explain) {
+                if may_explain && let Some((commentary, desk)) = &mut commentator {
                     commentary.send(desk, position, &report, time, Arc::clone(control), output);
                 }
                 Ok(report)
