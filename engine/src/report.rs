@@ -8,13 +8,10 @@ use crate::MateStats;
 use crate::node::{Node, Proof};
 use crate::tree::Tree;
 
-/// K in `cp = K ln(p / (1 - p))`, as ShogiHome has it.
-const CENTIPAWN_SCALE: f32 = 600.0;
-
 /// The worth of a move, for the side that plays it.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Score {
-    /// The searched chance of winning.
+    /// The searched chance of winning. A win or a loss that has no count of plies is 1 or 0.
     WinRate(f32),
     /// A proved win within so many plies.
     Win(u16),
@@ -23,15 +20,20 @@ pub enum Score {
 }
 
 impl Score {
+    /// K in `cp = K ln(p / (1 - p))`, as ShogiHome has it.
+    pub const CENTIPAWN_SCALE: f32 = 600.0;
+
     /// What another engine, or a book, means by so many centipawns.
     pub fn of_centipawns(centipawns: f32) -> Self {
-        Self::WinRate((1.0 / (1.0 + (-centipawns / CENTIPAWN_SCALE).exp())).clamp(1e-4, 1.0 - 1e-4))
+        Self::WinRate(
+            (1.0 / (1.0 + (-centipawns / Self::CENTIPAWN_SCALE).exp())).clamp(1e-4, 1.0 - 1e-4),
+        )
     }
 
     /// The inverse of [`Score::of_centipawns`].
     pub fn centipawns(self) -> i32 {
         let rate = self.win_rate().clamp(1e-4, 1.0 - 1e-4);
-        (CENTIPAWN_SCALE * (rate / (1.0 - rate)).ln()).round() as i32
+        (Self::CENTIPAWN_SCALE * (rate / (1.0 - rate)).ln()).round() as i32
     }
 
     /// The chance of winning; 1 or 0 when it is proved.

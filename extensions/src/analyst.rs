@@ -1,7 +1,7 @@
 //! Where scores and lines come from.
 
 use engine::{Control, Decision, Engine, Limits, Line, Report, Score};
-use shogi::Position;
+use shogi::{Position, Repetition};
 
 use crate::Error;
 use crate::logistic::{logit, sigmoid};
@@ -38,6 +38,16 @@ impl Assessment {
     }
 }
 
+/// The side to move's score, if the game is over.
+pub(crate) fn final_score(position: &Position) -> Option<Score> {
+    match position.fourfold_repetition() {
+        Some(Repetition::Draw) => Some(Score::WinRate(0.5)),
+        Some(Repetition::Win) => Some(Score::WinRate(1.0)),
+        Some(Repetition::Loss) => Some(Score::WinRate(0.0)),
+        None => position.legal_moves().is_empty().then_some(Score::Loss(0)),
+    }
+}
+
 impl From<Report> for Assessment {
     fn from(report: Report) -> Self {
         let score = match report.decision() {
@@ -55,6 +65,7 @@ pub trait Analyst: Send {
     fn name(&self) -> String;
 
     /// Searches for about as long as `playouts` of our search take, or until `control` says so.
+    /// With no line, it declares if its score is a [`Score::Win`], and otherwise resigns.
     ///
     /// # Errors
     /// The backend or the engine failed.

@@ -1,41 +1,47 @@
 //! The other end of the protocol: an outside USI engine as the judge of positions.
 
 mod findings;
+mod handshake;
+mod process;
 
-use std::io::{BufReader, Write};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
 use engine::Control;
 use extensions::{Analyst, Assessment, Error};
 use shogi::Position;
-use shogi::text::{Lines, excerpt};
 
 use findings::Findings;
+use handshake::Greeting;
+use process::{POLL, Process};
 
 /// With no node count from the user, it thinks for as long as our search would on one core.
 const PLAYOUTS_A_SECOND: f64 = 8000.0;
 const LEAST_TIME: Duration = Duration::from_millis(20);
-const GREETING: Duration = Duration::from_secs(10);
-/// Loading a large network takes minutes, but then the engine says so now and again.
-const LOADING: Duration = Duration::from_secs(45);
-const LONGEST_LOADING: Duration = Duration::from_secs(1200);
 /// How long after `stop` an answer may take.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// A search by nodes is stopped once it is slower than this.
 const LEAST_NODES_A_SECOND: u64 = 200;
-const POLL: Duration = Duration::from_millis(10);
 
-/// An engine in another process.
+/// An engine in another process, which is started again if it fails. What it says while it
+/// loads goes to standard error.
 pub struct OutsideEngine {
-    name: String,
-    child: Child,
-    /// A thread writes them, so that an engine that does not read cannot block us.
-    commands: Sender<String>,
-    lines: Receiver<String>,
+    path: PathBuf,
+    options: Vec<(String, String)>,
     by_nodes: bool,
+    name: String,
+    /// Takes its centipawns to the usual scale.
+    scale: f32,
+    /// `None` after a failure.
+    process: Option<Process>,
+    /// It has judged a position since it last failed.
+    has_worked: bool,
+}
+
+/// Shows the user a line, on standard error.
+fn tell(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{line}");
 }
 
 /// The argument of `position`. Few engines take a pass, so the history starts after the last one.
@@ -57,115 +63,87 @@ impl OutsideEngine {
     /// # Errors
     /// It cannot be started, or does not speak USI in time.
     pub fn start(path: &Path, options: &[(String, String)], by_nodes: bool) -> Result<Self, Error> {
-        // A bare name that is no file here is left for the system to find.
-        let program = std::path::absolute(path).ok().filter(|program| program.exists());
-        let mut command = Command::new(program.as_deref().unwrap_or(path));
-        program
-            .as_deref()
-            .and_then(Path::parent)
-            .into_iter()
-            .for_each(|folder| _ = command.current_dir(folder));
-        let spawned =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
-        let mut child =
-            spawned.map_err(|error| Error::Judge(format!("{}: {error}", path.display())))?;
-        let (mut input, output) =
-            (child.stdin.take().expect("piped"), child.stdout.take().expect("piped"));
-        let ((commands, unsent), (heard, lines)) =
-            (channel::unbounded::<String>(), channel::bounded(1024));
-        std::thread::spawn(move || {
-            unsent.iter().try_for_each(|line| input.write_all(format!("{line}\n").as_bytes()))
-        });
-        std::thread::spawn(move || {
-            Lines::new(BufReader::new(output)).flatten().try_for_each(|line| heard.send(line))
-        });
-        let mut engine =
-            Self { name: path.display().to_string(), child, commands, lines, by_nodes };
-        engine.greet(options).map_err(|cause| engine.failed(&cause))?;
+        let mut engine = Self {
+            path: path.to_owned(),
+            options: options.to_vec(),
+            by_nodes,
+            name: path.display().to_string(),
+            scale: 1.0,
+            process: None,
+            has_worked: false,
+        };
+        engine.process = Some(engine.launch()?);
         Ok(engine)
     }
 
-    fn failed(&self, cause: &str) -> Error {
-        Error::Judge(format!("the engine {} {cause}", self.name))
-    }
-
-    fn send(&self, line: impl Into<String>) {
-        let _ = self.commands.send(line.into());
-    }
-
-    /// The next line, or `None` after `time`.
-    fn receive(&self, time: Duration) -> Result<Option<String>, String> {
-        match self.lines.recv_timeout(time) {
-            Err(RecvTimeoutError::Disconnected) => Err("exited".into()),
-            line => Ok(line.ok().map(|line| line.trim().to_owned())),
-        }
-    }
-
-    /// Shows `each` the lines before `last`.
-    fn wait_for(
-        &self,
-        last: &str,
-        silence: Duration,
-        longest: Duration,
-        mut each: impl FnMut(&str),
-    ) -> Result<(), String> {
-        let started = Instant::now();
-        loop {
-            match self.receive(silence)?.filter(|_| started.elapsed() < longest) {
-                Some(line) if line == last => return Ok(()),
-                Some(line) => each(&line),
-                None => {
-                    return Err(format!(
-                        "did not say {last} in {} seconds",
-                        started.elapsed().as_secs()
-                    ));
-                }
+    fn launch(&mut self) -> Result<Process, Error> {
+        let mut process = Process::spawn(&self.path)
+            .map_err(|error| Error::Judge(format!("{}: {error}", self.path.display())))?;
+        let ready = Greeting::ask(&mut process).and_then(|greeting| {
+            greeting.set_options(&process, &self.options);
+            self.scale = greeting.scale(&self.options);
+            if let Some(name) = greeting.name {
+                self.name = name;
             }
+            handshake::load(&mut process, &self.name)
+        });
+        match ready {
+            Ok(()) => Ok(process),
+            Err(cause) => Err(self.failed(process, &cause)),
         }
     }
 
-    fn greet(&mut self, options: &[(String, String)]) -> Result<(), String> {
-        let (mut name, mut has_book) = (None, false);
-        self.send("usi");
-        self.wait_for("usiok", GREETING, GREETING, |line| {
-            name = line.strip_prefix("id name ").map(excerpt).or(name.take());
-            has_book |= line.starts_with("option name USI_OwnBook ");
-        })?;
-        self.name = name.unwrap_or_else(|| self.name.clone());
-        // A book move has no score worth the name.
-        let no_book = has_book.then_some(("USI_OwnBook", "false"));
-        for (name, value) in
-            no_book.into_iter().chain(options.iter().map(|(name, value)| (&**name, &**value)))
-        {
-            self.send(format!("setoption name {name} value {value}").replace(['\r', '\n'], " "));
+    /// Ends the process, since whatever it said later would be taken for the next position's.
+    fn failed(&self, process: Process, cause: &str) -> Error {
+        Error::Judge(format!("the engine {} {}", self.name, process.abandon(cause)))
+    }
+
+    /// One search, in a new process if the last one failed.
+    fn attempt(
+        &mut self,
+        position: &Position,
+        effort: u64,
+        control: &Control,
+    ) -> Result<Assessment, Error> {
+        let mut process = match self.process.take() {
+            Some(process) => process,
+            None => self.launch()?,
+        };
+        match self.search(&mut process, position, effort, control) {
+            Ok(assessment) => {
+                (self.process, self.has_worked) = (Some(process), true);
+                Ok(assessment)
+            }
+            Err(cause) => Err(self.failed(process, &cause)),
         }
-        self.send("isready");
-        self.wait_for("readyok", LOADING, LONGEST_LOADING, |_| {})?;
-        self.send("usinewgame");
-        Ok(())
     }
 
     fn search(
         &self,
+        process: &mut Process,
         position: &Position,
         effort: u64,
         control: &Control,
     ) -> Result<Assessment, String> {
         let (effort, started) = (effort.max(1), Instant::now());
-        self.send(format!("position {}", describe(position)));
+        process.send(format!("position {}", describe(position)));
         // Engines read clocks in their own ways, but all of them stop when told to.
-        self.send(if self.by_nodes { format!("go nodes {effort}") } else { "go infinite".into() });
+        process.send(if self.by_nodes {
+            format!("go nodes {effort}")
+        } else {
+            "go infinite".into()
+        });
         let time = match self.by_nodes {
             true => PATIENCE.saturating_add(Duration::from_secs(effort / LEAST_NODES_A_SECOND)),
             false => Duration::from_secs_f64(effort as f64 / PLAYOUTS_A_SECOND).max(LEAST_TIME),
         };
-        let (mut findings, mut stopped) = (Findings::default(), None);
+        let (mut findings, mut stopped) = (Findings::new(position, self.scale), None);
         loop {
             if stopped.is_none()
                 && (started.elapsed() >= time
                     || control.is_over(1) && started.elapsed() >= LEAST_TIME)
             {
-                self.send("stop");
+                process.send("stop");
                 stopped = Some(Instant::now());
             }
             if stopped.is_some_and(|since| since.elapsed() > PATIENCE) {
@@ -174,11 +152,11 @@ impl OutsideEngine {
                     PATIENCE.as_secs()
                 ));
             }
-            let Some(line) = self.receive(POLL)? else { continue };
+            let Some(line) = process.receive(POLL)? else { continue };
             let mut words = line.split_whitespace();
             match words.next() {
                 Some("info") => findings.read(&line),
-                Some("bestmove") => return findings.conclude(position, words.next().unwrap_or("")),
+                Some("bestmove") => return findings.conclude(words.next().unwrap_or("")),
                 _ => {}
             }
         }
@@ -201,25 +179,17 @@ impl Analyst for OutsideEngine {
                 "an outside engine can only judge positions with both kings".into(),
             ));
         }
-        self.search(position, playouts, control).map_err(|cause| {
-            // Whatever it says later would be taken for the next position's.
-            let _ = self.child.kill();
-            self.failed(&cause)
-        })
-    }
-}
-
-impl Drop for OutsideEngine {
-    fn drop(&mut self) {
-        self.send("quit");
-        let started = Instant::now();
-        while started.elapsed() < Duration::from_millis(500)
-            && matches!(self.child.try_wait(), Ok(None))
-        {
-            std::thread::sleep(POLL);
+        match self.attempt(position, playouts, control) {
+            // Ctrl-C reaches the engine too.
+            Err(_) if control.is_stopped() => Err(Error::Stopped),
+            // An engine that has never worked would only fail again.
+            Err(error) if self.has_worked => {
+                self.has_worked = false;
+                tell(&format!("kansosen: starting the judge again, as {error}"));
+                self.attempt(position, playouts, control)
+            }
+            result => result,
         }
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }
 

@@ -1,13 +1,15 @@
 //! The tools that every explanation draws on: the network, the search, the solver and the judge.
 
+mod claims;
+
 use std::sync::Arc;
 
-use engine::{Control, Engine, Limits, Line, Score};
+use engine::{Control, Engine, Limits, Line};
 use mate::{Budget, Counting, Problem, Solver, Verdict};
 
-use shogi::{Move, Position, Repetition};
+use shogi::{EnteringKingRule, Move, Position};
 
-use crate::analyst::Search;
+use crate::analyst::{Search, final_score};
 use crate::{Analyst, Assessment, Error, Network};
 
 const SOLVER_BYTES: usize = 32 << 20;
@@ -65,6 +67,14 @@ impl Desk {
         self.search.threads = threads.max(1);
     }
 
+    /// How an entered king wins from now on. Returns the rule that held until now.
+    pub fn set_entering_king_rule(&mut self, rule: EnteringKingRule) -> EnteringKingRule {
+        let mut settings = self.search.engine.settings().clone();
+        let before = std::mem::replace(&mut settings.rules.entering_king, rule);
+        self.search.engine.configure(settings);
+        before
+    }
+
     /// From now on, our search's win rates are on the scale of the usual engines' scores as
     /// ShogiHome reads them, on which its names for mistakes rest. The network's own are flatter.
     pub(crate) fn use_common_scale(&mut self) {
@@ -96,7 +106,10 @@ impl Desk {
         position: &Position,
         limits: &Limits,
     ) -> Result<Assessment, Error> {
-        self.search.within(position, limits, &self.control)
+        match final_score(position) {
+            Some(score) => Ok(Assessment { score, lines: Vec::new() }),
+            None => self.search.within(position, limits, &self.control),
+        }
     }
 
     /// The judge's opinion, however little time is left for it.
@@ -105,17 +118,13 @@ impl Desk {
         position: &Position,
         playouts: u64,
     ) -> Result<Assessment, Error> {
-        let score = match position.fourfold_repetition() {
-            Some(Repetition::Draw) => Score::WinRate(0.5),
-            Some(Repetition::Win) => Score::WinRate(1.0),
-            Some(Repetition::Loss) => Score::WinRate(0.0),
-            None if position.legal_moves().is_empty() => Score::Loss(0),
-            None => {
-                let judge = self.outside.as_deref_mut().unwrap_or(&mut self.search);
-                return judge.assess(position, playouts, &self.control);
+        match &mut self.outside {
+            Some(judge) if final_score(position).is_none() => {
+                let claimed = judge.assess(position, playouts, &self.control)?;
+                self.checked(position, playouts, claimed)
             }
-        };
-        Ok(Assessment { score, lines: Vec::new() })
+            _ => self.search(position, &Limits::nodes(playouts.max(1))),
+        }
     }
 
     /// The judge's opinion; [`Error::Stopped`] if it was cut short.
@@ -160,13 +169,13 @@ impl Desk {
 
     /// Whether the side to move mates, within `nodes` of df-pn.
     pub(crate) fn prove(&mut self, position: &Position, nodes: u64) -> Verdict<mate::Mate> {
-        let Some(problem) = Problem::new(position) else { return Verdict::NoMate };
+        let Some(problem) = mate_problem(position) else { return Verdict::NoMate };
         self.solver.prove(&problem, None, Self::budget(&self.control, nodes))
     }
 
     /// The same, with the line to the mate.
     pub(crate) fn mate_line(&mut self, position: &Position, nodes: u64) -> Verdict<Vec<Move>> {
-        let Some(problem) = Problem::new(position) else { return Verdict::NoMate };
+        let Some(problem) = mate_problem(position) else { return Verdict::NoMate };
         match self.solver.solve(
             &problem,
             Counting::Game,
@@ -182,6 +191,11 @@ impl Desk {
     pub(crate) fn solver_nodes(&self) -> u64 {
         self.solver.nodes()
     }
+}
+
+/// Nobody mates once a repetition has ended the game.
+fn mate_problem(position: &Position) -> Option<Problem> {
+    if position.fourfold_repetition().is_some() { None } else { Problem::new(position) }
 }
 
 /// The line that starts with `mv`, given the assessment of the position after it.

@@ -1,0 +1,108 @@
+//! Getting an outside engine ready: its name, its options, and the wait while it loads.
+
+use std::time::{Duration, Instant};
+
+use engine::Score;
+use shogi::text::excerpt;
+
+use super::process::{Process, message};
+use super::tell;
+
+const GREETING: Duration = Duration::from_secs(10);
+/// Building a TensorRT network takes minutes, in silence.
+const LOADING: Duration = Duration::from_secs(1200);
+/// After this long, the user is told what we are waiting for.
+const NOTICEABLE: Duration = Duration::from_secs(10);
+/// A message is held for this long: if the engine exits meanwhile, it belongs in the error.
+const HOLD: Duration = Duration::from_millis(300);
+/// What engines call the switch of their book. A book move has no score worth the name.
+const BOOK_SWITCHES: [&str; 3] = ["USI_OwnBook", "OwnBook", "UseBook"];
+
+/// What an engine answers to `usi`.
+#[derive(Default)]
+pub(super) struct Greeting {
+    pub name: Option<String>,
+    book_switches: Vec<String>,
+    /// The default of its `Eval_Coef`, if it has that option.
+    eval_coef: Option<f32>,
+}
+
+fn is_eval_coef(name: &str) -> bool {
+    name.eq_ignore_ascii_case("Eval_Coef")
+}
+
+fn positive(text: &str) -> Option<f32> {
+    text.trim().parse().ok().filter(|number: &f32| number.is_finite() && *number > 0.0)
+}
+
+impl Greeting {
+    pub(super) fn ask(process: &mut Process) -> Result<Self, String> {
+        let (mut greeting, started) = (Self::default(), Instant::now());
+        process.send("usi");
+        while started.elapsed() < GREETING {
+            match process.receive(HOLD)? {
+                Some(line) if line == "usiok" => return Ok(greeting),
+                Some(line) => greeting.read(&line),
+                None => {}
+            }
+        }
+        Err(format!("did not say usiok in {} seconds", GREETING.as_secs()))
+    }
+
+    fn read(&mut self, line: &str) {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["id", "name", ref name @ ..] if !name.is_empty() => {
+                self.name = Some(excerpt(&name.join(" ")))
+            }
+            ["option", "name", name, ref rest @ ..] if is_eval_coef(name) => {
+                let default = rest.iter().skip_while(|&&word| word != "default").nth(1);
+                self.eval_coef = default.and_then(|default| positive(default));
+            }
+            ["option", "name", name, ..]
+                if BOOK_SWITCHES.iter().any(|switch| switch.eq_ignore_ascii_case(name)) =>
+            {
+                self.book_switches.push(name.into());
+            }
+            _ => {}
+        }
+    }
+
+    /// What takes the engine's centipawns to the usual scale, once it has the user's `options`.
+    pub(super) fn scale(&self, options: &[(String, String)]) -> f32 {
+        let Some(default) = self.eval_coef else { return 1.0 };
+        let chosen = options.iter().rfind(|(name, _)| is_eval_coef(name));
+        Score::CENTIPAWN_SCALE / chosen.and_then(|(_, value)| positive(value)).unwrap_or(default)
+    }
+
+    /// Turns the book off, and then sets the user's `options`.
+    pub(super) fn set_options(&self, process: &Process, options: &[(String, String)]) {
+        let no_book = self.book_switches.iter().map(|name| (name, "false"));
+        for (name, value) in no_book.chain(options.iter().map(|(name, value)| (name, &**value))) {
+            process.send(format!("setoption name {name} value {value}").replace(['\r', '\n'], " "));
+        }
+    }
+}
+
+/// Waits for `readyok`, and shows the user what the engine `name` says meanwhile.
+pub(super) fn load(process: &mut Process, name: &str) -> Result<(), String> {
+    let (started, mut held, mut has_told) = (Instant::now(), None, false);
+    process.send("isready");
+    while started.elapsed() < LOADING {
+        let line = process.receive(HOLD)?;
+        if let Some(message) = std::mem::replace(&mut held, line.as_deref().and_then(message)) {
+            tell(&format!("{name}: {message}"));
+        }
+        if line.as_deref() == Some("readyok") {
+            process.send("usinewgame");
+            return Ok(());
+        }
+        if !has_told && started.elapsed() > NOTICEABLE {
+            tell(&format!(
+                "kansosen: waiting up to {} minutes for {name} to load",
+                LOADING.as_secs() / 60
+            ));
+            has_told = true;
+        }
+    }
+    Err(format!("did not say readyok in {} minutes", LOADING.as_secs() / 60))
+}

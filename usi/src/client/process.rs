@@ -1,0 +1,133 @@
+//! An outside engine's process: lines to it, lines from it, and how it ended.
+
+use std::io::{self, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
+use shogi::text::Lines;
+
+pub(super) const POLL: Duration = Duration::from_millis(10);
+/// How long it may take to exit.
+const FAREWELL: Duration = Duration::from_millis(500);
+/// The most characters of a message that are shown.
+const LONGEST_MESSAGE: usize = 400;
+
+pub(super) struct Process {
+    child: Child,
+    /// A thread writes them, so that an engine that does not read cannot block us.
+    commands: Sender<String>,
+    lines: Receiver<String>,
+    /// Its last message for a person since the last one of `usiok`, `readyok` and `bestmove`.
+    last_message: Option<String>,
+    /// The last line of its standard error, once that is closed.
+    last_error: Receiver<String>,
+}
+
+/// An engine's text, made safe for one line of a terminal.
+fn plain(text: &str) -> String {
+    let shown = text.trim().chars().take(LONGEST_MESSAGE);
+    shown.map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// What `line` says to a person: an `info string`, or text that is not USI.
+pub(super) fn message(line: &str) -> Option<String> {
+    let text = match line.split_whitespace().next()? {
+        "info" => line.split_once(" string ")?.1,
+        "id" | "option" | "usiok" | "readyok" | "bestmove" => return None,
+        _ => line,
+    };
+    Some(plain(text))
+}
+
+impl Process {
+    /// Starts the program in its own folder.
+    pub(super) fn spawn(path: &Path) -> io::Result<Self> {
+        // A bare name that is no file here is left for the system to find.
+        let program = std::path::absolute(path).ok().filter(|program| program.exists());
+        let mut command = Command::new(program.as_deref().unwrap_or(path));
+        if let Some(folder) = program.as_deref().and_then(Path::parent) {
+            command.current_dir(folder);
+        }
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+
+        let (mut input, (commands, unsent)) =
+            (child.stdin.take().expect("piped"), channel::unbounded::<String>());
+        std::thread::spawn(move || {
+            unsent.iter().try_for_each(|line| input.write_all(format!("{line}\n").as_bytes()))
+        });
+        let (output, (heard, lines)) =
+            (child.stdout.take().expect("piped"), channel::bounded(1024));
+        std::thread::spawn(move || {
+            Lines::new(BufReader::new(output)).flatten().try_for_each(|line| heard.send(line))
+        });
+        let (errors, (closed, last_error)) =
+            (child.stderr.take().expect("piped"), channel::bounded(1));
+        std::thread::spawn(move || {
+            let lines = Lines::new(BufReader::new(errors)).flatten();
+            lines
+                .filter(|line| !line.trim().is_empty())
+                .last()
+                .map(|line| closed.send(plain(&line)))
+        });
+        Ok(Self { child, commands, lines, last_message: None, last_error })
+    }
+
+    pub(super) fn send(&self, line: impl Into<String>) {
+        let _ = self.commands.send(line.into());
+    }
+
+    /// The next line, or `None` after `time`.
+    pub(super) fn receive(&mut self, time: Duration) -> Result<Option<String>, String> {
+        let line = match self.lines.recv_timeout(time) {
+            Ok(line) => line.trim().to_owned(),
+            Err(RecvTimeoutError::Timeout) => return Ok(None),
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(match self.wait() {
+                    Some(status) if !status.success() => format!("exited ({status})"),
+                    _ => "exited".into(),
+                });
+            }
+        };
+        if matches!(line.split_whitespace().next(), Some("usiok" | "readyok" | "bestmove")) {
+            self.last_message = None;
+        } else if let Some(message) = message(&line) {
+            self.last_message = Some(message);
+        }
+        Ok(Some(line))
+    }
+
+    /// Ends a process that failed, and returns `cause` with its last words.
+    pub(super) fn abandon(mut self, cause: &str) -> String {
+        let _ = self.child.kill();
+        let last_error = self.last_error.recv_timeout(FAREWELL).ok();
+        let words: Vec<String> = self.last_message.take().into_iter().chain(last_error).collect();
+        if words.is_empty() {
+            cause.into()
+        } else {
+            format!("{cause}; it last said: {}", words.join("; "))
+        }
+    }
+
+    /// Gives it a moment to exit.
+    fn wait(&mut self) -> Option<ExitStatus> {
+        let started = Instant::now();
+        loop {
+            match self.child.try_wait() {
+                Ok(None) if started.elapsed() < FAREWELL => std::thread::sleep(POLL),
+                status => return status.ok().flatten(),
+            }
+        }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.send("quit");
+        self.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
