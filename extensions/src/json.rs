@@ -2,7 +2,7 @@
 
 use engine::{Line, Score};
 use serde_json::{Map as Object, Value, json};
-use shogi::{Color, Move, Piece, Place, Position};
+use shogi::{Color, Move, Piece, Place, Position, Repetition};
 
 use crate::Language;
 use crate::explain::{Basis, Branch, Explanation, Remark, Threat, ThreatKind};
@@ -50,6 +50,19 @@ fn line(line: &Line) -> Value {
         "pv": moves(&line.moves),
         "mate": mate(line.score),
     }))
+}
+
+/// How the game has ended, if it has.
+fn over(position: &Position) -> Option<Value> {
+    let mover = position.turn();
+    let (reason, winner) = match position.fourfold_repetition() {
+        Some(Repetition::Draw) => ("repetition", None),
+        Some(Repetition::Win) => ("perpetual_check", Some(mover)),
+        Some(Repetition::Loss) => ("perpetual_check", Some(!mover)),
+        None if position.legal_moves().is_empty() => ("mate", Some(!mover)),
+        None => return None,
+    };
+    Some(json!({ "reason": reason, "winner": winner.map(side) }))
 }
 
 fn network((evaluation, priors): &Opinion) -> Value {
@@ -164,6 +177,7 @@ impl Explanation {
             ("judge", Some(self.judge.as_str().into())),
             ("moves", Some(searched.map(|(_, found)| line(found)).collect())),
             ("declare", declares.then_some(true.into())),
+            ("over", over(&self.position)),
             ("network", self.opinion.as_ref().map(network)),
             ("saliency", self.saliency.as_ref().map(saliency)),
             (
