@@ -2,7 +2,7 @@
 
 mod program;
 
-use program::{documents, kansosen};
+use program::{documents, kansosen, run};
 use serde_json::{Value, json};
 
 const PAPERS_EXAMPLE: &str =
@@ -84,10 +84,94 @@ fn a_folder_gives_predecessors_and_each_composers_motifs() {
 }
 
 #[test]
+fn declining_a_promotion_that_would_give_no_check_is_a_motif() {
+    let score = tsume("score", &["kl7/pn7/9/9/2N6/9/9/9/9 b - 1 moves 7e8c"]);
+    assert!(motifs(&score, 1).contains(&"non_promotion_minor"));
+}
+
+#[test]
+fn a_page_lists_refused_problems_and_names_no_folder_of_the_users() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("private");
+    std::fs::create_dir_all(folder.join("old")).unwrap();
+    for (name, content) in [
+        ("good.ki2", THREE),
+        ("old/same.ki2", THREE),
+        ("mateless.sfen", "4k4/9/4P4/9/9/9/9/9/9 b S 1"),
+        ("broken.ki2", &THREE.replace("６二銀打", "６二金打")),
+    ] {
+        std::fs::write(folder.join(name), content).unwrap();
+    }
+    let (page, good) = (home.path().join("page.html"), folder.join("good.ki2"));
+    let [folder, page, good] = [&folder, &page, &good].map(|path| path.to_str().unwrap());
+    let common = ["--html", page, "--lang=en", "--option=USI_Hash=32"];
+
+    kansosen(&[&["tsume", "score", folder, "--against", good], &common[..]].concat(), "")
+        .unwrap_err();
+    let html = std::fs::read_to_string(page).unwrap();
+    for text in ["mateless.sfen: there is no mate", "broken.ki2:16", "Identical: good.ki2"] {
+        assert!(html.contains(text), "{text}");
+    }
+    assert!(!html.contains("private"));
+
+    kansosen(&[&["tsume", "check", good], &common[..]].concat(), "").unwrap();
+    let html = std::fs::read_to_string(page).unwrap();
+    assert!(html.contains("good.ki2") && !html.contains("private"));
+}
+
+#[test]
+fn a_page_is_tried_before_the_work_and_replaces_nothing_of_the_users() {
+    let folder = tempfile::tempdir().unwrap();
+    let own = folder.path().join("notes.html");
+    std::fs::write(&own, "mine").unwrap();
+    for page in [own.clone(), own.join("page.html")] {
+        let problem = "4k4/9/4P4/9/9/9/9/9/9 b G 1";
+        let output = run(&["tsume", "check", problem, "--html", page.to_str().unwrap()], "");
+        assert!(!output.status.success() && output.stdout.is_empty());
+    }
+    assert_eq!(std::fs::read_to_string(own).unwrap(), "mine");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_batch_writes_what_it_has_finished() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    // The second is refused, which shows that the first is done. The third is Shogi Zuko no. 1.
+    let problems = [
+        "4k4/9/4P4/9/9/9/9/9/9 b G 1",
+        "4k4/9/4P4/9/9/9/9/9/9 b S 1",
+        "1pG1B4/Gs+P6/pP7/n1ls5/3k5/nL4+r1b/1+p1p+R4/1S7/2N6 b SP 1",
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("all.sfen"), problems.join("\n")).unwrap();
+    let mut child = Command::new(env!("CARGO_BIN_EXE_kansosen"))
+        .args(
+            "tsume score all.sfen --json --html page.html --seconds 600 --option USI_Hash=32"
+                .split(' '),
+        )
+        .current_dir(&folder)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let output = child.wait_with_output().unwrap();
+    let document: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(output.status.code(), Some(130));
+    assert_eq!(document["problems"][0]["name"], "all.sfen#1");
+    assert_eq!(document["unfinished"], json!(["all.sfen#3"]));
+    let page = std::fs::read_to_string(folder.path().join("page.html")).unwrap();
+    assert!(page.contains("all.sfen#1") && page.contains("all.sfen#3"));
+}
+
+#[test]
 fn skill_estimates_with_the_shipped_rules_and_says_when_games_are_too_few() {
     let game = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game.kif");
     let classes = documents(&["skill", "estimate", game, "--json"], "").remove(0)["games"][0]["white"]["classes"].take();
-    let chances = ["amateur", "professional", "engine"].map(|name| classes[name].as_f64().unwrap());
+    let chances = ["amateur", "professional"].map(|name| classes[name].as_f64().unwrap());
     assert!((chances.iter().sum::<f64>() - 1.0).abs() < 1e-4);
     for by in ["rank", "mistakes"] {
         assert!(

@@ -22,7 +22,8 @@ impl Budget<'_> {
         Self { nodes: Some(nodes), ..Self::default() }
     }
 
-    pub(crate) fn is_cancelled(&self) -> bool {
+    /// Whether it was stopped, or its time is up.
+    pub fn is_cancelled(&self) -> bool {
         self.stop.is_some_and(|stop| stop.load(Relaxed))
             || self.deadline.is_some_and(|end| Instant::now() >= end)
     }

@@ -1,6 +1,7 @@
 //! `kansosen tsume`.
 
 mod judge;
+mod problems;
 mod solve;
 
 use anyhow::Result;

@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 use shogi::notation::square_in_kanji;
 use shogi::{Move, Place, Square};
 
-use super::{Composition, Effort, first_misfit};
+use super::variations::{Slip, slips};
+use super::{Composition, Effort, Readers, first_misfit};
 use crate::page::{Block, Board, Report};
 use crate::{Language, json};
 
-/// The share of the time for soundness itself. Unneeded pieces get a part of what is left.
+/// The share of the time for soundness itself. Variations and unneeded pieces each get the rest.
 const MAIN_SHARE: f32 = 0.9;
 const MOST_LISTED: usize = 8;
 
@@ -17,6 +18,8 @@ const MOST_LISTED: usize = 8;
 pub struct Check {
     composition: Composition,
     found: Soundness,
+    /// In the composer's variations. They are faults of the record, and not of the problem.
+    slips: Vec<Slip>,
     /// 飾り駒; and the pieces for which the time did not allow an answer.
     unneeded: Vec<Square>,
     untested: Vec<Square>,
@@ -51,7 +54,9 @@ impl Check {
             false,
             effort.budget(MAIN_SHARE),
         );
-        let mut check = Self { composition, found, unneeded: Vec::new(), untested: Vec::new() };
+        let slips = slips(solver, &composition, effort.budget(1.0 - MAIN_SHARE));
+        let mut check =
+            Self { composition, found, slips, unneeded: Vec::new(), untested: Vec::new() };
         if check.found.is_sound() == Some(true) {
             check.find_unneeded(solver, effort.budget(1.0 - MAIN_SHARE));
         }
@@ -92,12 +97,13 @@ impl Check {
         let squares =
             |squares: &[Square]| squares.iter().map(|square| square.to_usi()).collect::<Value>();
         json!({
-            "name": self.composition.name,
+            "name": self.composition.name(),
             "sfen": self.composition.position.sfen(),
             "sound": self.found.is_sound(),
             "line": json::moves(&self.found.line),
             "line_is_certain": self.found.line_is_certain,
             "faults": self.found.faults.iter().map(fault).collect::<Value>(),
+            "variation_faults": self.slips.iter().map(Slip::to_json).collect::<Value>(),
             "undecided": lines(&self.found.undecided),
             "detours": lines(&self.found.detours),
             "unneeded": squares(&self.unneeded),
@@ -146,8 +152,17 @@ impl Check {
         squares.iter().map(name).collect::<Vec<_>>().join(language.pick(", ", "、"))
     }
 
-    /// The report, for a terminal or a page.
+    /// The report, for a terminal.
     pub fn to_report(&self, language: Language) -> Report {
+        self.report(language, Readers::Owner)
+    }
+
+    /// The same for a page, which does not say where the user keeps the file.
+    pub fn to_page(&self, language: Language) -> Report {
+        self.report(language, Readers::Anyone)
+    }
+
+    fn report(&self, language: Language, readers: Readers) -> Report {
         let (position, found) = (&self.composition.position, &self.found);
         let (mut board, mut text) =
             (Board::new(position, String::new()), vec![self.verdict(language).to_owned()]);
@@ -176,6 +191,11 @@ impl Check {
             } else {
                 board
             };
+        }
+        for slip in &self.slips {
+            let (source, sentence) =
+                (self.composition.name.source(readers), slip.sentence(position, language));
+            text.push(format!("{source}:{}: {sentence}", slip.file_line));
         }
         for (lines, title) in [
             (&found.undecided, language.pick("Undecided", "未解決")),
@@ -206,7 +226,7 @@ impl Check {
             );
         }
         board.marks = self.unneeded.iter().map(|square| (square.to_usi(), "?".into())).collect();
-        let heading = Block::Heading(self.composition.heading());
+        let heading = Block::Heading(self.composition.heading(readers));
         let blocks = [heading].into_iter().chain(text.into_iter().map(Block::Text));
         Report(blocks.chain([Block::Boards(vec![board])]).collect())
     }

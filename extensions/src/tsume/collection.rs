@@ -3,7 +3,7 @@
 use mate::{Budget, Counting, Solver, Verdict};
 use shogi::{HAND_KINDS, Move, Position, Square, coordinates};
 
-use super::Composition;
+use super::{Composition, Name};
 use crate::Language;
 
 /// For solving a collection's problem that comes without its solution.
@@ -77,7 +77,7 @@ impl Shape {
 
 /// Problems to compare others with.
 #[derive(Default)]
-pub struct Collection(Vec<(String, Shape)>);
+pub struct Collection(Vec<(Name, Shape)>);
 
 impl Collection {
     /// Adds a problem. Without the composer's solution, the solver gets a moment to find one.
@@ -96,8 +96,8 @@ impl Collection {
         self.0.push((composition.name.clone(), Shape::new(&composition.position, &line, false)));
     }
 
-    /// The names of the problems that resemble this one. One of its own name is itself.
-    pub(super) fn like(&self, composition: &Composition, line: &[Move]) -> Vec<(Likeness, String)> {
+    /// The names of the problems that resemble this one. One of its own path is itself.
+    pub(super) fn like(&self, composition: &Composition, line: &[Move]) -> Vec<(Likeness, Name)> {
         let shapes =
             [false, true].map(|mirrored| Shape::new(&composition.position, line, mirrored));
         let likeness = |other: &Shape, shape: &Shape, in_place| match (shape.hand, &shape.pieces)
@@ -107,7 +107,7 @@ impl Collection {
             false => (line.len() >= LEAST_PLIES && shape.solution == other.solution)
                 .then_some(Likeness::SameSolution),
         };
-        let others = self.0.iter().filter(|(name, _)| *name != composition.name);
+        let others = self.0.iter().filter(|(name, _)| name.path != composition.name.path);
         let closest = |other| {
             shapes
                 .iter()

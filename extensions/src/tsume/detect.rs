@@ -8,7 +8,7 @@ use crate::tactics::{attackers, origin};
 
 /// So many different checks are a very wide choice.
 const WIDE: usize = 12;
-/// For each question. A motif whose proof takes more is not given.
+/// For each question. A motif whose proof takes more is not given, and its move is undecided.
 const NODES: u64 = 300_000;
 
 pub(super) struct Detector<'a> {
@@ -19,6 +19,10 @@ pub(super) struct Detector<'a> {
     positions: Vec<Position>,
     /// An open board offers many checks at every move, so the points are given only at this ply.
     first_wide: Option<usize>,
+    /// The plies, counted from 1, that may have a motif whose proof the budget did not allow.
+    pub undecided: Vec<usize>,
+    /// The solver has left a question about the current move open.
+    is_in_doubt: bool,
 }
 
 fn is_major(kind: PieceType) -> bool {
@@ -85,6 +89,8 @@ impl<'a> Detector<'a> {
             line,
             positions,
             first_wide,
+            undecided: Vec::new(),
+            is_in_doubt: false,
         }
     }
 
@@ -98,7 +104,9 @@ impl<'a> Detector<'a> {
 
     fn mates(&mut self, position: &Position, first: Option<Move>, plies: usize) -> Verdict<()> {
         let problem = Problem::new(position).expect("a problem has a king");
-        self.solver.mates_by(&problem, first, Some(plies as u16), self.budget)
+        let verdict = self.solver.mates_by(&problem, first, Some(plies as u16), self.budget);
+        self.is_in_doubt |= verdict == Verdict::Unknown;
+        verdict
     }
 
     /// Whether the solution could go on after `other` as it does after the move at `ply`, up to the
@@ -276,11 +284,9 @@ impl<'a> Detector<'a> {
         let promoting = origin(mv)
             .map(|from| Move::promotion(from, mv.to_sq()))
             .filter(|&other| other != mv && position.is_legal(other));
-        let declines = promoting
-            .filter(|&other| position.gives_check(other))
-            .is_some_and(|other| self.all_fail(ply, &[other]));
+        let declines = promoting.is_some_and(|other| self.all_fail(ply, &[other]));
         let is_idle = position.is_idle_non_promotion(mv);
-        found.extend(declines.then_some(if is_idle {
+        found.extend(declines.then_some(if is_idle && position.mover_of(mv) != PieceType::LANCE {
             NON_PROMOTION_MAJOR
         } else {
             NON_PROMOTION_MINOR
@@ -354,6 +360,9 @@ impl<'a> Detector<'a> {
             .first()
             .is_some_and(|&earlier| origin(self.line[earlier]) == Some(mv.to_sq()));
         found.extend((returns && !is_king).then_some(SWITCHBACK));
+        if std::mem::take(&mut self.is_in_doubt) {
+            self.undecided.push(ply + 1);
+        }
         if found.is_empty() { vec![ORDINARY] } else { found }
     }
 }

@@ -7,8 +7,12 @@ mod composers;
 mod detect;
 mod difficulty;
 mod motif;
+mod name;
+mod omissions;
 mod score;
+mod variations;
 
+use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use mate::{Budget, Problem};
@@ -20,17 +24,21 @@ pub use answer::Answer;
 pub use check::Check;
 pub use collection::Collection;
 pub use composers::favourite_motifs;
+use name::{Name, Readers};
+pub use omissions::omissions;
 pub use score::Score;
+pub use variations::Variation;
 
 /// A problem as its composer set it.
 #[derive(Debug, Clone)]
 pub struct Composition {
-    name: String,
+    name: Name,
     composer: Option<String>,
     /// The defender holds every spare piece.
     position: Position,
     /// The composer's solution, or as much of it as was given.
     intended: Vec<Move>,
+    variations: Vec<Variation>,
 }
 
 /// What one problem may take.
@@ -40,6 +48,8 @@ pub struct Effort {
     pub time: Duration,
     /// Positions that the solver may expand for each of its tasks.
     pub nodes: Option<u64>,
+    /// Once this is set, the work ends as if the time were up.
+    pub stop: Option<&'static AtomicBool>,
 }
 
 impl Effort {
@@ -49,7 +59,7 @@ impl Effort {
         Budget {
             nodes: self.nodes,
             deadline: Instant::now().checked_add(time),
-            stop: None,
+            stop: self.stop,
             shortening: Some(time.mul_f32(0.8)),
         }
     }
@@ -98,7 +108,7 @@ impl Composition {
         if !intended.is_empty() {
             position = start;
         }
-        Self::new(name, None, &position, intended)
+        Self::new(name, None, None, &position, intended)
     }
 
     /// What [`problem_in`] finds, with the record's title and composer.
@@ -107,14 +117,14 @@ impl Composition {
     /// The defender has no king, or a move of the solution is not a check.
     pub fn of_record(name: &str, record: &Record) -> Result<Self, Error> {
         let title = ["作品名", "表題"].into_iter().find_map(|key| record.header(key));
-        let name = title.map_or_else(|| name.to_owned(), |title| format!("{name} {title}"));
         let composer = ["作者", "作者名"].into_iter().find_map(|key| record.header(key));
         let (position, solution) = problem_in(record);
-        Self::new(&name, composer, &position, solution)
+        Self::new(name, title, composer, &position, solution)
     }
 
     fn new(
         name: &str,
+        title: Option<&str>,
         composer: Option<&str>,
         position: &Position,
         intended: Vec<Move>,
@@ -122,15 +132,16 @@ impl Composition {
         let position = position.with_spare_pieces_to_defender();
         problem_of(&position)?;
         Self {
-            name: name.into(),
+            name: Name { path: name.into(), file: name.into(), title: title.map(str::to_owned) },
             composer: composer.map(str::to_owned),
             position,
             intended: Vec::new(),
+            variations: Vec::new(),
         }
         .with_solution(intended)
     }
 
-    /// With `moves` as the composer's solution.
+    /// With `moves` as the composer's solution, in place of the record's and its variations.
     ///
     /// # Errors
     /// One is illegal, or is the attacker's and is not a check.
@@ -142,12 +153,27 @@ impl Composition {
                 moves[index]
             )));
         }
-        Ok(Self { intended: moves, ..self })
+        Ok(Self { intended: moves, variations: Vec::new(), ..self })
     }
 
-    /// Its file and title.
-    pub fn name(&self) -> &str {
-        &self.name
+    /// With the branches of its solution.
+    pub fn with_variations(self, variations: Vec<Variation>) -> Self {
+        Self { variations, ..self }
+    }
+
+    /// With `file` standing for its path on a page, which may be passed on to others.
+    pub fn with_name_on_page(self, file: String) -> Self {
+        Self { name: Name { file, ..self.name }, ..self }
+    }
+
+    /// Its path and title.
+    pub fn name(&self) -> String {
+        self.name.full(Readers::Owner)
+    }
+
+    /// The same, as a page shows it.
+    pub fn name_on_page(&self) -> String {
+        self.name.full(Readers::Anyone)
     }
 
     /// The position to solve.
@@ -159,9 +185,10 @@ impl Composition {
         Problem::new(&self.position).expect("checked when it was made")
     }
 
-    fn heading(&self) -> String {
-        self.composer
-            .as_ref()
-            .map_or_else(|| self.name.clone(), |composer| format!("{} / {composer}", self.name))
+    fn heading(&self, readers: Readers) -> String {
+        match &self.composer {
+            Some(composer) => format!("{} / {composer}", self.name.full(readers)),
+            None => self.name.full(readers),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! A problem's score: points for each move, summed and divided by the plies.
 
-use mate::{FaultKind, Solver};
+use mate::{Fault, FaultKind, Solver};
 use serde_json::{Value, json};
 use shogi::Move;
 
@@ -8,7 +8,7 @@ use super::collection::Likeness;
 use super::detect::Detector;
 use super::difficulty::Difficulty;
 use super::motif::{Motif, ORDINARY};
-use super::{Collection, Composition, Effort};
+use super::{Collection, Composition, Effort, Name, Readers};
 use crate::json::number;
 use crate::page::{Block, Board, Report};
 use crate::{Error, Language, Network};
@@ -25,10 +25,14 @@ pub struct Score {
     pub(super) moves: Vec<(Move, Vec<&'static Motif>)>,
     /// As far as a brief check could tell.
     sound: Option<bool>,
+    /// Whether the moves are the composer's, or are proved to be the best play.
+    line_is_certain: bool,
+    /// The moves, counted from 1, that may have more motifs than there was time to prove.
+    undecided: Vec<usize>,
     /// JSON's name, English, Japanese, and the points.
     bonuses: Vec<([&'static str; 3], f32)>,
     difficulty: Difficulty,
-    predecessors: Vec<(Likeness, String)>,
+    predecessors: Vec<(Likeness, Name)>,
 }
 
 fn bonuses(composition: &Composition, line: &[Move]) -> Vec<([&'static str; 3], f32)> {
@@ -53,13 +57,15 @@ impl Score {
     /// Scores `composition`, and looks for its like in `collection`.
     ///
     /// # Errors
-    /// It has no mate, could not be solved in time, or is longer than 17 plies.
+    /// It has no mate, could not be solved in time, or is longer than 17 plies. The error
+    /// says which in `language`.
     pub fn new(
         network: &Network,
         solver: &mut Solver,
         composition: Composition,
         collection: &Collection,
         effort: Effort,
+        language: Language,
     ) -> Result<Self, Error> {
         solver.clear();
         let (problem, position) = (composition.problem(), &composition.position);
@@ -70,23 +76,42 @@ impl Score {
         if !found.line_is_certain && found.is_sound().is_none() {
             found = solver.check(&problem, &composition.intended, true, effort.budget(0.3));
         }
-        let (line, refuse) = (&found.line, |cause: String| Err(Error::Input(cause)));
-        if let Some(fault) = found.faults.iter().find(|fault| fault.kind == FaultKind::NoMate) {
-            return refuse(format!("there is no mate at move {}, so nothing to score", fault.ply));
+        let (line, plies) = (&found.line, found.line.len());
+        let refuse = |english, japanese| Err(Error::Input(language.pick(english, japanese)));
+        if let Some(Fault { ply, .. }) =
+            found.faults.iter().find(|fault| fault.kind == FaultKind::NoMate)
+        {
+            return refuse(
+                format!("there is no mate at move {ply}, so nothing to score"),
+                format!("{ply}手目以降に詰みがないため、評価できません"),
+            );
         } else if line.is_empty() {
-            return refuse("it was not solved within the budget".into());
-        } else if line.len() > MAX_PLIES {
-            return refuse(format!(
-                "its solution has {} plies, and scores are for up to {MAX_PLIES}",
-                line.len()
-            ));
+            return refuse(
+                "it was not solved within the budget".into(),
+                "制限内に解けませんでした".into(),
+            );
+        } else if plies > MAX_PLIES {
+            return refuse(
+                format!("its solution has {plies} plies, and scores are for up to {MAX_PLIES}"),
+                format!("{plies}手詰です。評価できるのは{MAX_PLIES}手詰までです"),
+            );
         }
         let mut detector = Detector::new(solver, position, line, effort.budget(0.3));
         let moves = line.iter().enumerate().map(|(ply, &mv)| (mv, detector.motifs(ply))).collect();
+        let undecided = detector.undecided;
         let difficulty = Difficulty::of(network, solver, position, line, effort.budget(0.2))?;
         let (bonuses, predecessors) =
             (bonuses(&composition, line), collection.like(&composition, line));
-        Ok(Self { moves, sound: found.is_sound(), bonuses, difficulty, predecessors, composition })
+        Ok(Self {
+            moves,
+            sound: found.is_sound(),
+            line_is_certain: found.line_is_certain,
+            undecided,
+            bonuses,
+            difficulty,
+            predecessors,
+            composition,
+        })
     }
 
     /// The sum over the moves. A move with no motif that counts is an ordinary one.
@@ -108,24 +133,53 @@ impl Score {
     pub fn to_json(&self) -> Value {
         let motif = |motif: &&Motif| json!({ "name": motif.name, "points": motif.points, "paper": motif.is_papers });
         let moves = self.moves.iter().map(|(mv, motifs)| json!({ "move": mv.to_usi(), "motifs": motifs.iter().map(motif).collect::<Value>() }));
-        let ([score, paper_score, total], Difficulty { beginner, expert, tries }) =
-            (self.values().map(number), self.difficulty);
+        let [score, paper_score, total] = self.values().map(number);
         json!({
-            "name": self.composition.name,
+            "name": self.composition.name(),
             "sfen": self.composition.position.sfen(),
             "score": score,
             "paper_score": paper_score,
             "bonuses": self.bonuses.iter().map(|(names, points)| json!({ "name": names[0], "points": points })).collect::<Value>(),
             "total": total,
             "sound": self.sound,
+            "line_is_certain": self.line_is_certain,
+            "undecided_plies": self.undecided,
             "moves": moves.collect::<Value>(),
-            "difficulty": { "beginner": number(beginner), "expert": number(expert), "tries": tries },
-            "predecessors": self.predecessors.iter().map(|(kind, name)| json!({ "kind": kind, "name": name })).collect::<Value>(),
+            "difficulty": self.difficulty.to_json(),
+            "predecessors": self.predecessors.iter().map(|(kind, name)| json!({ "kind": kind, "name": name.full(Readers::Owner) })).collect::<Value>(),
         })
     }
 
-    /// The report, for a terminal or a page.
+    /// What the budget has left open about the score.
+    fn doubts(&self, language: Language) -> Vec<String> {
+        let mut doubts = Vec::new();
+        if !self.line_is_certain && self.sound != Some(false) {
+            doubts.push(language.pick(
+                "This line is not proved to be the best play. Give the composer's solution, or more time.",
+                "この手順が最善とは確かめられませんでした。作意を指定するか、時間を延ばしてください。",
+            ).into());
+        }
+        if !self.undecided.is_empty() {
+            let plies: Vec<String> = self.undecided.iter().map(usize::to_string).collect();
+            doubts.push(language.pick(
+                format!("The score may be higher: the budget ran out on the motifs of move {}.", plies.join(", ")),
+                format!("{}手目の手筋を制限内に調べ切れなかったため、実際の評価はもっと高いかもしれません。", plies.join("・")),
+            ));
+        }
+        doubts
+    }
+
+    /// The report, for a terminal.
     pub fn to_report(&self, language: Language) -> Report {
+        self.report(language, Readers::Owner)
+    }
+
+    /// The same for a page, which does not say where the user keeps the file.
+    pub fn to_page(&self, language: Language) -> Report {
+        self.report(language, Readers::Anyone)
+    }
+
+    fn report(&self, language: Language, readers: Readers) -> Report {
         let (position, line): (_, Vec<Move>) =
             (&self.composition.position, self.moves.iter().map(|(mv, _)| *mv).collect());
         let rows = (1..).zip(language.notation().of_line(position, &line)).zip(&self.moves).map(
@@ -148,7 +202,6 @@ impl Score {
             .map(String::from)
             .into();
         let ([score, papers, total], sum, plies) = (self.values(), self.sum(|_| true), line.len());
-        let Difficulty { beginner, expert, tries } = self.difficulty;
         let mut text = vec![language.pick(
             format!("Score: {sum}/{plies} = {score:.2} ({papers:.2} by the paper's values alone)"),
             format!("評価: {sum}/{plies} = {score:.2}（論文の配点のみでは{papers:.2}）"),
@@ -164,21 +217,21 @@ impl Score {
                 format!("加点: {}（合計{total:.2}）", each.join("、")),
             ));
         }
-        text.push(language.pick(
-            format!("Difficulty, from 1 to 10: {beginner:.1} for a beginner, {expert:.1} for an expert. Tries that nearly work: {tries}"),
-            format!("難易度（1から10）: 初級者には{beginner:.1}、上級者には{expert:.1}。有力な紛れは{tries}通り"),
-        ));
+        text.extend(self.doubts(language));
+        text.push(self.difficulty.sentence(language));
         let unsound = language.pick(
             "The problem is unsound: `tsume check` shows why.",
             "不完全作です。理由は tsume check で確認できます。",
         );
         text.extend((self.sound == Some(false)).then(|| unsound.into()));
         text.extend(
-            self.predecessors.iter().map(|(kind, name)| format!("{}: {name}", kind.name(language))),
+            self.predecessors
+                .iter()
+                .map(|(kind, name)| format!("{}: {}", kind.name(language), name.full(readers))),
         );
         let board = Board::new(position, String::new()).with_line("", position, &line, language);
         let blocks = [
-            Block::Heading(self.composition.heading()),
+            Block::Heading(self.composition.heading(readers)),
             Block::Boards(vec![board]),
             Block::Table { head, rows: rows.collect() },
         ];
