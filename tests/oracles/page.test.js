@@ -52,6 +52,15 @@ test("keys, buttons, the list and the graph move through the game", async (t) =>
   assert.ok((await page.locator(".warm").count()) > 0 && (await page.locator(".legend").isVisible()));
 });
 
+test("moves show the record's numbers and times", async (t) => {
+  const timed = await open(t, game.page);
+  assert.equal(await timed.page.locator(".move").nth(2).locator(".time").innerText(), "0:03");
+  const late = "sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G2r2b3g4s4n4l17p 41 moves G*5b";
+  const { page, text } = await open(t, kansosen(["review", "-", "--nodes=1", "--lang=ja"], late).games[0].page);
+  await page.keyboard.press("End");
+  assert.deepEqual([await text(".move small"), await text(".where")], ["41", "41 / 41"]);
+});
+
 test("the quiz hides the answer, and takes any good move", async (t) => {
   const { page, cell, text } = await open(t, game.page);
   await page.locator(".moment", { hasText: "６八銀" }).click();

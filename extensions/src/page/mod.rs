@@ -6,6 +6,7 @@
 mod report;
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 use shogi::{Move, Position};
 
@@ -80,15 +81,30 @@ pub(crate) fn played(position: &Position, moves: &[Move], language: Language) ->
     steps(position, moves.iter().copied().map(Some), language)
 }
 
-/// `script` draws the page from `data`.
-pub(crate) fn html(title: &str, language: Language, script: &str, mut data: Value) -> String {
-    data["title"] = title.into();
+/// JSON as text, which takes a twentieth of the memory of a [`Value`].
+pub(crate) fn packed(value: &impl Serialize) -> Box<RawValue> {
+    to_raw_value(value).expect("plain data")
+}
+
+/// `script` draws the page from `fields`, which must be a JSON object.
+pub(crate) fn html(
+    title: &str,
+    language: Language,
+    script: &str,
+    fields: impl Serialize,
+) -> String {
+    #[derive(Serialize)]
+    struct Data<'a, T> {
+        title: &'a str,
+        #[serde(flatten)]
+        fields: T,
+    }
     format!(
         include_str!("page.html"),
         lang = language.pick("en", "ja"),
         title = title.replace('&', "&amp;").replace('<', "&lt;"),
         style = include_str!("page.css"),
-        data = data.to_string().replace('<', "\\u003c"),
+        data = packed(&Data { title, fields }).get().replace('<', "\\u003c"),
         script = [
             include_str!("board.js"),
             include_str!("viewer.js"),
@@ -101,5 +117,10 @@ pub(crate) fn html(title: &str, language: Language, script: &str, mut data: Valu
 
 /// The JSON that [`html`] put into a page.
 pub(crate) fn data_in(page: &str) -> Option<&str> {
-    Some(page.split_once(r#"id="data">"#)?.1.split_once("</script>")?.0)
+    Some(
+        page.split_once(r#"<script type="application/json" id="data">"#)?
+            .1
+            .split_once("</script>")?
+            .0,
+    )
 }

@@ -5,10 +5,13 @@
 use engine::Score;
 use shogi::Color;
 
+use crate::language::percent;
 use crate::logistic::{logit, sigmoid};
 
 /// A start that is better than this for one side is counted as if it were this good.
 const LEVELLED_START: f32 = 0.7;
+/// A fall that the whole percentages do not show, as from 99.9% to 99%, counts only from this much.
+const LEAST_UNSEEN_LOSS: f32 = 0.2;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Balance {
@@ -42,7 +45,9 @@ impl Balance {
     /// What `mover` loses when the win rate goes `from` one value `to` another. The plain fall
     /// counts if it is greater, as it is once the handicap has been spent.
     pub(super) fn loss(self, mover: Color, from: f32, to: f32) -> f32 {
-        (from - to).max(self.levelled(mover, from) - self.levelled(mover, to)).max(0.0)
+        let levelled = self.levelled(mover, from) - self.levelled(mover, to);
+        let counts = percent(from) != percent(to) || levelled >= LEAST_UNSEEN_LOSS;
+        (from - to).max(if counts { levelled } else { 0.0 }).max(0.0)
     }
 }
 
@@ -51,7 +56,7 @@ fn a_fall_counts_both_near_the_start_and_once_the_handicap_is_spent() {
     let six_pieces = Balance::of_handicap(Color::White, Score::WinRate(0.01));
     assert!(six_pieces.loss(Color::Black, 0.995, 0.88) > 0.5);
     assert!(six_pieces.loss(Color::White, 0.12, 0.005) > 0.5);
-    assert!(six_pieces.loss(Color::Black, 0.991, 0.99) < 0.05);
+    assert!(six_pieces.loss(Color::Black, 0.999, 0.997) < 0.05);
     assert_eq!(six_pieces.loss(Color::Black, 0.5, 0.25), 0.25);
     assert_eq!(six_pieces.loss(Color::Black, 0.9, 0.99), 0.0);
     assert!(Balance::of_handicap(Color::White, Score::WinRate(0.4)).is_even());

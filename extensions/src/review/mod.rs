@@ -150,13 +150,25 @@ fn turning_points(verdicts: &[Verdict]) -> Vec<usize> {
     moments
 }
 
+/// Does `work` with the desks set to the record's rule for entered kings, if it states one.
+fn under_rule_of<T>(record: &Record, desks: &mut [Desk], work: impl FnOnce(&mut [Desk]) -> T) -> T {
+    let Some(rule) = record.declaration_rule() else { return work(desks) };
+    let usual: Vec<_> = desks.iter_mut().map(|desk| desk.set_entering_king_rule(rule)).collect();
+    let result = work(desks);
+    for (desk, rule) in desks.iter_mut().zip(usual) {
+        desk.set_entering_king_rule(rule);
+    }
+    result
+}
+
 /// For each move of a game: the mover's win rate before it, and how much of that it loses.
 pub(crate) fn losses(
     desks: &mut [Desk],
     record: &Record,
     nodes: u64,
 ) -> Result<Vec<(f32, f32)>, Error> {
-    let Judged { looks, verdicts, .. } = Scan::new(record, nodes, None, &|_| {})?.judge(desks)?;
+    let scan = Scan::new(record, nodes, None, &|_| {})?;
+    let Judged { looks, verdicts, .. } = under_rule_of(record, desks, |desks| scan.judge(desks))?;
     Ok(looks
         .iter()
         .zip(verdicts)
@@ -192,11 +204,20 @@ impl Review {
         nodes: Option<u64>,
         progress: &(dyn Fn(f32) + Sync),
     ) -> Result<Self, Error> {
+        under_rule_of(&record, desks, |desks| Self::of(desks, &record, nodes, progress))
+    }
+
+    fn of(
+        desks: &mut [Desk],
+        record: &Record,
+        nodes: Option<u64>,
+        progress: &(dyn Fn(f32) + Sync),
+    ) -> Result<Self, Error> {
         let (start, moves) = (record.start(), record.moves());
         let until = nodes.is_none().then(|| Instant::now() + TIME_A_MOVE * moves.len() as u32);
         let (nodes, scanned) = (nodes.unwrap_or(DEFAULT_NODES), |share: f32| progress(0.8 * share));
         let Judged { balance, looks, mut verdicts } =
-            Scan::new(&record, nodes, until, &scanned)?.judge(desks)?;
+            Scan::new(record, nodes, until, &scanned)?.judge(desks)?;
         let moments = turning_points(&verdicts);
         let others = (0..moves.len())
             .filter(|index| verdicts[*index].is_marked() && !moments.contains(index));
@@ -231,7 +252,8 @@ impl Review {
         let maps = share_out(desks, &Vec::from_iter(0..looks.len()), |desk, &index| {
             desk.saliency(&start.after_line(&moves[..index]), Recipe::default())
         })?;
-        Ok(Self { record, judge: desks[0].judge(), balance, looks, maps, verdicts, moments })
+        let (record, judge) = (record.clone(), desks[0].judge());
+        Ok(Self { record, judge, balance, looks, maps, verdicts, moments })
     }
 
     /// Visits each position, from the first to the last, with its index.

@@ -1,15 +1,27 @@
 //! What the review's page is told about the game.
 
 use engine::Score;
+use serde::Serialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use shogi::{Color, Position};
 
-use super::Review;
+use super::{Digest, Review};
 use crate::explain::{Basis, Branch, Remark};
 use crate::json::{self, present};
-use crate::page::{self, Block};
+use crate::page::{self, Block, packed};
 use crate::skill::Rules;
 use crate::{Language, draw};
+
+/// What the page's script reads. The parts that grow with the game are already text.
+#[derive(Serialize)]
+struct Data {
+    #[serde(flatten)]
+    rest: Value,
+    positions: Vec<Box<RawValue>>,
+    moves: Vec<Box<RawValue>>,
+    digest: Digest,
+}
 
 fn sentence(remark: &Remark, position: &Position, language: Language) -> Value {
     let (basis, visits) = remark.basis();
@@ -121,29 +133,27 @@ impl Review {
         let (start, sides) = (self.record.start(), [Color::Black, Color::White]);
         let (mut positions, mut moves) = (Vec::new(), Vec::new());
         self.for_each_position(|index, position| {
-            positions.push(self.position_json(index, position, language));
+            positions.push(packed(&self.position_json(index, position, language)));
             if index < self.verdicts.len() {
-                moves.push(self.move_json(index, position, times[index], language));
+                moves.push(packed(&self.move_json(index, position, times[index], language)));
             }
         });
         let (warm, cool) = draw::adjusted_legend(language);
         let rules = Rules::shipped();
         let style = rules.estimate(&self.record).map_or(Vec::new(), |it| it.to_section(language));
         let heading = Block::Heading(language.pick("The players", "対局者の成績").into());
-        let mut data = json!({
+        let rest = json!({
             "start": start.sfen(),
             "sides": sides.map(|color| self.side(color, language)),
             "names": sides.map(|color| self.record.player(color).unwrap_or("")),
             "facts": self.facts(language),
             "judge": self.judge,
             "first": start.move_number(),
-            "digest": self.digest(language),
             "moments": self.moments,
             "legend": [warm, cool],
             "blocks": ([heading, self.scorecard(language)].into_iter().chain(style).collect::<Vec<_>>()),
         });
-        // Moved in, where `json!` would copy them.
-        (data["positions"], data["moves"]) = (positions.into(), moves.into());
+        let data = Data { rest, positions, moves, digest: self.digest(language) };
         page::html(&self.title(language), language, include_str!("../page/review.js"), data)
     }
 }
