@@ -2,6 +2,7 @@
 
 use mate::{Budget, Problem, Solver, Verdict};
 use serde_json::{Value, json};
+use shogi::notation::short_kanji;
 use shogi::record::{Foul, FoulKind};
 use shogi::{HAND_KINDS, Move, Position};
 
@@ -86,7 +87,7 @@ pub(super) fn slips(solver: &mut Solver, composition: &Composition, budget: Budg
 
 fn why_illegal(foul: &Foul, position: &Position, language: Language) -> String {
     let is_lacking = |&kind: &_| {
-        foul.written.ends_with(&format!("{}打", Language::Japanese.piece(kind)))
+        foul.written.ends_with(&format!("{}打", short_kanji(kind)))
             && position.in_hand(position.turn(), kind) == 0
     };
     match HAND_KINDS.into_iter().find(is_lacking).map(|kind| language.piece(kind)) {
