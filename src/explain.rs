@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use extensions::explain::Request;
 use extensions::saliency::{Merge, Method, Recipe, Target};
+use shogi::Position;
+use shogi::record::Record;
 use usi::Loader;
 
 use crate::console::print;
-use crate::files;
 use crate::flags::{JudgeArgs, OptionArgs, OutputArgs, cores};
+use crate::{failures, files, sources};
 
 const DEFAULT_NODES: u64 = 4000;
 /// Without `--nodes`, a slow machine gets a smaller tree rather than a longer wait.
@@ -51,9 +53,26 @@ fn named<T: serde::de::DeserializeOwned>(name: &str) -> Result<T> {
     Ok(serde_json::from_value(name.to_lowercase().into())?)
 }
 
+/// The position after `ply` moves of a file's first game, or else after all its legal ones.
+fn position_in(path: &Path, ply: Option<usize>) -> Result<(Position, Record)> {
+    let game = sources::named(path, files::records(path)).remove(0)?;
+    failures::warn_about(&game);
+    let moves = game.record.moves();
+    let Some(played) = moves.get(..ply.unwrap_or(moves.len())) else {
+        files::refuse_foul(&game.record, path)?;
+        bail!("--ply: the game has only {} moves", moves.len());
+    };
+    Ok((game.record.start().after_line(played), game.record))
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let position = files::position(&args.position, args.ply)?;
     let input = args.position.join(" ");
+    let (position, record) = if input == "-" || Path::new(&input).is_file() {
+        position_in(Path::new(&input), args.ply)
+            .map(|(position, record)| (position, Some(record)))?
+    } else {
+        (files::position(&args.position, args.ply)?, None)
+    };
     ensure!(
         !args.svg.as_ref().is_some_and(|svg| files::is_same_file(svg, Path::new(&input))),
         "--svg would overwrite {input}"
@@ -71,8 +90,15 @@ pub fn run(args: &Args) -> Result<()> {
     let loader = Loader::new(&options)?;
     let mut desk = loader.desk(&options, options.settings().threads, 1);
     args.judge.seat(&mut desk)?;
-    let (explanation, language) =
+    if let Some(rule) = record.as_ref().and_then(Record::declaration_rule) {
+        desk.set_entering_king_rule(rule);
+    }
+    let (mut explanation, mut language) =
         (desk.explain(&position, &request, None)?, args.output.language());
+    if let Some(record) = &record {
+        explanation.add_ending(record);
+        language = language.for_record(record);
+    }
 
     if let Some(path) = &args.svg {
         files::write(path, explanation.to_svg(language))?;

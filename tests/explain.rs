@@ -45,12 +45,69 @@ fn a_record_gives_any_of_its_positions() {
 }
 
 #[test]
-fn the_position_before_a_foul_must_be_asked_for() {
+fn a_game_with_a_foul_is_explained_just_before_it() {
     let explain =
         |flag| kansosen(&["explain", "-", "--nodes=1", flag], "1 ７六歩(77)\n2 ３五歩(33)");
-    assert!(explain("--ply=1").is_ok());
+    assert!(explain("--lang=en").unwrap().contains("[proved] Move 2, ３五歩(33), is illegal"));
+    assert!(!explain("--ply=0").unwrap().contains("３五歩(33)"));
     assert!(explain("--ply=2").unwrap_err().contains("move 2"));
-    assert!(explain("--json").unwrap_err().contains("move 2"));
+}
+
+#[test]
+fn a_position_may_come_from_a_web_address_or_be_bare_moves() {
+    let sfen = "lnsgkgsnl/1r5b1/ppppppppp/9/9/9/PPPPPPPPP/1B3R3/LNSGKGSNL w - 2";
+    for text in [&sfen.replace(' ', "_"), "moves 2h4h"] {
+        assert_eq!(documents(&["explain", text, "--json", "--nodes=1"], "")[0]["sfen"], sfen);
+    }
+}
+
+#[test]
+fn the_sides_keep_the_records_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let svg = folder.path().join("position.svg");
+    for game in ["手合割：角落ち\n△６二銀", "下手：甲\n上手：乙\n▲７六歩"]
+    {
+        let arguments = ["explain", "-", "--nodes=10", "--lang=ja", "--svg", svg.to_str().unwrap()];
+        for text in [kansosen(&arguments, game).unwrap(), std::fs::read_to_string(&svg).unwrap()] {
+            assert!(
+                text.contains("上手") && !text.contains("先手") && !text.contains("後手"),
+                "{text}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_records_rule_decides_a_declaration() {
+    let explain = |rule: u32| {
+        let board = "P+51OU91HI81KA11KI21KI12GI22GI32GI42GI62KI72KI00HI00KA\nP-59OU";
+        let game = format!("V3.0\n$JISHOGI:{rule}\n{board}\n+\n%KACHI");
+        kansosen(&["explain", "-", "--nodes=5", "--lang=en"], &game).unwrap()
+    };
+    assert!(explain(27).contains("Black wins by declaring"));
+    let drawn = explain(24);
+    assert!(drawn.contains("28 points, so declaring is a draw") && !drawn.contains("by declaring"));
+}
+
+#[test]
+fn a_reviews_kif_suits_other_programs_and_keeps_the_users_comments() {
+    let folder = tempfile::tempdir().unwrap();
+    let review = |game: &str| {
+        let out = folder.path().to_str().unwrap();
+        let report =
+            documents(&["review", "-", "--nodes=1", "--json", "--out", out], game).remove(0);
+        let kif = std::fs::read(report["games"][0]["kif"].as_str().unwrap()).unwrap();
+        shogi::text::decode(&kif)
+    };
+    let mated = review("4k4/9/4P4/9/9/9/9/9/4K4 b G 1 moves G*5b");
+    assert!(mated.ends_with("*#詰み=先手勝ち\r\n"), "{mated}");
+    let first = review("▲７六歩△３四歩▲２二角成△同銀▲４四角△５五飛\n*[Kansosen] agrees with me");
+    assert!(
+        first.contains("*[Kansosen] agrees with me") && !first.contains("読み筋 △同"),
+        "{first}"
+    );
+    let marked = |kif: &str| kif.matches("[Kansosen] ").count();
+    assert_eq!(marked(&review(&first)), marked(&first));
 }
 
 #[test]

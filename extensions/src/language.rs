@@ -84,11 +84,6 @@ pub(crate) fn percent(chance: f32) -> u32 {
     if chance > 0.0 && chance < 1.0 { rounded.clamp(1, 99) } else { rounded }
 }
 
-/// Our own text, with 下手 and 上手 for the sides if `position` is from a handicap game.
-pub(crate) fn for_handicap(text: String, position: &Position) -> String {
-    Language::Japanese.for_position(position).with_sides(&text)
-}
-
 /// A player's name, or their side's if the record gives none.
 pub(crate) fn player_name(record: &Record, color: Color, language: Language) -> String {
     record.player(color).unwrap_or_else(|| language.for_record(record).side(color)).to_owned()

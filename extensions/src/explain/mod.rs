@@ -1,6 +1,7 @@
 //! Explaining one position: its threat, its commented tree, and the sentences that matter.
 
 mod develop;
+mod ending;
 mod objection;
 mod purpose;
 mod remark;

@@ -3,6 +3,7 @@
 use engine::Score;
 use shogi::{Move, Position};
 
+use super::ending::Ending;
 use super::objection::Flaw;
 use super::purpose::{Best, Purpose};
 use super::{Objection, Threat, ThreatKind, words};
@@ -32,6 +33,7 @@ impl Basis {
 pub(crate) enum Remark {
     /// There is no move to talk about.
     Over(Score),
+    Ending(Ending),
     Standing {
         score: Score,
         visits: u64,
@@ -49,7 +51,7 @@ pub(crate) enum Remark {
 impl Remark {
     pub(crate) fn kind(&self) -> &'static str {
         match self {
-            Self::Over(_) | Self::Standing { .. } => "standing",
+            Self::Over(_) | Self::Ending(_) | Self::Standing { .. } => "standing",
             Self::Threat(_) => "threat",
             Self::Best { .. } => "best",
             Self::Objection(_) => "alternative",
@@ -59,7 +61,7 @@ impl Remark {
     /// The basis, and the visits behind a searched claim.
     pub(crate) fn basis(&self) -> (Basis, u64) {
         let (proved, visits) = match self {
-            Self::Over(_) => (true, 0),
+            Self::Over(_) | Self::Ending(_) => (true, 0),
             Self::Standing { visits, .. } => (false, *visits),
             Self::Threat(threat) => (threat.kind != ThreatKind::Material, threat.visits),
             Self::Best { best, .. } => (
@@ -80,7 +82,7 @@ impl Remark {
     pub(crate) fn line(&self) -> Vec<Option<Move>> {
         let played = |moves: &[Move]| moves.iter().copied().map(Some).collect::<Vec<_>>();
         match self {
-            Self::Over(_) | Self::Standing { .. } => Vec::new(),
+            Self::Over(_) | Self::Ending(_) | Self::Standing { .. } => Vec::new(),
             Self::Threat(threat) => {
                 threat.passes().then_some(None).into_iter().chain(played(&threat.line)).collect()
             }

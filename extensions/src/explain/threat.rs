@@ -106,7 +106,8 @@ impl Siege<'_> {
     }
 
     fn quiet_moves_lose(&mut self, position: &mut Position) -> bool {
-        !position.can_declare(Default::default())
+        // The 24-point rule lets the most kings get away, so this holds under every rule of points.
+        position.declared(shogi::EnteringKingRule::Points24) == shogi::Declared::Loss
             && self.every(position, false, |siege, after| siege.mates(after))
     }
 

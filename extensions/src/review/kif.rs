@@ -7,12 +7,28 @@ use shogi::{Color, Move, Position};
 
 use super::Review;
 use crate::Language;
+use crate::explain::Basis;
 use crate::language::percent;
 
-/// Every comment of ours starts so, which is how the next review knows them.
+/// Every sentence of ours starts so.
 pub(super) const MARK: &str = "[Kansosen] ";
 const ENGINE: &str = "Kansosen";
 const LONGEST_LINE: usize = 11;
+/// The comments on our two kinds of variation, in English and in Japanese.
+const BETTER: [&str; 2] = ["The better line.", "最善の変化。"];
+const PUNISHMENT: [&str; 2] = ["The best play after the mistake.", "悪手をとがめる変化。"];
+
+/// Whether a comment has the shape of one of ours. A user's may start with the mark too.
+pub(super) fn is_our_sentence(comment: &str) -> bool {
+    let Some(text) = comment.strip_prefix(MARK) else { return false };
+    let labels = [Basis::Proved, Basis::Searched, Basis::Network]
+        .map(|basis| [Language::English, Language::Japanese].map(|it| basis.name(it)));
+    let foul_endings = ["The review ends before it.", "その手前までを検討しました。"];
+    labels.as_flattened().iter().any(|label| text.starts_with(&format!("[{label}] ")))
+        || text.contains("% → ") && text.ends_with("%)")
+        || [BETTER, PUNISHMENT].as_flattened().contains(&text)
+        || foul_endings.iter().any(|ending| text.ends_with(ending))
+}
 
 /// The index and the name in ShogiGUI's `**Engines 0 name`.
 fn declared_engine(comment: &str) -> Option<(usize, &str)> {
@@ -32,8 +48,9 @@ fn clean(record: &mut Record) -> usize {
     };
     let engines = declared(record);
     let is_ours = |index: usize| engines.contains(&(index, true));
+    let was_reviewed = engines.iter().any(|&(_, is_ours)| is_ours);
     record.remove_annotations(|comment, after_ours| {
-        comment.starts_with(MARK)
+        was_reviewed && is_our_sentence(comment)
             || analysed_by(comment)
                 .or(declared_engine(comment).map(|(index, _)| index))
                 .is_some_and(is_ours)
@@ -56,15 +73,15 @@ impl Review {
     fn analysis(&self, engine: usize, index: usize, position: &Position) -> String {
         let (assessment, rate) = (&self.looks[index].assessment, self.black_rate(index));
         let pv = assessment.lines.first().map_or(&[][..], shortened);
+        let (sign, winner) = if rate > 0.5 { ('+', Color::Black) } else { ('-', Color::White) };
+        // ShogiHome knows only 先手 and 後手 here, and reads a count of 0 as White's win.
+        let won = format!("\n#詰み={}勝ち", Language::Japanese.side(winner));
         let (score, mate) = match assessment.score {
+            Score::WinRate(0.0 | 1.0) => (format!("{sign}詰"), won),
             Score::WinRate(_) => (Score::WinRate(rate).centipawns().to_string(), String::new()),
+            Score::Win(0) | Score::Loss(0) => (format!("{sign}詰 0"), won),
             Score::Win(plies) | Score::Loss(plies) => {
-                let (sign, winner) =
-                    if rate > 0.5 { ('+', Color::Black) } else { ('-', Color::White) };
-                (
-                    format!("{sign}詰 {plies}"),
-                    format!("\n#詰み={}勝ち:{plies}手", Language::Japanese.side(winner)),
-                )
+                (format!("{sign}詰 {plies}"), format!("{won}:{plies}手"))
             }
         };
         let agrees =
@@ -76,9 +93,9 @@ impl Review {
         )
     }
 
-    /// The record with the review in its comments and variations, as a `.kif` file.
+    /// The record with the review in its comments and variations, as [`Record::to_kif`] writes it.
     pub fn to_kif(&self, language: Language) -> Vec<u8> {
-        let mut record = self.record.clone();
+        let (mut record, language) = (self.record.clone(), language.for_record(&self.record));
         let engine = clean(&mut record);
         let judge = if self.judge.starts_with(ENGINE) {
             self.judge.clone()
@@ -122,14 +139,11 @@ impl Review {
                 record.add_variation(
                     index,
                     shortened(better),
-                    &format!("{MARK}{}", language.pick("The better line.", "最善の変化。")),
+                    &format!("{MARK}{}", language.pick(BETTER[0], BETTER[1])),
                 );
             }
             if let Some(objection) = &explanation.objection {
-                let comment = format!(
-                    "{MARK}{}",
-                    language.pick("The best play after the mistake.", "悪手をとがめる変化。")
-                );
+                let comment = format!("{MARK}{}", language.pick(PUNISHMENT[0], PUNISHMENT[1]));
                 record.add_variation(index, shortened(&objection.line), &comment);
             }
         }

@@ -201,6 +201,7 @@ pub(super) fn say(remark: &Remark, position: &Position) -> String {
         Remark::Over(Score::WinRate(rate)) => {
             format!("{} loses by perpetual check.", if *rate > 0.5 { other } else { mover })
         }
+        Remark::Ending(ending) => ending.say(position, EN),
         Remark::Standing { score, formation, .. } => standing(position, *score, formation),
         Remark::Threat(found) => threat(position, found),
         Remark::Best { best, instead } => {

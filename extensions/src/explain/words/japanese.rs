@@ -202,6 +202,7 @@ pub(super) fn say(remark: &Remark, position: &Position) -> String {
         Remark::Over(Score::WinRate(rate)) => {
             format!("連続王手の千日手で、{}の勝ちです。", if *rate > 0.5 { mover } else { other })
         }
+        Remark::Ending(ending) => ending.say(position, JA),
         Remark::Standing { score, formation, .. } => standing(position, *score, formation),
         Remark::Threat(found) => threat(position, found),
         Remark::Best { best, instead } => {
