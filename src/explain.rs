@@ -55,7 +55,7 @@ fn named<T: serde::de::DeserializeOwned>(name: &str) -> Result<T> {
 
 /// The position after `ply` moves of a file's first game, or else after all its legal ones.
 fn position_in(path: &Path, ply: Option<usize>) -> Result<(Position, Record)> {
-    let game = sources::named(path, files::records(path)).remove(0)?;
+    let game = sources::named(path, files::records(path)).next().expect("a game or an error")?;
     failures::warn_about(&game);
     let moves = game.record.moves();
     let Some(played) = moves.get(..ply.unwrap_or(moves.len())) else {

@@ -80,8 +80,9 @@ fn the_sides_keep_the_records_names() {
 #[test]
 fn the_records_rule_decides_a_declaration() {
     let explain = |rule: u32| {
-        let board = "P+51OU91HI81KA11KI21KI12GI22GI32GI42GI62KI72KI00HI00KA\nP-59OU";
-        let game = format!("V3.0\n$JISHOGI:{rule}\n{board}\n+\n%KACHI");
+        let board = "P+51OU91HI81KA11KI21KI12GI22GI32GI42GI62KI72KI\nP-59OU";
+        let hands = format!("P+{}\nP-00AL", "00FU".repeat(10));
+        let game = format!("V3.0\n$JISHOGI:{rule}\n{board}\n{hands}\n+\n%KACHI");
         kansosen(&["explain", "-", "--nodes=5", "--lang=en"], &game).unwrap()
     };
     assert!(explain(27).contains("Black wins by declaring"));

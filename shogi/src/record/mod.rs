@@ -94,6 +94,9 @@ pub struct Record {
     warnings: Warnings,
     /// The move that led to its diagram, as in `手数＝3 ▲２二角成 まで`.
     move_before: Option<String>,
+    /// Its KIF numbers the moves on from the diagram's count. Any other is saved with numbers
+    /// from 1, without which ShogiHome puts variations in the wrong places.
+    continues_count: bool,
 }
 
 impl Position {
@@ -131,6 +134,7 @@ impl Record {
             handicap_words: false,
             warnings: Warnings::default(),
             move_before: None,
+            continues_count: false,
         }
     }
 

@@ -191,7 +191,7 @@ impl Record {
     /// What the record says in words: its last line, a header, or 81Dojo's closing comment.
     fn stated(&self) -> Outcome {
         let headers = ["結果", "勝敗", "結末"].into_iter().filter_map(|key| self.header(key));
-        let closing = self.comments(self.moves().len()).filter(|it| it.ends_with("にて終局"));
+        let closing = self.comments(self.moves().len()).find(|it| it.ends_with("にて終局"));
         let sentences = self.summary.as_deref().into_iter().chain(headers).chain(closing);
         let said: Vec<Outcome> = sentences.map(|text| self.outcome_in(text)).collect();
         let named = || self.last_named(&narrow(self.header("勝者")?));

@@ -26,7 +26,7 @@ fn board(position: &Position, sides: [&str; 2], move_before: Option<&str>) -> St
     }
     text += &(rule.to_owned() + &hand(Color::Black));
     if position.move_number() > 1 {
-        let words = move_before.map_or(String::new(), |words| format!("  {words}"));
+        let words = move_before.map_or(String::new(), |words| format!("  {}", one_line(words)));
         let _ = writeln!(text, "手数＝{}{words}", position.move_number() - 1);
     }
     text + sides[position.turn().to_index()] + "番\n"
@@ -56,16 +56,16 @@ impl Record {
     }
 
     /// Writes the line that starts at `node`, which follows `length` moves that are on `position`.
-    /// The variations along it join `pending`.
+    /// The variations along it join `pending`. `first` is the number of the game's first move.
     fn write_line(
         &self,
         (parent, choice, length): (usize, usize, usize),
+        first: usize,
         position: &mut Position,
         pending: &mut Vec<(usize, usize, usize)>,
         text: &mut String,
     ) {
         let (mut parent, mut choice, mut totals) = (parent, choice, [0_u32; 2]);
-        let first = position.move_number() as usize - position.moves().len();
         for length in length.. {
             let siblings = &self.nodes[parent].children;
             let Some(&index) = siblings.get(choice) else { return };
@@ -111,17 +111,17 @@ impl Record {
         let sides = SIDES[usize::from(self.has_handicap_sides())];
         self.write_headers(sides, &mut text);
         self.nodes[0].notes.iter().for_each(|note| _ = writeln!(text, "{note}"));
-        self.write_line((0, 0, 0), &mut position, &mut pending, &mut text);
+        let first = if self.continues_count { position.move_number() as usize } else { 1 };
+        self.write_line((0, 0, 0), first, &mut position, &mut pending, &mut text);
         self.summary
             .iter()
             .for_each(|summary| _ = writeln!(text, "{}", with_sides(summary, sides)));
-        let first = self.first_move_number() as usize;
         while let Some(variation @ (_, _, length)) = pending.pop() {
             while position.moves().len() > length {
                 position.undo();
             }
             let _ = writeln!(text, "\n変化：{}手", first + length);
-            self.write_line(variation, &mut position, &mut pending, &mut text);
+            self.write_line(variation, first, &mut position, &mut pending, &mut text);
         }
         let whole = |encoding| {
             format!("#KIF version=2.0 encoding={encoding}\n{text}").replace('\n', "\r\n")

@@ -34,7 +34,6 @@ fn a_game_from_a_diagram_keeps_its_numbers() {
         "手数＝3 ▲２二角成 まで\n4 同　銀(31)\n5 ８八銀(79)\n変化：4手\n4 同　飛(82)",
         "手数＝3 ▲２二角成 まで\n△同銀 ▲８八銀\n変化：4手\n△同飛",
         "後手番\n4 ２二銀(31)\n5 ８八銀(79)\n変化：4手\n4 ２二飛(82)",
-        "手数＝3\n後手番\n1 ２二銀(31)\n2 ８八銀(79)\n変化：1手\n1 ２二飛(82)",
     ] {
         let record = one(format!("{board}先手の持駒：角\n{rest}"));
         assert_eq!((usi(&record).as_str(), record.first_move_number()), ("3a2b 7i8h", 4));
@@ -45,6 +44,9 @@ fn a_game_from_a_diagram_keeps_its_numbers() {
         );
         assert_eq!(kif(&one(&text)), text);
     }
+    let from_one = one(format!("{board}手数＝3 ▲２二角成 まで\n1 同　銀(31)"));
+    assert_eq!(from_one.first_move_number(), 4);
+    assert!(["▲２二角成", "   1 ２二銀"].iter().all(|part| kif(&from_one).contains(part)));
 }
 
 #[test]

@@ -106,7 +106,9 @@ pub(super) fn classify<'a>(raw: &'a str, text: &'a str) -> Line<'a> {
     } else if let Some((number, rest)) =
         after("手数").and_then(|rest| leading_number(rest.strip_prefix('=')?))
     {
-        return Line::MovesBefore(number.try_into().unwrap_or(u32::MAX), rest.trim());
+        let at = raw.char_indices().nth(text.chars().count() - rest.chars().count());
+        let words = at.map_or("", |(at, _)| raw[at..].trim());
+        return Line::MovesBefore(number.try_into().unwrap_or(u32::MAX), words);
     } else if let Some((number, _)) = after("変化").and_then(leading_number)
         && moves_in(text) == 0
     {

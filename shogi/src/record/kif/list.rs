@@ -89,9 +89,12 @@ fn item(text: &str) -> Option<(Item<'_>, &str)> {
         return Some((Item::Move(color, intent, body[..body.len() - rest.len()].trim()), rest));
     }
     let ends_word = |c: char| c == '(' || is_mark(c) || SEPARATORS.contains(c);
-    let (word, rest) = body.split_at(body.find(ends_word).unwrap_or(body.len()));
-    if WORDS.contains(&word) {
-        return Some((Item::Word(color, word), rest));
+    for word in WORDS {
+        if let Some(rest) = body.strip_prefix(word)
+            && rest.chars().next().is_none_or(ends_word)
+        {
+            return Some((Item::Word(color, word), rest));
+        }
     }
     let brackets = [('(', ')'), ('[', ']'), ('【', '】')];
     let (inside, rest) =

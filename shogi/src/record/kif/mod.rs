@@ -24,7 +24,7 @@ struct Game {
     line: usize,
     headers: Vec<(String, String)>,
     /// The players that a title names.
-    titled: Vec<(Color, String)>,
+    titled: [Option<String>; 2],
     notes: Vec<String>,
     setup: Setup,
     /// The number that the first move is written with.
@@ -36,7 +36,8 @@ struct Game {
     unclear: Option<RecordError>,
     /// The move that a `変化` line named, until a move shows that a variation does follow.
     to_vary: Option<usize>,
-    in_variation: bool,
+    /// The number of moves in the main line, once the variations have begun.
+    main_moves: Option<usize>,
     /// Its moves have numbers and origins, so a sentence among them cannot be more of the game.
     is_table: bool,
     /// Something in it says that it is a game, and not stray lines after one.
@@ -143,18 +144,16 @@ impl Game {
     }
 
     fn summary(&mut self, text: &str) -> Result<(), String> {
-        let in_variation = self.in_variation;
+        let main_moves = self.main_moves;
         let builder = self.begin(None)?;
         let says_result = |text: &str| builder.record.outcome_in(text) != Outcome::default();
         // After the variations, only its count of moves can show that it is the game's own.
-        let count = |moves: usize| format!("まで{moves}手");
-        let is_main = || {
-            let moves = builder.record.moves().len();
-            narrow(text).starts_with(&count(moves)) && builder.moves_played() != moves
-        };
+        let is_main = main_moves.is_none_or(|moves| {
+            narrow(text).starts_with(&format!("まで{moves}手")) && builder.moves_played() != moves
+        });
         let concluded = says_result(text);
         let is_first = builder.record.summary.as_deref().is_none_or(|known| !says_result(known));
-        if is_first && (!in_variation || is_main()) {
+        if is_first && is_main {
             builder.record.summary = Some(text.into());
         }
         self.concluded |= concluded;
@@ -198,7 +197,9 @@ impl Game {
                 self.headers.push((key.into(), value.into()));
             }
             Line::Players(ref players) if !self.listed => {
-                self.titled.extend(players.iter().map(|&(color, name)| (color, name.into())))
+                for &(color, name) in players {
+                    self.titled[color.to_index()].get_or_insert_with(|| name.into());
+                }
             }
             Line::Players(_) => return Err(format!("`{}` is not a move", excerpt(raw))),
             Line::Hand(owner, pieces) => self.setup.add_hand(owner, pieces)?,
@@ -209,7 +210,9 @@ impl Game {
             // ShogiHome once saved such a line among the headers.
             Line::Variation(_) if !self.listed => {}
             Line::Variation(number) => {
-                (self.to_vary, self.in_variation, self.concluded) = (Some(number), true, false)
+                let moves = self.begin(None)?.moves_played();
+                self.main_moves.get_or_insert(moves);
+                (self.to_vary, self.concluded) = (Some(number), false)
             }
             Line::Numbered(number, words) => self.numbered(number, words)?,
             Line::Moves(ref list) if !self.is_table || starts_with_move(text) => self.list(list)?,
@@ -279,11 +282,14 @@ impl Game {
         let mut record = Record {
             headers: self.headers,
             handicap_words: self.setup.handicap_words,
+            continues_count: self.first.is_none_or(|number| number > 1),
             warnings: self.warnings,
             ..self.builder.expect("just made").record
         };
-        for (color, name) in self.titled {
-            if record.player(color).is_none() {
+        for (color, name) in Color::iter().zip(self.titled) {
+            if let Some(name) = name
+                && record.player(color).is_none()
+            {
                 record.headers.push((SIDES[0][color.to_index()].into(), name));
             }
         }

@@ -4,6 +4,7 @@ use super::list::List;
 use crate::record::builder::Builder;
 use crate::record::diagram::Diagram;
 use crate::record::intent::{Intent, Resolved};
+use crate::record::japanese::narrow;
 use crate::text::excerpt;
 use crate::{Color, Piece, PieceType};
 
@@ -116,7 +117,7 @@ impl Setup {
         }
         let owner = |intent: &Intent| Some(board.board[intent.from?.to_index()]?.color());
         let of_first = first.and_then(|(mark, intent)| mark.or_else(|| owner(intent)));
-        let of_last = || Some(!List::read(&self.before.as_ref()?.1).moves().next()?.0?);
+        let of_last = || Some(!List::read(&narrow(&self.before.as_ref()?.1)).moves().next()?.0?);
         if let Some(turn) = of_first.or_else(of_last) {
             return Ok(turn);
         }
@@ -166,7 +167,7 @@ impl Setup {
         };
         let mut builder = Builder::new(self.filled(&diagram, turn)?.position()?);
         if let Some((_, words)) = before
-            && let Some((_, last)) = List::read(words).moves().next()
+            && let Some((_, last)) = List::read(&narrow(words)).moves().next()
         {
             builder.follow_move(words, last.to);
         }
