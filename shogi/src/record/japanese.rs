@@ -82,7 +82,10 @@ pub(super) fn starts_like_a_move(text: &str) -> bool {
 /// The move that narrowed `text` starts with, and the rest.
 pub(super) fn parse(text: &str) -> Option<(Intent, &str)> {
     let mut intent = Intent::default();
-    let skip_same = |text: &'_ str| text.len() - text.trim_start_matches(['同', '仝', ' ']).len();
+    let skip_same = |text: &'_ str| {
+        let text_after = text.strip_prefix("同じく").unwrap_or(text);
+        text.len() - text_after.trim_start_matches(['同', '仝', ' ']).len()
+    };
     let text = text.trim_start();
     let mut rest = &text[skip_same(text)..];
     match two_digits(rest) {

@@ -65,7 +65,7 @@ pub(super) fn usi_game(text: &str, line: usize) -> Result<Builder, String> {
     let words: Vec<&str> = plain.split_whitespace().collect();
     let is_start = |word: &&&str| **word != "moves" && usi_move(word).is_none();
     let (start, moves) = words.split_at(words.iter().take_while(is_start).count());
-    let start = Position::parse(&format!("{} moves", start.join(" ")));
+    let start = Position::parse(&(start.join(" ") + if moves.is_empty() { "" } else { " moves" }));
     let mut builder = Builder::new(start.map_err(|error| error.to_string())?);
     play_words(&mut builder, &moves.join(" "), line)?;
     Ok(builder)

@@ -153,13 +153,18 @@ fn verdict(text: &str) -> Option<(usize, bool)> {
 }
 
 impl Record {
-    /// The side that `text` names last, by its word, its mark or its player.
+    /// The side that `text` names last, by its word, its mark or its player. The opponent in
+    /// 先手は後手に does not count.
     fn last_named(&self, text: &str) -> Option<Color> {
         let end_of_name = |color: Color| {
             let words = SIDES.iter().chain(&[["▲", "△"], ["☗", "☖"]]);
             let words = words.map(|pair| pair[color.to_index()].to_owned());
             let names = words.chain(self.bare_name(color));
-            names.filter_map(|name| Some((text.rfind(&name)? + name.len(), name.len()))).max()
+            let found = names.filter_map(|name| {
+                let mut ends = text.rmatch_indices(&name).map(|(at, _)| at + name.len());
+                Some((ends.find(|&end| !text[end..].starts_with('に'))?, name.len()))
+            });
+            found.max()
         };
         let [black, white] = [Color::Black, Color::White].map(end_of_name);
         (black != white).then_some(if black > white { Color::Black } else { Color::White })

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use encoding_rs::SHIFT_JIS;
 
 use super::intent::written;
-use super::{Action, Record, SIDES, diagram, japanese, kif};
+use super::{Action, Reason, Record, SIDES, diagram, japanese, kif};
 use crate::notation::{KANJI_DIGITS, hand_in_kanji, short_kanji};
 use crate::{Color, Position, Square};
 
@@ -84,8 +84,9 @@ impl Record {
                 _ => {}
             }
             // A move after a foul may be in a notation that KIF's readers do not know.
-            let unknown =
-                words.starts_with(|c: char| c.is_ascii()) && japanese::parse(&words).is_none();
+            let unknown = words.starts_with(|c: char| c.is_ascii())
+                && japanese::parse(&words).is_none()
+                && Reason::in_text(&words).is_none();
             let _ =
                 write!(text, "{}{:>4} {words}", if unknown { "# " } else { "" }, first + length);
             if let Some(time) = node.time {

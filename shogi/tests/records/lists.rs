@@ -14,6 +14,7 @@ fn a_list_is_read_whole_whatever_stands_between_its_moves() {
         "1.▲７六歩 2.△３四歩 3.▲２六歩\n4.△８四歩",
         "1手目：▲７六歩\n2手目：△３四歩\n3手目 ▲２六歩\n4手目△８四歩",
         "(1)▲７六歩\n(2)△３四歩\n③▲２六歩\n4) △８四歩",
+        "1,７六歩\n2,３四歩\n3、２六歩\n4:８四歩",
         "７六歩、３四歩，２六歩・８四歩。",
         "76歩→34歩 -> 26歩 ⇒ 84歩",
         "▲７六歩△３四歩（第1図）\n第1図以下の指し手\n以下、▲２六歩△８四歩まで",
@@ -39,6 +40,8 @@ fn what_may_be_moves_is_refused_by_its_line() {
         ("▲７六歩△３四歩\n代えて▲２六歩△８四歩", 2),
         ("▲７六歩△３四歩\n▲２六歩も有力", 2),
         ("▲７六歩△３四歩\n続き：▲２六歩△８四歩", 2),
+        ("初めに▲７六歩\n対して△３四歩\n▲２六歩", 2),
+        ("position\nstartpos", 1),
         ("▲７六歩 ３四\n", 1),
         ("\n実戦は▲７六歩と突き、△３四歩だった", 2),
         ("手合割：平手\n3 ２六歩(27)", 2),
@@ -111,6 +114,6 @@ fn western_notations_give_the_same_game() {
 fn each_move_has_its_time() {
     assert_eq!(one(KIF).times(), [1, 62, 1, 1, 1, 1].map(Some));
     assert_eq!(one(CSA).times()[..3], [Some(1), Some(62), None]);
-    assert_eq!(one("▲７六歩 (12:34) △３四歩").times(), [Some(754), None]);
+    assert_eq!(one("▲７六歩 (12:34) △３四歩 0:05").times(), [Some(754), Some(5)]);
     assert_eq!(one("1.P7g-7f (00:03/00:00:03)").times(), [Some(3)]);
 }

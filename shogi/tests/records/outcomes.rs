@@ -24,6 +24,8 @@ fn a_sentence_names_the_winner_and_the_reason() {
         ("まで2手で勝又の勝ち", Some(Black), None),
         ("まで2手で千日手", None, Some(Repetition)),
         ("3 切れ負け", Some(White), Some(Time)),
+        ("3 Time-up", Some(White), Some(Time)),
+        ("まで2手で先手は後手に負け", Some(White), None),
         ("3 反則勝ち", Some(Black), Some(Foul)),
         ("3 不戦敗", Some(White), Some(Forfeit)),
         ("3 中断", None, Some(Interruption)),

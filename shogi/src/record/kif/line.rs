@@ -113,6 +113,10 @@ pub(super) fn classify<'a>(raw: &'a str, text: &'a str) -> Line<'a> {
         && moves_in(text) == 0
     {
         return Line::Variation(number);
+    } else if let Some(name) = ["手合割", "手合い", "手合"].iter().find_map(|key| {
+        Some(text.strip_prefix(key)?.strip_prefix([':', ' '])?.trim_start_matches([':', ' ']))
+    }) {
+        return Line::Header("手合割", name);
     } else if text.starts_with("まで") {
         return Line::Summary;
     } else if let Some(line) = numbered(text).or_else(|| hand(text)).or(turn(text).map(Line::Turn))

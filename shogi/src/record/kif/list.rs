@@ -36,7 +36,7 @@ const SEPARATORS: &str = " ,、､。｡.;:/・･→⇒➡->―─…+!?「」�
 /// A move's number, or a phrase that leads to the next move and offers no other line of play.
 static LEAD: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"^(?:\d+手目は?|\d+[.): ]|[①-⑳]|(?:初手|初形|初期配置|第?\d*図|上図|ここ)(?:から|より|以下)の?|初手は?|以下|以降|指し手|棋譜|手順|続いて|そして|次に)",
+        r"^(?:\d+手目は?|\d+[.):,、 ]|[①-⑳]|(?:初手|初形|初期配置|第?\d*図|上図|ここ)(?:から|より|以下)の?|初手は?|以下|以降|指し手|棋譜|手順|続いて|そして|次に)",
     )
 });
 
@@ -65,7 +65,9 @@ pub(super) struct List<'a> {
 /// How many things in narrowed `text` look like moves.
 pub(super) fn moves_in(text: &str) -> usize {
     static MOVE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern("(?:[1-9一二三四五六七八九]{2}|[同仝] ?)[歩香桂銀金角飛玉王と馬龍竜成杏圭全]")
+        pattern(
+            "(?:[1-9一二三四五六七八九]{2}|[同仝](?: |じく)?)[歩香桂銀金角飛玉王と馬龍竜成杏圭全]",
+        )
     });
     MOVE.find_iter(text).count()
 }
@@ -95,6 +97,14 @@ fn item(text: &str) -> Option<(Item<'_>, &str)> {
         {
             return Some((Item::Word(color, word), rest));
         }
+    }
+    let is_clock = |c: &char| c.is_ascii_digit() || ":/".contains(*c);
+    let after_clocks =
+        &text[text.chars().take("00:00:00/00:00:00".len()).take_while(is_clock).count()..];
+    if after_clocks.chars().next().is_none_or(ends_word)
+        && let Some(time) = clocks(&text[..text.len() - after_clocks.len()])
+    {
+        return Some((Item::Time(time), after_clocks));
     }
     let brackets = [('(', ')'), ('[', ']'), ('【', '】')];
     let (inside, rest) =

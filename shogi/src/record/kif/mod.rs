@@ -34,6 +34,8 @@ struct Game {
     warnings: Warnings,
     /// The first line with moves that may or may not have been played.
     unclear: Option<RecordError>,
+    /// How many such moves there have been.
+    doubted: usize,
     /// The move that a `変化` line named, until a move shows that a variation does follow.
     to_vary: Option<usize>,
     /// The number of moves in the main line, once the variations have begun.
@@ -163,7 +165,8 @@ impl Game {
     /// Notes a line with `count` moves that may be only a comment.
     fn doubt(&mut self, raw: &str, count: usize) {
         // Were a title's one move the game's first, the next would be out of turn.
-        if !self.concluded && (self.listed || self.setup.has_board() || count > 1) {
+        self.doubted += count;
+        if !self.concluded && (self.listed || self.setup.has_board() || self.doubted > 1) {
             self.unclear.get_or_insert(RecordError { line: self.line, cause: unclear(raw) });
         }
     }
