@@ -1,9 +1,10 @@
 //! Telling the user what went wrong.
 
 use std::io::Write;
+use std::path::Path;
 
 use anyhow::{Result, anyhow};
-use shogi::record::RecordError;
+use shogi::record::{Record, RecordError};
 
 use crate::sources::Game;
 
@@ -46,12 +47,17 @@ pub fn complain(error: &anyhow::Error) {
     }
 }
 
-/// Says on standard error what the reader passed over in a game, and returns the same lines.
-pub fn warn_about(game: &Game) -> Vec<String> {
+/// Says on standard error what the reader passed over in a record, and returns the same lines.
+pub fn warn_of(record: &Record, source: &Path) -> Vec<String> {
     let say = |warning: &RecordError| {
-        let text = format!("{}:{}: {}", game.path.display(), warning.line, warning.cause);
+        let text = format!("{}:{}: {}", source.display(), warning.line, warning.cause);
         complain(&anyhow!("warning: {text}"));
         text
     };
-    game.record.warnings().iter().map(say).collect()
+    record.warnings().iter().map(say).collect()
+}
+
+/// The same, for a game.
+pub fn warn_about(game: &Game) -> Vec<String> {
+    warn_of(&game.record, &game.path)
 }

@@ -8,7 +8,7 @@ use shogi::Position;
 use shogi::record::{self, MAX_BYTES, Record};
 use shogi::text::excerpt;
 
-use crate::interrupt;
+use crate::{failures, interrupt};
 
 const XZ_MAGIC: &[u8] = b"\xfd7zXZ\0";
 /// Twice the memory that unpacking `xz -9` takes.
@@ -75,6 +75,7 @@ pub fn position_of(
             .with_context(|| format!("`{}` is neither a file nor a position", excerpt(&text)));
     }
     let record = records(path).remove(0)?;
+    failures::warn_of(&record, path);
     let position = choose(&record);
     let played = position.moves().len();
     if played == record.moves().len() && ply != Some(played) {

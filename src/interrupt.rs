@@ -19,7 +19,7 @@ pub struct Interrupted;
 
 impl std::fmt::Display for Interrupted {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("interrupted; what was finished has been written")
+        f.write_str("interrupted; what was finished is kept")
     }
 }
 

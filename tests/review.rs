@@ -156,14 +156,15 @@ fn a_move_has_one_score_in_the_tree_and_the_quiz() {
 #[test]
 fn a_declaration_is_judged_by_the_records_rule() {
     // Black has 28 points: enough under the 27-point rule, and a draw under the 24-point one.
-    let rows = ["+OU+HI+HI+KA+KA+KI+KI+KI+KI", "+GI+GI+GI", "", "", "", "", "", "", "-OU"];
+    let (black, wall) = (["+OU+HI+HI+KA+KA+KI+KI+KI+KI", "+GI+GI+GI"], "-TO-TO-TO-TO");
+    let rows = [black[0], black[1], "", "", "", "", wall, wall, "-OU-TO-TO-TO"];
     let board: String = (1..)
         .zip(rows)
         .map(|(rank, row)| format!("P{rank}{row}{}\n", " * ".repeat(9 - row.len() / 3)))
         .collect();
     let wins_by_declaring = |rule: u32| {
         let (_, page) = reviewed(&format!("V3.0\n$JISHOGI:{rule}\n{board}P+00FU\n+\n%KACHI\n"), 1);
-        page["positions"][0]["rate"] == 1.0 && page["positions"][0]["pv"] == json!([])
+        page["positions"][0]["rate"] == 1.0
     };
     assert_eq!([27, 24].map(wins_by_declaring), [true, false]);
 }

@@ -8,7 +8,7 @@ mod settings;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use extensions::review::{Digest, Review};
 use extensions::{Desk, Language};
 use serde_json::{Value, json};
@@ -225,8 +225,8 @@ pub fn run(args: &Args) -> Result<()> {
         ending?;
     } else {
         let kept = batch.finished;
-        batch.failures.note(ending.with_context(|| {
-            format!("the batch stops with {kept} finished; run it again to go on from there")
+        batch.failures.note(ending.map_err(|error| {
+            anyhow!("{error:#}. Games finished: {kept}. Run it again to go on from there")
         }));
     }
     batch.finish()

@@ -98,7 +98,7 @@ impl Review {
         let comments = self
             .record
             .comments(index)
-            .filter(|text| !text.starts_with(['*', '#']) && !text.starts_with(super::kif::MARK));
+            .filter(|text| !text.starts_with(['*', '#']) && !super::kif::is_our_sentence(text));
         present(json!({
             "rate": json::number(self.black_rate(index)),
             "basis": if is_proved && !matches!(look.assessment.score, Score::WinRate(_)) { Basis::Proved } else { Basis::Searched },
