@@ -105,6 +105,41 @@ def read_positions(games: Sequence[str]) -> Records:
     return np.frombuffer(_ask("read_positions", text, ctypes.c_uint64(MATE_NODES)), RECORD)
 
 
+def _measure(function: str, model: Path, games: Sequence[str]) -> NDArray[np.float32]:
+    """A row for each position that the USI `position` arguments end in."""
+    reply = _ask(function, "\n".join([str(model), *games]).encode())
+    return np.frombuffer(reply, np.float32).reshape(len(games), -1)
+
+
+def graph_inputs(model: Path, games: Sequence[str]) -> tuple[Tensor, Tensor]:
+    """What any model's graph is given, as [position, channel, 9, 9]; and its legal moves."""
+    rows = torch.tensor(_measure("graph_inputs", model, games))
+    labels = 81 * POLICY_CHANNELS
+    return rows[:, :-labels].view(len(games), -1, 9, 9), rows[:, -labels:] > 0
+
+
+def trunks(model: Path, games: Sequence[str]) -> Tensor:
+    """The map that our mate head reads, as [position, square, channel]."""
+    return torch.tensor(_measure("trunks", model, games)).view(len(games), 81, -1)
+
+
+class Judgements(NamedTuple):
+    """What any model's graph says of each position, and the formations that calibration sees."""
+
+    values: Tensor
+    mates: Tensor
+    formations: Tensor
+
+
+def judge(model: Path, games: Sequence[str]) -> Judgements:
+    rows = torch.tensor(_measure("judge", model, games))
+    return Judgements(rows[:, 0], rows[:, 1], rows[:, 2:])
+
+
+def formation_names() -> list[str]:
+    return _ask("formation_names", b"").decode().split()
+
+
 def encode(records: Records) -> tuple[Inputs, Tensor]:
     """The inputs, and a mask to add to the policy's logits."""
     count = len(records)

@@ -15,7 +15,7 @@ from .network import Network
 FORMAT = 1
 
 
-class _Graph:
+class Graph:
     def __init__(self) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.weights: list[onnx.TensorProto] = []
@@ -37,13 +37,18 @@ class _Graph:
             return self.node(operator, *inputs, transB=1)
         return self.node(operator, *inputs, pads=[weight.shape[3] // 2] * 4)
 
+    def pool(self, x: str) -> str:
+        """Each channel's mean over the board, then each one's maximum."""
+        pools = ("GlobalAveragePool", "GlobalMaxPool")
+        return self.node("Concat", *(self.node("Flatten", self.node(p, x)) for p in pools), axis=1)
 
-def _port(name: str, *shape: int) -> onnx.ValueInfoProto:
+
+def port(name: str, *shape: int) -> onnx.ValueInfoProto:
     return helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, ["batch", *shape])
 
 
 def export(network: Network, path: Path, metadata: Mapping[str, str]) -> None:
-    graph = _Graph()
+    graph = Graph()
     node = graph.node
     linear = {name: m for name, m in network.named_modules() if isinstance(m, nn.Linear)}
 
@@ -66,9 +71,7 @@ def export(network: Network, path: Path, metadata: Mapping[str, str]) -> None:
 
     bias = graph.weight("policy_bias", network.policy_bias.T.flatten())
     node("Add", node("Flatten", pointwise(x, "policy")), bias, name="output_policy")
-    pooled = node("Relu", pointwise(x, "pooled_map"))
-    pools = [node("Flatten", node(pool, pooled)) for pool in ("GlobalAveragePool", "GlobalMaxPool")]
-    pooled = node("Concat", *pools, axis=1)
+    pooled = graph.pool(node("Relu", pointwise(x, "pooled_map")))
     value = dense(node("Flatten", node("Relu", pointwise(x, "value_map"))), "value_hidden")
     value = node("Relu", node("Add", value, dense(pooled, "value_pooled")))
     node("Sigmoid", dense(value, "value"), name="output_value")
@@ -76,8 +79,8 @@ def export(network: Network, path: Path, metadata: Mapping[str, str]) -> None:
 
     planes = {"input1": BOARD_PLANES, "input2": FLAGS, "input3": EXTRA_PLANES}
     sizes = {"output_policy": 81 * POLICY_CHANNELS, "output_value": 1, "output_mate": 1}
-    inputs = [_port(name, count, 9, 9) for name, count in planes.items()]
-    outputs = [_port(name, size) for name, size in sizes.items()]
+    inputs = [port(name, count, 9, 9) for name, count in planes.items()]
+    outputs = [port(name, size) for name, size in sizes.items()]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "kansosen", inputs, outputs, graph.weights),
         opset_imports=[helper.make_opsetid("", 17)],

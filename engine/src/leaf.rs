@@ -41,7 +41,7 @@ impl Waiting {
     pub(crate) fn expand(self, evaluation: &Evaluation, settings: &Settings) -> Expansion {
         const IDLE_PRIOR: f32 = 1e-5;
         let priors = evaluation
-            .priors(settings.temperature)
+            .priors(settings.search.temperature)
             .into_iter()
             .chain(std::iter::repeat(IDLE_PRIOR));
         let mut edges: Vec<Edge> =

@@ -35,6 +35,6 @@ pub use engine::Engine;
 pub use gate::MateStats;
 pub use report::{Decision, Line, Report, Score};
 pub use selfplay::SelfPlay;
-pub use settings::{Exploration, MateGate, Rules, Settings};
+pub use settings::{MateGate, Rules, Settings};
 pub use time::Clock;
 pub use worker::GPU_BATCH;

@@ -1,8 +1,10 @@
 //! Choosing the next leaf by PUCT.
 
+use nn::Exploration;
+
 use crate::node::Node;
 use crate::tree::{Path, Tree};
-use crate::{Exploration, Settings};
+use crate::Settings;
 
 /// With several lines wanted, each gets at least the best one's visits divided by this.
 const LINE_SHARE: u64 = 4;
@@ -75,7 +77,7 @@ impl Tree {
         let neglected =
             (settings.multi_pv > 1).then(|| self.neglected(settings.multi_pv)).flatten();
         let mut index = neglected.or_else(|| {
-            self.root.choose(&settings.root, virtual_loss, |index| self.allowed[index])
+            self.root.choose(&settings.search.root, virtual_loss, |index| self.allowed[index])
         })?;
         let (mut node, mut path) = (&mut self.root, Path::new());
         node.pending += 1;
@@ -92,7 +94,7 @@ impl Tree {
                 });
             }
             index = node
-                .choose(&settings.inner, virtual_loss, |_| true)
+                .choose(&settings.search.inner, virtual_loss, |_| true)
                 .expect("an unproved node has an unproved move");
             node.pending += 1;
         }

@@ -1,5 +1,6 @@
 //! What stays the same from one search to the next.
 
+use nn::{Profile, SearchConstants};
 use shogi::{EnteringKingRule, Position};
 
 /// Which leaves are searched for a mate. The root always is.
@@ -15,17 +16,6 @@ pub enum MateGate {
     All,
     /// None.
     Off,
-}
-
-/// The constants of PUCT at one level of the tree. Values run from 0 to 1.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Exploration {
-    /// The weight of the prior is `init + ln((visits + base + 1) / base)`.
-    pub init: f32,
-    /// See `init`.
-    pub base: f32,
-    /// An unvisited move is worth its parent, less this times the root of the priors visited.
-    pub first_play_reduction: f32,
 }
 
 /// The rules that USI does not transmit.
@@ -68,16 +58,22 @@ pub struct Settings {
     pub mate_threads: usize,
     /// The rules.
     pub rules: Rules,
-    /// PUCT at the root.
-    pub root: Exploration,
-    /// PUCT below it.
-    pub inner: Exploration,
-    /// Divides the policy's logits.
-    pub temperature: f32,
+    /// PUCT's constants and the policy's temperature.
+    pub search: SearchConstants,
+    /// The predicted chance of a mate from which a leaf is queued for df-pn.
+    pub mate_threshold: f32,
 }
 
+/// The settings that suit the embedded network.
 impl Default for Settings {
     fn default() -> Self {
+        Self::for_model(&Profile::default())
+    }
+}
+
+impl Settings {
+    /// The settings that suit a model.
+    pub fn for_model(profile: &Profile) -> Self {
         Self {
             threads: 1,
             batch_size: None,
@@ -86,9 +82,8 @@ impl Default for Settings {
             gate: MateGate::Network,
             mate_threads: 1,
             rules: Rules::default(),
-            root: Exploration { init: 0.85, base: 25_617.0, first_play_reduction: 0.0 },
-            inner: Exploration { init: 1.0, base: 28_288.0, first_play_reduction: 0.27 },
-            temperature: 1.1,
+            search: profile.search,
+            mate_threshold: profile.mate_threshold,
         }
     }
 }

@@ -26,7 +26,7 @@ impl Backend for Flat {
             .fetch_update(Relaxed, Relaxed, |calls| calls.checked_sub(1))
             .map_err(|_| nn::Error::Runtime("unplugged".into()))?;
         let logits =
-            |query: &Query| query.labels().iter().map(|label| f32::from(label % 7)).collect();
+            |query: &Query| query.moves().iter().map(|mv| f32::from(mv.raw() % 7)).collect();
         Ok(queries
             .iter()
             .map(|query| Evaluation { value: 0.5, mate: self.mate, logits: logits(query) })

@@ -24,6 +24,11 @@ impl Network {
         Self { model, backend, differentiator: OnceCell::new() }
     }
 
+    /// The model.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
     /// The backend.
     pub(crate) fn backend(&self) -> &dyn Backend {
         self.backend.as_ref()

@@ -2,32 +2,32 @@
 
 use shogi::{Move, Position};
 
-use crate::{Error, Planes, move_label};
+use crate::Error;
+use crate::board::Board;
 
-/// A position to evaluate, and the moves whose logits are wanted.
+/// A position to evaluate, and the moves whose logits are wanted. It suits any model.
 #[derive(Clone)]
 pub struct Query {
-    pub(crate) planes: Planes,
-    pub(crate) labels: Vec<u16>,
+    pub(crate) board: Board,
+    pub(crate) moves: Vec<Move>,
 }
 
 impl Query {
     /// Asks about `position` and its legal `moves`.
     pub fn new(position: &Position, moves: &[Move]) -> Self {
-        let labels = moves.iter().map(|&mv| move_label(mv, position.turn())).collect();
-        Self { planes: Planes::new(position), labels }
+        Self { board: Board::new(position), moves: moves.to_vec() }
     }
 
-    /// The policy labels of the moves asked about.
-    pub fn labels(&self) -> &[u16] {
-        &self.labels
+    /// The moves asked about.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
     }
 }
 
 /// The network's answer, for the side to move.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Evaluation {
-    /// The chance of winning.
+    /// The chance of winning, calibrated.
     pub value: f32,
     /// The chance that a short df-pn search proves a mate. `None` without a mate head.
     pub mate: Option<f32>,
@@ -44,20 +44,6 @@ impl Evaluation {
         let total: f32 = priors.iter().sum();
         priors.iter_mut().for_each(|prior| *prior /= total);
         priors
-    }
-
-    /// Refuses what a broken model produces, before it can poison a search.
-    pub(crate) fn checked(self) -> Result<Self, Error> {
-        let probability = |p: f32| (0.0..=1.0).contains(&p);
-        if probability(self.value)
-            && self.mate.is_none_or(probability)
-            && self.logits.iter().all(|x| x.is_finite())
-        {
-            return Ok(self);
-        }
-        Err(Error::Model(
-            "the model gave a logit that is not finite, or a probability outside 0 to 1".into(),
-        ))
     }
 }
 

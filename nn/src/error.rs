@@ -4,7 +4,7 @@
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The file cannot be read, is not ONNX, or lacks dlshogi's interface.
+    /// The file cannot be read, is not ONNX, or is of no kind that we know.
     #[error("{0}")]
     Model(String),
     /// The graph may be sound, but needs ONNX Runtime.

@@ -1,4 +1,7 @@
-//! The network: its input planes, and the backends that run it.
+//! Models, and the backends that run them.
+//!
+//! A [`Model`] owns its encoder, its numbering of moves and its [`Profile`], so nothing outside
+//! this crate knows which kind it has.
 //!
 //! ```
 //! use kansosen_nn::{Backend, Model, Native, Query};
@@ -13,26 +16,32 @@
 #![warn(unreachable_pub, unnameable_types)]
 
 mod backend;
+mod board;
+mod calibration;
 mod error;
-mod extra_planes;
+mod folders;
+mod install;
 #[allow(unsafe_code)]
 mod kernels;
-mod labels;
+mod kinds;
 mod model;
 mod native;
 mod onnx;
 mod planes;
+mod profile;
 mod runtime;
 #[doc(hidden)]
 pub mod training;
+mod weight_files;
 
 pub use backend::{Backend, Evaluation, Query};
 pub use error::Error;
+pub use folders::{EMBEDDED, Installed, ModelFolders};
+pub use install::Package;
 pub use kernels::InstructionSet;
-pub use labels::{LABELS, move_label};
 pub use model::Model;
 pub use native::{Differentiator, InputGradient, Native, NativeSettings, Output, Precision};
-pub use planes::{Input, Planes};
+pub use profile::{Exploration, Profile, SearchConstants};
 pub use runtime::{OnnxRuntime, Provider, RuntimeSettings};
 
 const SQUARES: usize = 81;

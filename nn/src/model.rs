@@ -1,42 +1,56 @@
-//! An ONNX file that has been checked to have dlshogi's interface.
+//! An ONNX file that has been checked to be of a kind that we can run.
 
-use std::io::Read;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use once_cell::sync::Lazy;
 use prost::Message;
 use prost::bytes::Bytes;
+use sha2::{Digest, Sha256};
 use shogi::text::excerpt;
 
-use crate::planes::{BASIC_FLAGS, BOARD_PLANES, EXTRA_PLANES, FLAGS};
-use crate::{Error, Input, onnx};
+use crate::kinds::{Input, KINDS, Kind, Known, MATE, kansosen};
+use crate::planes::Planes;
+use crate::weight_files::{self, MAX_BYTES};
+use crate::{Error, Evaluation, Profile, Query, onnx};
 
-/// dlshogi's largest published network is a third of this.
-const MAX_BYTES: u64 = 1 << 30;
 const MAX_FIXED_BATCH: i64 = 4096;
-/// The newest `kansosen_format` that this release reads. A model without one is dlshogi's.
+/// The newest `kansosen_format` that this release reads.
 const FORMAT: u32 = 1;
-
-pub(crate) const POLICY: &str = "output_policy";
-pub(crate) const VALUE: &str = "output_value";
-pub(crate) const MATE: &str = "output_mate";
 
 static EMBEDDED: Lazy<Model> = Lazy::new(|| {
     let bytes = Bytes::from_static(include_bytes!("../../weights/kansosen.onnx"));
     Model::decode(bytes, None).expect("the embedded network is tested")
 });
 
-/// A network, ready to be given to a backend. Clones share the weights.
+/// A network with its encoder and all that is fitted to it, ready to be given to a backend.
+/// Clones share the weights.
 #[derive(Clone)]
 pub struct Model {
+    /// The file, followed by our mate head if it gets one. Protobuf reads the two as one graph.
     pub(crate) bytes: Bytes,
     pub(crate) path: Option<PathBuf>,
+    /// The files beside it that hold its weights.
+    pub(crate) weight_files: BTreeMap<PathBuf, Bytes>,
     pub(crate) graph: Arc<onnx::Graph>,
-    /// The inputs that it takes, with their numbers of planes.
-    pub(crate) inputs: Vec<(Input, usize)>,
+    pub(crate) kind: &'static Kind,
+    pub(crate) known: Option<&'static Known>,
+    /// The inputs that it takes, with their numbers of channels.
+    pub(crate) inputs: Vec<(&'static Input, usize)>,
     pub(crate) fixed_batch: Option<usize>,
-    metadata: Vec<(String, String)>,
+    pub(crate) profile: Profile,
+}
+
+/// A query in a model's own terms.
+pub(crate) struct Encoded {
+    pub planes: Planes,
+    /// Each move's index in the policy output.
+    pub labels: Vec<usize>,
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 impl Model {
@@ -45,68 +59,66 @@ impl Model {
         EMBEDDED.clone()
     }
 
-    /// Reads an ONNX file of at most 1 GiB.
+    /// Reads an ONNX file, with any files beside it that hold its weights: at most 1 GiB.
     ///
     /// # Errors
-    /// Names the file, and why it cannot be read or lacks dlshogi's interface.
+    /// Names the file, and why it cannot be read or is of no kind that we know.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let model = read(path).and_then(|bytes| Self::decode(bytes.into(), Some(path)));
+        let bytes = weight_files::read(path, MAX_BYTES);
+        let model = bytes.and_then(|bytes| Self::decode(bytes, Some(path)));
         model.map_err(|cause| Error::Model(format!("{}: {cause}", path.display())))
     }
 
-    fn decode(bytes: Bytes, path: Option<&Path>) -> Result<Self, String> {
+    pub(crate) fn decode(mut bytes: Bytes, path: Option<&Path>) -> Result<Self, String> {
         if onnx::has_too_many_parts(&bytes) {
             return Err(format!("its graph has more than {} parts", onnx::MAX_PARTS));
         }
+        let mut known = KINDS.iter().flat_map(|kind| kind.known);
+        let known = known.find(|it| it.bytes == bytes.len() && it.sha256 == sha256(&bytes));
+        if let Some((_, head)) = known.and_then(|known| known.mate_head) {
+            bytes = [&bytes, head].concat().into();
+        }
         let file =
             onnx::File::decode(bytes.clone()).map_err(|_| "not an ONNX file, or cut short")?;
-        let graph = file.graph.ok_or("not an ONNX file: it holds no graph")?;
-        let metadata =
-            file.metadata.into_iter().map(|property| (property.key, property.value)).collect();
-        let (mut inputs, mut fixed_batch) = (Vec::new(), None);
-        // Old exporters list the weights among the inputs.
-        let weights: std::collections::HashSet<_> =
-            graph.initializers.iter().map(|tensor| &tensor.name).collect();
-        for port in graph.inputs.iter().filter(|port| !weights.contains(&port.name)) {
-            let (input, planes, batch) = check_input(port)?;
-            inputs.push((input, planes));
-            fixed_batch = fixed_batch.or(batch);
-        }
-        let model = Self {
-            bytes,
-            path: path.map(Path::to_owned),
-            graph: Arc::new(graph),
-            inputs,
-            fixed_batch,
-            metadata,
-        };
-        if let Some(format) = model.metadata("kansosen_format")
+        if let Some(format) = file.metadata(kansosen::FORMAT_KEY)
             && !format.parse().is_ok_and(|format: u32| format <= FORMAT)
         {
             return Err(format!("its format, {}, needs a newer Kansosen", excerpt(format)));
         }
-        let no_input =
-            [Input::Board, Input::Flags].into_iter().find(|&input| model.planes(input).is_none());
-        match no_input
-            .map(Input::name)
-            .or([POLICY, VALUE].into_iter().find(|name| !model.has_output(name)))
-        {
-            Some(name) => Err(format!("not a dlshogi model: it has no `{name}`")),
-            None => Ok(model),
+        let kind = KINDS.into_iter().find(|kind| (kind.recognises)(&file));
+        let kind = kind.expect("the last kind takes any file");
+        let missing_output =
+            [kind.policy, kind.value.name].into_iter().find(|name| !file.has_output(name));
+        let mut graph = file.graph.ok_or("not an ONNX file: it holds no graph")?;
+        let (mut inputs, mut fixed_batch) = (Vec::new(), None);
+        // Old exporters list the weights among the inputs.
+        let weights: HashSet<_> = graph.initializers.iter().map(|tensor| &tensor.name).collect();
+        for port in graph.inputs.iter().filter(|port| !weights.contains(&port.name)) {
+            let (input, channels, batch) = check_input(kind, port)?;
+            inputs.push((input, channels));
+            fixed_batch = fixed_batch.or(batch);
         }
+        let required = kind.inputs.iter().filter(|input| input.is_required).map(|input| input.name);
+        let mut missing = required.filter(|name| inputs.iter().all(|(it, _)| it.name != *name));
+        if let Some(name) = missing.next().or(missing_output) {
+            return Err(format!("not a {} model: it has no `{name}`", kind.name));
+        }
+        let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
+        let weight_files = weight_files::load_external(&mut graph, folder)?;
+        let name = path.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
+        let profile = known.map_or_else(|| Profile::of_unknown(kind, name.into()), Profile::of_known);
+        let (path, graph) = (path.map(Path::to_owned), Arc::new(graph));
+        Ok(Self { bytes, path, weight_files, graph, kind, known, inputs, fixed_batch, profile })
     }
 
-    pub(crate) fn planes(&self, input: Input) -> Option<usize> {
-        self.inputs.iter().find(|&&(known, _)| known == input).map(|&(_, planes)| planes)
+    /// Its name, and what has been tuned or fitted for it.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
     }
 
-    fn has_output(&self, name: &str) -> bool {
-        self.graph.outputs.iter().any(|port| port.name == name)
-    }
-
-    /// Whether it has `output_mate`.
-    pub(crate) fn has_mate_head(&self) -> bool {
-        self.has_output(MATE)
+    /// The file that it was read from.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
     }
 
     /// How many weights it has.
@@ -114,44 +126,65 @@ impl Model {
         self.graph.initializers.iter().filter_map(onnx::Tensor::size).fold(0, usize::saturating_add)
     }
 
-    /// A property from the file's metadata.
-    pub fn metadata(&self, key: &str) -> Option<&str> {
-        self.metadata.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+    /// About how many of the embedded network's evaluations take as long as one of this model's,
+    /// on a CPU. It is worked out from the size, not timed, so that budgets repeat exactly.
+    pub fn cost(&self) -> f32 {
+        /// Larger networks spend more of their time in the fastest kernels.
+        const GROWTH: f32 = 0.75;
+        (self.parameters() as f32 / EMBEDDED.parameters() as f32).powf(GROWTH).max(1.0)
+    }
+
+    pub(crate) fn has_mate_head(&self) -> bool {
+        self.graph.outputs.iter().any(|port| port.name == MATE)
+    }
+
+    pub(crate) fn encode(&self, query: &Query) -> Encoded {
+        let labels = query.moves.iter().map(|&mv| self.kind.label(mv, query.board.turn()));
+        Encoded { planes: self.kind.planes(&query.board), labels: labels.collect() }
+    }
+
+    /// The answer to `query`, from the graph's own outputs. It refuses what a broken model
+    /// produces, before that can poison a search.
+    pub(crate) fn interpret(&self, query: &Query, raw: Evaluation) -> Result<Evaluation, Error> {
+        let rate = self.kind.value.win_rate(raw.value);
+        // Half precision can leave a probability a rounding outside its range.
+        let is_probability = |p: f32| (-1e-3..=1.001).contains(&p);
+        if !is_probability(rate)
+            || !raw.mate.is_none_or(is_probability)
+            || !raw.logits.iter().all(|logit| logit.is_finite())
+        {
+            return Err(Error::Model(
+                "the model gave a logit that is not finite, or a probability outside 0 to 1".into(),
+            ));
+        }
+        let value = self.profile.calibration.apply(&query.board, rate.clamp(0.0, 1.0));
+        Ok(Evaluation { value, mate: raw.mate.map(|mate| mate.clamp(0.0, 1.0)), logits: raw.logits })
     }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>, String> {
-    let metadata = path.metadata().map_err(|error| error.to_string())?;
-    if !metadata.is_file() {
-        return Err("not a file".into());
-    } else if metadata.len() > MAX_BYTES {
-        return Err("larger than the limit of 1 GiB".into());
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    let read =
-        std::fs::File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| error.to_string())
-}
-
-/// Which input a port is, its planes, and its batch size if that is fixed.
-fn check_input(port: &onnx::Port) -> Result<(Input, usize, Option<usize>), String> {
-    let input = Input::ALL.into_iter().find(|input| input.name() == port.name);
-    let input =
-        input.ok_or_else(|| format!("not a dlshogi model: it takes `{}`", excerpt(&port.name)))?;
-    let allowed: &[usize] = match input {
-        Input::Board => &[BOARD_PLANES],
-        Input::Flags => &[BASIC_FLAGS, FLAGS],
-        Input::Extra => &[EXTRA_PLANES],
-    };
+/// Which input a port is, its channels, and its batch size if that is fixed.
+fn check_input(
+    kind: &Kind,
+    port: &onnx::Port,
+) -> Result<(&'static Input, usize, Option<usize>), String> {
+    let input = kind.inputs.iter().find(|input| input.name == port.name);
+    let input = input
+        .ok_or_else(|| format!("not a {} model: it takes `{}`", kind.name, excerpt(&port.name)))?;
     let (element, dims) = port.layout().unwrap_or_default();
     match dims[..] {
-        [batch @ ..=MAX_FIXED_BATCH, planes, 9, 9]
-            if element == onnx::FLOAT && allowed.contains(&(planes as usize)) =>
+        [batch @ ..=MAX_FIXED_BATCH, channels, 9, 9]
+            if element == onnx::FLOAT && input.sizes.contains(&(channels as usize)) =>
         {
-            Ok((input, planes as usize, (batch > 0).then_some(batch as usize)))
+            Ok((input, channels as usize, (batch > 0).then_some(batch as usize)))
         }
-        _ => {
-            Err(format!("`{}` must be float32 and N x P x 9 x 9, with P in {allowed:?}", port.name))
-        }
+        _ => Err(format!(
+            "`{}` must be float32 and N x P x 9 x 9, with P in {:?}",
+            port.name, input.sizes
+        )),
     }
+}
+
+#[test]
+fn the_embedded_file_is_the_one_that_was_fitted() {
+    assert_eq!(Model::embedded().profile.name, "embedded", "{}", sha256(&Model::embedded().bytes));
 }

@@ -78,7 +78,10 @@ pub(crate) struct Tensor {
     #[prost(string, tag = "8")]
     pub name: String,
     #[prost(bytes = "bytes", tag = "9")]
-    raw: Bytes,
+    pub raw: Bytes,
+    /// Where in which other file the elements are.
+    #[prost(message, repeated, tag = "13")]
+    pub external: Vec<Property>,
     /// Whether the elements are in another file.
     #[prost(bool, tag = "14")]
     pub is_external: bool,
@@ -171,6 +174,25 @@ fn count_parts(mut bytes: &[u8], kind: Kind, parts: &mut usize) -> Option<()> {
     Some(())
 }
 
+/// The value of `key` among `properties`.
+pub(crate) fn property<'a>(properties: &'a [Property], key: &str) -> Option<&'a str> {
+    properties.iter().find(|property| property.key == key).map(|property| property.value.as_str())
+}
+
+impl File {
+    pub(crate) fn metadata(&self, key: &str) -> Option<&str> {
+        property(&self.metadata, key)
+    }
+
+    pub(crate) fn has_input(&self, name: &str) -> bool {
+        self.graph.iter().flat_map(|graph| &graph.inputs).any(|port| port.name == name)
+    }
+
+    pub(crate) fn has_output(&self, name: &str) -> bool {
+        self.graph.iter().flat_map(|graph| &graph.outputs).any(|port| port.name == name)
+    }
+}
+
 impl Node {
     pub(crate) fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| attribute.name == name)
@@ -197,7 +219,7 @@ impl Tensor {
             .try_fold(1_usize, |size, &dim| size.checked_mul(usize::try_from(dim).ok()?))
     }
 
-    /// The elements, if they are floats, in this file, and as many as claimed.
+    /// The elements, if they are floats, and as many as claimed.
     pub(crate) fn to_floats(&self) -> Option<Vec<f32>> {
         let raw = self.raw.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
         let values: Vec<f32> = raw.chain(self.floats.iter().copied()).collect();

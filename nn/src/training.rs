@@ -1,19 +1,27 @@
-//! The encoder and the kernels as `train/` uses them. Not a stable interface.
+//! The encoders and the kernels as `train/` uses them. Not a stable interface.
 //!
 //! Maps are `[position][square][channel]`, weights `[tap][input][output]`, and channel counts
 //! are multiples of 32.
 
+use shogi::{Color, Move, Position};
+
+use crate::board::Board;
+pub use crate::calibration::FEATURES as FORMATIONS;
+use crate::calibration::{self, Calibration};
 use crate::kernels::{Aligned, Finish, Kernels};
-use crate::planes::{BOARD_PLANES, EXTRA_PLANES, FLAGS};
-use crate::{Planes, Precision, SQUARES};
+pub use crate::kinds::LABELS;
+use crate::kinds::dlshogi::{BOARD_PLANES, FLAGS};
+use crate::kinds::kansosen::{self, EXTRA_PLANES};
+use crate::runtime::InputWriter;
+use crate::{Model, Native, Precision, Query, SQUARES};
 
 /// The cells of one position's board (padded to 64 channels), flags and extra planes.
 pub const INPUT_CELLS: [usize; 3] = [SQUARES * 64, FLAGS, SQUARES * EXTRA_PLANES];
 
-/// Writes one position's inputs, with the channels last.
-pub fn write_planes(planes: &Planes, board: &mut [f32], flags: &mut [f32], extra: &mut [f32]) {
-    flags.fill(0.0);
-    planes.flags().for_each(|flag| flags[flag] = 1.0);
+/// Writes one position's inputs for a model of our own, with the channels last.
+pub fn write_planes(position: &Position, board: &mut [f32], flags: &mut [f32], extra: &mut [f32]) {
+    let planes = kansosen::KIND.planes(&Board::new(position));
+    flags.copy_from_slice(&planes.uniform);
     for (tensor, first, count) in [(board, 0, BOARD_PLANES), (extra, BOARD_PLANES, EXTRA_PLANES)] {
         let channels = tensor.len() / SQUARES;
         tensor.fill(0.0);
@@ -57,4 +65,33 @@ pub fn convolve(
 /// The gradient of that convolution's weights, from the gradient before its ReLU.
 pub fn weight_gradient(outputs: usize, input: &[f32], gradient: &[f32], weights: &mut [f32]) {
     Kernels::fastest().weight_gradient(outputs, input, gradient, weights);
+}
+
+/// The index of `mv`, played by `turn`, in the policy output of a model of our own.
+pub fn move_label(mv: Move, turn: Color) -> usize {
+    kansosen::KIND.label(mv, turn)
+}
+
+/// What the graph of any model is given for `query`, input after input, and its moves' labels.
+pub fn graph_inputs(model: &Model, query: &Query) -> (Vec<f32>, Vec<usize>) {
+    let encoded = [model.encode(query)];
+    let tensors = InputWriter::new(model).tensors(&encoded, 1);
+    let [encoded] = encoded;
+    (tensors.concat(), encoded.labels)
+}
+
+/// What calibration measures of a position, in the order of [`FORMATIONS`].
+pub fn formations(position: &Position) -> [f32; FORMATIONS.len()] {
+    calibration::features(&Board::new(position))
+}
+
+/// `model` with the values that its graph gives.
+pub fn uncalibrated(mut model: Model) -> Model {
+    model.profile.calibration = Calibration::NONE;
+    model
+}
+
+/// The last map of the trunk, for a model that takes a mate head of ours.
+pub fn trunk(backend: &Native, position: &Position) -> Option<Vec<f32>> {
+    backend.trunk(&Query::new(position, &[]))
 }

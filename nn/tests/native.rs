@@ -1,31 +1,14 @@
 //! The native backend on the embedded network. train/tests compares it with outside oracles.
 
 use kansosen_nn::{
-    Backend, Evaluation, Input, InstructionSet, Model, Native, NativeSettings, Planes, Precision,
-    Query, move_label,
+    Backend, Evaluation, InstructionSet, Model, Native, NativeSettings, Precision, Query,
 };
-use shogi::{Color, Move, Position};
+use shogi::Position;
 
 fn top(evaluation: &Evaluation) -> usize {
     (0..evaluation.logits.len())
         .max_by(|&a, &b| evaluation.logits[a].total_cmp(&evaluation.logits[b]))
         .unwrap()
-}
-
-#[test]
-fn planes_and_labels_have_dlshogis_check_values() {
-    let label = |text, turn| move_label(Move::from_usi(text).unwrap(), turn);
-    assert_eq!(
-        ["7g7f", "2h7h", "2i3g", "8h2b+", "G*5b"].map(|text| label(text, Color::Black)),
-        [59, 304, 672, 982, 2143]
-    );
-    assert_eq!(["3c3d", "B*4e"].map(|text| label(text, Color::White)), [59, 1993]);
-    let planes = Planes::new(&Position::parse("startpos moves 7g7f 3c3d 8h2b+").unwrap());
-    let (mut board, mut flags) = (vec![0.0; 62 * 81], vec![0.0; 119 * 81]);
-    planes.write(Input::Board, &mut board);
-    planes.write(Input::Flags, &mut flags);
-    assert_eq!((board.iter().sum::<f32>(), board[43 * 81 + 70]), (247.0, 1.0));
-    assert_eq!(Vec::from_iter((0..119).filter(|plane| flags[plane * 81] == 1.0)), [52, 98, 117]);
 }
 
 #[test]
@@ -43,7 +26,7 @@ fn every_set_of_kernels_agrees_with_plain_floats() {
     };
     let expected = run(InstructionSet::Portable, Precision::Float32);
     for &set in InstructionSet::ALL.iter().filter(|set| set.is_available()) {
-        for (precision, tolerance) in [(Precision::Float32, 1e-4), (Precision::Int16, 0.02)] {
+        for (precision, tolerance) in [(Precision::Float32, 1e-4), (Precision::Int8, 0.03)] {
             let actual = run(set, precision);
             for (a, b) in actual.iter().zip(&expected) {
                 assert!(

@@ -4,15 +4,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine::Engine;
+use engine::{Engine, Settings};
 use extensions::{Desk, Network};
 use nn::{
-    Backend, Error, InstructionSet, Model, Native, NativeSettings, OnnxRuntime, Precision,
+    Backend, Error, InstructionSet, Model, ModelFolders, Native, NativeSettings, OnnxRuntime, Precision,
     Provider, RuntimeSettings,
 };
 
 use crate::Options;
-use crate::options::DLSHOGI_DEFAULTS;
 
 /// From this many weights on, `auto` prefers a GPU. dlshogi's smallest network has 7 million.
 const LARGE_MODEL: usize = 2_000_000;
@@ -41,8 +40,11 @@ fn basis(options: &Options) -> Vec<String> {
 fn native(model: &Model, options: &Options) -> Result<Backends, Error> {
     let kernels =
         InstructionSet::ALL.iter().copied().find(|set| set.name() == options.text("Kernels"));
-    let precision =
-        if options.text("Precision") == "int16" { Precision::Int16 } else { Precision::Float32 };
+    let precision = match options.text("Precision") {
+        "int8" => Precision::Int8,
+        "int16" => Precision::Int16,
+        _ => Precision::Float32,
+    };
     let backend = Native::new(model, NativeSettings { kernels, precision })?;
     backend.evaluate(&[nn::Query::new(&shogi::Position::start(), &[])])?;
     Ok(vec![Arc::new(backend)])
@@ -122,14 +124,13 @@ impl Loader {
     /// # Errors
     /// The model is broken, or the backend cannot start or run it.
     pub fn new(options: &Options) -> Result<Self, Error> {
-        let path = options.path("Model");
-        let model = path.as_deref().map_or(Ok(Model::embedded()), Model::load)?;
-        let defaults =
-            if model.metadata("kansosen_format").is_some() { "" } else { DLSHOGI_DEFAULTS };
-        let suggestions =
-            format!("{defaults} {}", path.as_deref().map_or(Ok(String::new()), read_ini)?);
+        let model = ModelFolders::standard().open(options.text("Model"), options.base())?;
+        let ini = model.path().map_or(Ok(String::new()), read_ini)?;
+        let suggestions = format!("{}\n{ini}", Options::words_for(&model.profile().search));
         let (backends, passed_over) = choose(&model, options)?;
-        let name = path.map_or("the embedded network".into(), |path| path.display().to_string());
+        let name = model.path().map_or("the embedded network".into(), |path| {
+            format!("{} ({})", model.profile().name, path.display())
+        });
         let description =
             [format!("{name} on {}", backends[0].name())].into_iter().chain(passed_over);
         let mut basis = basis(options);
@@ -169,15 +170,22 @@ impl Loader {
         adapted
     }
 
+    /// The search's settings, with the model's own values where the user chose none.
+    pub(crate) fn settings(&self, options: &Options) -> Settings {
+        let mut settings = self.adapt(options).settings();
+        settings.mate_threshold = self.network.model().profile().mate_threshold;
+        settings
+    }
+
     /// A new engine on this network.
     pub fn engine(&self, options: &Options) -> Engine {
-        Engine::new(self.backends.clone(), self.adapt(options).settings())
+        Engine::new(self.backends.clone(), self.settings(options))
     }
 
     /// A desk for explaining, with `threads` and one `share`-th of the memory. Its searches are
     /// short, so they serve their own mate queues.
     pub fn desk(&self, options: &Options, threads: usize, share: usize) -> Desk {
-        let mut settings = self.adapt(options).settings();
+        let mut settings = self.settings(options);
         (settings.threads, settings.mate_threads) = (threads, 0);
         settings.memory = (settings.memory / share).max(8 << 20);
         Desk::new(self.network.clone(), Engine::new(self.backends.clone(), settings))

@@ -56,6 +56,7 @@ pub struct MateStats {
 
 pub(crate) struct Gate {
     mode: MateGate,
+    threshold: f32,
     queue: Queue,
     stats: MateStats,
     /// df-pn takes its time from the search's own cores, so it gets a ration per playout.
@@ -71,7 +72,8 @@ impl Gate {
         let rationed =
             settings.mate_threads == 0 || cores < settings.threads + settings.mate_threads;
         let (queue, stats) = Default::default();
-        Self { mode: settings.gate, queue, stats, rationed, root_nodes: Some(0), next_walk: 0 }
+        let (mode, threshold) = (settings.gate, settings.mate_threshold);
+        Self { mode, threshold, queue, stats, rationed, root_nodes: Some(0), next_walk: 0 }
     }
 
     pub(crate) fn stats(&self) -> MateStats {
@@ -100,7 +102,7 @@ impl Gate {
         let everything = self.mode == MateGate::All;
         let leaf = tree.node_mut(path);
         leaf.recheck_at = (leaf.visits as u32).saturating_add(FIRST_RECHECK);
-        if everything || leaf.mate >= model::threshold() {
+        if everything || leaf.mate >= self.threshold {
             let chance = if everything { 0.0 } else { leaf.mate };
             let shift = TRUST * chance * leaf.mean().unwrap_or(0.0);
             tree.shift(path, shift);

@@ -1,4 +1,4 @@
-//! What is fitted for the gate: its threshold, and a tiny stand-in for a missing mate head.
+//! A tiny stand-in for a missing mate head.
 
 use mate::{FEATURES, Problem};
 use once_cell::sync::Lazy;
@@ -7,7 +7,6 @@ use serde::Deserialize;
 /// `weights/gate.json`, which `python -m train refit` writes.
 #[derive(Deserialize)]
 struct Fitted {
-    threshold: f32,
     units: Vec<Unit>,
     bias: f32,
 }
@@ -24,11 +23,6 @@ static FITTED: Lazy<Fitted> = Lazy::new(|| {
     serde_json::from_str(include_str!("../../../weights/gate.json"))
         .expect("the embedded file is tested")
 });
-
-/// The chance of a mate from which a leaf is queued.
-pub(super) fn threshold() -> f32 {
-    FITTED.threshold
-}
 
 /// What `output_mate` would say, from the surroundings of the king alone.
 pub(crate) fn chance_of_mate(problem: &Problem) -> f32 {

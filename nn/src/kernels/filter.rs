@@ -38,6 +38,10 @@ pub(super) enum Form {
 }
 
 impl Filter {
+    pub(crate) fn inputs(&self) -> usize {
+        self.inputs
+    }
+
     pub(super) fn pointwise(plain: &[f32], outputs: usize) -> Self {
         let inputs = plain.len() / outputs;
         let mut weights = Aligned::zeros(plain.len());

@@ -5,8 +5,10 @@
 #![allow(unsafe_op_in_unsafe_fn, clippy::needless_range_loop)]
 
 mod aligned;
+mod bytes;
 mod filter;
 mod gradient;
+mod logistic;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod product;
@@ -19,7 +21,9 @@ mod winograd;
 mod x86;
 
 pub(crate) use aligned::Aligned;
+pub(crate) use bytes::{ByteFilter, rounded_cells};
 pub(crate) use filter::Filter;
+pub(crate) use logistic::Logistic;
 pub use sets::InstructionSet;
 use sets::dispatch;
 
@@ -41,6 +45,15 @@ pub(crate) struct Finish<'a> {
     pub floor: f32,
     /// The next position's maps follow these, and are not in the cache yet.
     pub streaming: bool,
+}
+
+impl Finish<'_> {
+    /// How many squares `output` has, once it and this are checked to be for `channels`.
+    fn squares_in(&self, output: &[f32], channels: usize) -> usize {
+        assert!(self.bias.len() == channels && output.len().is_multiple_of(channels));
+        assert!(self.residual.is_none_or(|residual| residual.len() == output.len()));
+        output.len() / channels
+    }
 }
 
 /// An instruction set that this processor is known to have.
@@ -68,7 +81,7 @@ impl Kernels {
 
     /// The precision that asking for `wanted` gives.
     pub(crate) fn precision(self, wanted: Precision) -> Precision {
-        if self.0.has_pairs() { wanted } else { Precision::Float32 }
+        if self.0.has_integers() { wanted } else { Precision::Float32 }
     }
 
     /// Runs plain loops that the compiler may vectorise with this set. Only what is inlined
@@ -95,13 +108,13 @@ impl Kernels {
             || match (taps, self.precision(precision)) {
                 (1, _) => Filter::pointwise(plain, outputs),
                 (9, Precision::Float32) => Filter::winograd(plain, outputs),
-                (9, Precision::Int16) => Filter::winograd(plain, outputs).into_pairs(),
+                (9, _) => Filter::winograd(plain, outputs).into_pairs(),
                 _ => unreachable!("no kernel has {taps} taps"),
             },
         )
     }
 
-    /// Convolves one `[square][channel]` map.
+    /// Convolves one `[square][channel]` map. A 1×1 convolution takes any multiple of nine squares.
     pub(crate) fn convolve(
         self,
         filter: &Filter,
@@ -110,15 +123,51 @@ impl Kernels {
         output: &mut [f32],
         work: &mut Aligned,
     ) {
-        assert_eq!(
-            (input.len(), output.len()),
-            (SQUARES * filter.inputs, SQUARES * filter.outputs)
-        );
-        assert_eq!(finish.bias.len(), filter.outputs);
-        assert!(finish.residual.is_none_or(|residual| residual.len() == output.len()));
+        let squares = finish.squares_in(output, filter.outputs);
+        let is_pointwise = matches!(filter.form, filter::Form::Pointwise);
+        assert!(squares == SQUARES || is_pointwise && squares.is_multiple_of(9));
+        assert_eq!(input.len(), squares * filter.inputs);
         let work = work.scratch(POINTS * TILES * (BLOCK + filter.inputs));
         // SAFETY: the processor has the set, and every slice has the size that the filter implies.
         unsafe { dispatch!(self.0, convolve(filter, input, finish, output, work)) }
+    }
+
+    /// Rounds a map of `inputs` channels, none below `floor`, for [`Kernels::convolve_bytes`].
+    /// `rounded` has an equal share for each square, of at least [`rounded_cells`].
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    pub(crate) fn round(self, map: &[f32], inputs: usize, floor: f32, rounded: &mut [f32]) {
+        let step = rounded.len() / (map.len() / inputs);
+        assert!(self.0.has_integers());
+        assert!(inputs.is_multiple_of(BLOCK) && step >= rounded_cells(inputs));
+        #[cfg(target_arch = "x86_64")]
+        for (square, cells) in map.chunks_exact(inputs).zip(rounded.chunks_exact_mut(step)) {
+            // SAFETY: the processor has AVX2 and FMA, and `cells` is long enough.
+            unsafe { bytes::round(square, floor, cells.as_mut_ptr()) }
+        }
+    }
+
+    /// Convolves the `wanted` squares of a rounded map. They are a multiple of three, and may repeat.
+    pub(crate) fn convolve_bytes(
+        self,
+        filter: &ByteFilter,
+        rounded: &[f32],
+        wanted: &[u8],
+        finish: Finish,
+        output: &mut [f32],
+    ) {
+        let squares = finish.squares_in(output, filter.outputs);
+        let step = rounded.len() / squares;
+        assert!(step >= rounded_cells(filter.inputs) && wanted.len().is_multiple_of(3));
+        assert!(wanted.iter().all(|&square| usize::from(square) < squares));
+        // SAFETY: the processor has the set, and both maps hold every wanted square.
+        unsafe { dispatch!(self.0, convolve_bytes(filter, (rounded, step), wanted, finish, output)) }
+    }
+
+    /// Applies an activation to whole blocks of cells.
+    pub(crate) fn activate(self, function: Logistic, cells: &mut [f32]) {
+        assert!(cells.len().is_multiple_of(BLOCK));
+        // SAFETY: the processor has the set, and the kernel takes whole registers of the slice.
+        unsafe { dispatch!(self.0, activate(function, cells)) }
     }
 
     /// Writes the gradient of a 3×3 convolution's plain weights, given a batch of input maps and

@@ -20,6 +20,8 @@ impl Vector for float32x4_t {
 impl Floats for float32x4_t {
     methods! {
         fn mul(self, other: Self) -> Self = vmulq_f32(self, other);
+        fn div(self, other: Self) -> Self = vdivq_f32(self, other);
+        fn low_bits_as_exponent(self) -> Self = vreinterpretq_f32_u32(vshlq_n_u32::<23>(vreinterpretq_u32_f32(self)));
         fn max(self, other: Self) -> Self = vmaxq_f32(self, other);
         fn min(self, other: Self) -> Self = vminq_f32(self, other);
     }

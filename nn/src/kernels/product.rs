@@ -4,7 +4,6 @@
 
 use super::vector::{Floats, Vector};
 use super::{BLOCK, Finish};
-use crate::SQUARES;
 
 /// A matrix that is read cell by cell.
 #[derive(Clone, Copy)]
@@ -61,8 +60,13 @@ impl Finish<'_> {
         channel: usize,
         output: *mut f32,
     ) {
-        let at = square * self.bias.len() + channel;
-        let mut value = value.mul_add(scale, F::load(self.bias.as_ptr().add(channel)));
+        let value = value.mul_add(scale, F::load(self.bias.as_ptr().add(channel)));
+        self.store_biased(value, square * self.bias.len() + channel, output);
+    }
+
+    /// The same for a result that has its bias, and goes to the cell `at`.
+    #[inline(always)]
+    pub(super) unsafe fn store_biased<F: Floats>(&self, mut value: F, at: usize, output: *mut f32) {
         if let Some(residual) = self.residual {
             value = value.add(F::load(residual.as_ptr().add(at)));
         }
@@ -78,10 +82,11 @@ pub(super) unsafe fn pointwise<F: Floats, const N: usize>(
     finish: Finish,
     output: &mut [f32],
 ) {
-    let inputs = input.len() / SQUARES;
+    let files = output.len() / finish.bias.len() / 9;
+    let inputs = input.len() / files / 9;
     for channel in (0..finish.bias.len()).step_by(N * F::LANES) {
         let right = weights.as_ptr().add(channel / BLOCK * inputs * BLOCK + channel % BLOCK);
-        for file in 0..9 {
+        for file in 0..files {
             let left = Cells {
                 start: input.as_ptr().add(file * 9 * inputs),
                 row_step: inputs,

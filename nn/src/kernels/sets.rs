@@ -1,7 +1,7 @@
 //! The instruction sets, and one compiled copy of the kernels for each.
 
 use super::filter::{Filter, Form};
-use super::{Finish, gradient, product, vector::Portable, winograd};
+use super::{ByteFilter, Finish, Logistic, bytes, gradient, logistic, product, vector::Portable, winograd};
 
 /// A family of SIMD instructions that the native backend has kernels for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,7 +34,7 @@ impl InstructionSet {
             #[cfg(target_arch = "x86_64")]
             Self::Avx512Vnni => Self::Avx512.is_available() && has!("avx512vnni"),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512 => has!("avx512f") && has!("avx512bw"),
+            Self::Avx512 => Self::Avx2.is_available() && has!("avx512f") && has!("avx512bw"),
             #[cfg(target_arch = "x86_64")]
             Self::AvxVnni => Self::Avx2.is_available() && has!("avxvnni"),
             #[cfg(target_arch = "x86_64")]
@@ -45,14 +45,14 @@ impl InstructionSet {
         }
     }
 
-    pub(super) fn has_pairs(self) -> bool {
+    pub(super) fn has_integers(self) -> bool {
         !matches!(self, Self::Neon | Self::Portable)
     }
 }
 
 /// Compiles the kernels with `$features`, `$n` registers wide.
 macro_rules! compile {
-    ($name:ident, $floats:ty, $n:literal $(, $features:literal, $pairs:ty)?) => {
+    ($name:ident, $floats:ty, $n:literal $(, $features:literal, $pairs:ty, $quads:ty)?) => {
         pub(super) mod $name {
             use super::*;
 
@@ -62,10 +62,22 @@ macro_rules! compile {
                 match &filter.form {
                     Form::Pointwise => product::pointwise::<$floats, $n>(weights, input, finish, output),
                     Form::Floats => winograd::in_floats::<$floats, $n>(weights, input, finish, output, work),
-                    $(Form::Pairs { scales } => winograd::in_pairs::<$pairs, $n>(weights, scales, input, finish, output, work),)?
+                    $(Form::Pairs { scales } => winograd::in_pairs::<$pairs>(weights, scales, input, finish, output, work),)?
                     #[allow(unreachable_patterns)]
                     _ => unreachable!("these kernels never round a filter"),
                 }
+            }
+
+            $(#[target_feature(enable = $features)])?
+            #[allow(unused_variables, unreachable_code)]
+            pub(crate) unsafe fn convolve_bytes(filter: &ByteFilter, rounded: (&[f32], usize), squares: &[u8], finish: Finish, output: &mut [f32]) {
+                $(return bytes::convolve::<$quads>(filter, rounded, squares, finish, output);)?
+                unreachable!("these kernels have no integers")
+            }
+
+            $(#[target_feature(enable = $features)])?
+            pub(crate) unsafe fn activate(function: Logistic, cells: &mut [f32]) {
+                logistic::activate::<$floats>(function, cells);
             }
 
             $(#[target_feature(enable = $features)])?
@@ -83,17 +95,17 @@ macro_rules! compile {
 
 #[cfg(target_arch = "x86_64")]
 use {
-    super::x86::{Pairs256, Pairs512},
+    super::x86::{Pairs256, Pairs512, Quads256, Quads512},
     std::arch::x86_64::{__m256, __m512},
 };
 #[cfg(target_arch = "x86_64")]
-compile!(avx512_vnni, __m512, 2, "avx512f,avx512bw,avx512vnni", Pairs512<true>);
+compile!(avx512_vnni, __m512, 2, "avx512f,avx512bw,avx512vnni", Pairs512<true>, Quads512<true>);
 #[cfg(target_arch = "x86_64")]
-compile!(avx512, __m512, 2, "avx512f,avx512bw", Pairs512<false>);
+compile!(avx512, __m512, 2, "avx512f,avx512bw", Pairs512<false>, Quads512<false>);
 #[cfg(target_arch = "x86_64")]
-compile!(avx_vnni, __m256, 1, "avx2,fma,avxvnni", Pairs256<true>);
+compile!(avx_vnni, __m256, 1, "avx2,fma,avxvnni", Pairs256<true>, Quads256<true>);
 #[cfg(target_arch = "x86_64")]
-compile!(avx2, __m256, 1, "avx2,fma", Pairs256<false>);
+compile!(avx2, __m256, 1, "avx2,fma", Pairs256<false>, Quads256<false>);
 #[cfg(target_arch = "aarch64")]
 compile!(neon, std::arch::aarch64::float32x4_t, 2);
 compile!(portable, Portable, 1);

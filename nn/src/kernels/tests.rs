@@ -98,6 +98,65 @@ fn the_worst_inputs_overflow_no_integer() {
     check(9, &vec![3.0; 9 * 128 * 32], &vec![0.0; input.len()], finish);
 }
 
+/// Every set gives the same result, which is within `tolerance` of the plain one.
+fn check_bytes(weights: &[f32], input: &[f32], floor: f32, tolerance: f32) {
+    let inputs = input.len() / SQUARES;
+    let outputs = weights.len() / inputs;
+    let rng = &mut fastrand::Rng::with_seed(3);
+    let (bias, residual) = (noise(rng, outputs), noise(rng, SQUARES * outputs));
+    let mut expected: Vec<f32> = residual.iter().zip(bias.iter().cycle()).map(|(a, b)| a + b).collect();
+    products(1, inputs, outputs, |weight, from, to| expected[to] += weights[weight] * input[from]);
+    let finish =
+        Finish { bias: &bias, residual: Some(&residual), floor: f32::NEG_INFINITY, streaming: false };
+    let (filter, mut results) = (ByteFilter::new(weights, outputs, floor, &vec![0.2; inputs]), Vec::new());
+    for kernels in available().filter(|kernels| kernels.0.has_integers()) {
+        let mut rounded = vec![f32::NAN; SQUARES * (rounded_cells(inputs) + 5)];
+        kernels.round(input, inputs, floor, &mut rounded);
+        let mut output = vec![f32::NAN; expected.len()];
+        kernels.convolve_bytes(&filter, &rounded, &[80, 7, 7], finish, &mut output);
+        assert_eq!(output.iter().filter(|cell| !cell.is_nan()).count(), 2 * outputs);
+        kernels.convolve_bytes(&filter, &rounded, &Vec::from_iter(0..81), finish, &mut output);
+        assert_close(&output, &expected, tolerance, kernels.0.name());
+        results.push(output);
+    }
+    assert!(results.windows(2).all(|pair| pair[0] == pair[1]));
+}
+
+#[test]
+fn convolutions_in_bytes_match() {
+    let rng = &mut fastrand::Rng::with_seed(4);
+    for (inputs, outputs) in [(32, 32), (64, 256), (256, 64), (160, 96), (576, 64)] {
+        let input: Vec<f32> = noise(rng, SQUARES * inputs).iter().map(|x| x.max(-0.25)).collect();
+        check_bytes(&noise(rng, inputs * outputs), &input, -0.25, 0.04);
+    }
+}
+
+#[test]
+fn the_worst_inputs_overflow_no_sum_of_bytes() {
+    // Inputs that are parallel to the weights give the greatest sum, however many are not zero.
+    for (used, sign) in (1..=256).step_by(5).zip([1.0, -1.0].into_iter().cycle()) {
+        let square: Vec<f32> = (0..256).map(|input| if input < used { 1e3 } else { 0.0 }).collect();
+        let weights: Vec<f32> = square.iter().flat_map(|input| [sign * input; 32]).collect();
+        check_bytes(&weights, &square.repeat(SQUARES), 0.0, 0.05);
+    }
+    check_bytes(&[0.0; 32 * 32], &[0.0; SQUARES * 32], 0.0, 1e-6);
+}
+
+#[test]
+fn activations_match_the_library() {
+    let inputs: Vec<f32> = (-2048..2048).map(|step| step as f32 / 13.0).collect();
+    let sigmoid = |x: f32| 1.0 / (1.0 + (-x).exp());
+    let functions: [(Logistic, &dyn Fn(f32) -> f32); 3] =
+        [(Logistic::Sigmoid, &sigmoid), (Logistic::Swish, &|x| x * sigmoid(x)), (Logistic::Tanh, &f32::tanh)];
+    for (kernels, (function, plain)) in available().flat_map(|it| functions.map(|f| (it, f))) {
+        let mut cells = inputs.clone();
+        kernels.activate(function, &mut cells);
+        for (&x, y) in inputs.iter().zip(cells) {
+            assert!((y - plain(x)).abs() < 3e-6 * y.abs().max(1.0), "{:?} {x}", kernels.0);
+        }
+    }
+}
+
 #[test]
 fn weight_gradients_match() {
     let rng = &mut fastrand::Rng::with_seed(2);

@@ -19,6 +19,9 @@ pub(super) trait Vector: Copy {
 
 pub(super) trait Floats: Vector {
     unsafe fn mul(self, other: Self) -> Self;
+    unsafe fn div(self, other: Self) -> Self;
+    /// The bits, shifted left so that the lowest eight become the exponent.
+    unsafe fn low_bits_as_exponent(self) -> Self;
     unsafe fn max(self, other: Self) -> Self;
     unsafe fn min(self, other: Self) -> Self;
 
@@ -34,6 +37,19 @@ pub(super) trait Pairs: Vector {
     /// Rounds two registers of floats into the low and the high halves.
     unsafe fn round(low: Self::Floats, high: Self::Floats) -> Self;
     /// The 32-bit sums as floats.
+    unsafe fn sums(self) -> Self::Floats;
+}
+
+/// A register whose cells hold four bytes each, or the sums of their products.
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
+pub(super) trait Quads: Copy {
+    type Floats: Floats;
+    unsafe fn zero() -> Self;
+    unsafe fn load(from: *const f32) -> Self;
+    unsafe fn broadcast(from: *const f32) -> Self;
+    /// Adds to `sum` the products of unsigned bytes and the signed ones of `weights`.
+    unsafe fn mul_add(self, weights: Self, sum: Self) -> Self;
+    /// Each cell's sum as a float.
     unsafe fn sums(self) -> Self::Floats;
 }
 
@@ -73,6 +89,8 @@ impl Vector for Portable {
 impl Floats for Portable {
     methods! {
         fn mul(self, other: Self) -> Self = self.zip(other, |a, b| a * b);
+        fn div(self, other: Self) -> Self = self.zip(other, |a, b| a / b);
+        fn low_bits_as_exponent(self) -> Self = Self(self.0.map(|x| f32::from_bits(x.to_bits() << 23)));
         fn max(self, other: Self) -> Self = self.zip(other, |a, b| if a > b { a } else { b });
         fn min(self, other: Self) -> Self = self.zip(other, |a, b| if a < b { a } else { b });
     }

@@ -215,7 +215,7 @@ unsafe fn range<F: Floats>(input: &[f32]) -> f32 {
 /// `scales` is `[block][point][BLOCK]`: what one unit of each integer weight stands for.
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 #[inline(always)]
-pub(super) unsafe fn in_pairs<P: Pairs, const N: usize>(
+pub(super) unsafe fn in_pairs<P: Pairs>(
     weights: &[f32],
     scales: &[f32],
     input: &[f32],
@@ -241,22 +241,17 @@ pub(super) unsafe fn in_pairs<P: Pairs, const N: usize>(
                     prefetch_next(cells, index, scales.len() / BLOCK);
                 }
             }
-            for lane in (0..BLOCK).step_by(N * P::LANES) {
+            for lane in (0..BLOCK).step_by(2 * P::LANES) {
+                let left = tiles.add(point * TILES * cells);
+                let right = weights.as_ptr().add(index * cells * BLOCK + lane);
+                let scales = scales.as_ptr().add(index * BLOCK + lane);
                 let to = products.add(point * TILES * BLOCK + lane);
-                let mut first = 0;
-                while first < cells {
-                    let start = tiles.add(point * TILES * cells + first);
-                    let left = Cells { start, row_step: cells, depth_step: 1 };
-                    let right = weights.as_ptr().add((index * cells + first) * BLOCK + lane);
-                    let depth = SUMMED_PAIRS.min(cells - first);
-                    let sums = multiply(left, right, BLOCK, depth, [[P::zero(); N]; TILES]);
-                    let scales = scales.as_ptr().add(index * BLOCK + lane);
-                    if first == 0 {
-                        store_sums::<P, N, false>(sums, scales, to);
-                    } else {
-                        store_sums::<P, N, true>(sums, scales, to);
-                    }
-                    first += SUMMED_PAIRS;
+                if P::LANES == 16 {
+                    multiply_tiles::<P, TILES>(left, right, cells, scales, to);
+                } else {
+                    // AVX2 has too few registers for the sums of all nine.
+                    multiply_tiles::<P, 5>(left, right, cells, scales, to);
+                    multiply_tiles::<P, 4>(left.add(5 * cells), right, cells, scales, to.add(5 * BLOCK));
                 }
             }
         }
@@ -264,15 +259,36 @@ pub(super) unsafe fn in_pairs<P: Pairs, const N: usize>(
     }
 }
 
+/// Two registers of outputs, for `R` tiles of `cells` pairs each.
 #[inline(always)]
-unsafe fn store_sums<P: Pairs, const N: usize, const ADD: bool>(
-    sums: [[P; N]; TILES],
+unsafe fn multiply_tiles<P: Pairs, const R: usize>(
+    left: *const f32,
+    right: *const f32,
+    cells: usize,
     scales: *const f32,
     to: *mut f32,
 ) {
-    for n in 0..N {
+    for first in (0..cells).step_by(SUMMED_PAIRS) {
+        let left = Cells { start: left.add(first), row_step: cells, depth_step: 1 };
+        let depth = SUMMED_PAIRS.min(cells - first);
+        let sums = multiply(left, right.add(first * BLOCK), BLOCK, depth, [[P::zero(); 2]; R]);
+        if first == 0 {
+            store_sums::<P, R, false>(sums, scales, to);
+        } else {
+            store_sums::<P, R, true>(sums, scales, to);
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn store_sums<P: Pairs, const R: usize, const ADD: bool>(
+    sums: [[P; 2]; R],
+    scales: *const f32,
+    to: *mut f32,
+) {
+    for n in 0..2 {
         let scale = P::Floats::load(scales.add(n * P::LANES));
-        for tile in 0..TILES {
+        for tile in 0..R {
             let (to, sum) = (to.add(tile * BLOCK + n * P::LANES), sums[tile][n].sums());
             if ADD { sum.mul_add(scale, P::Floats::load(to)) } else { sum.mul(scale) }.store(to);
         }

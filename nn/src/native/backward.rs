@@ -1,16 +1,13 @@
 //! The gradient of an output with respect to the input planes, by a backward pass in floats.
 
-use shogi::Place;
+use shogi::{Color, HAND_KINDS, Place};
 
 use super::graph::{Activation, Graph, Layer, Operation, Shape, Step};
 use super::import::import;
-use super::layers::{self, combine};
+use super::layers::{self, combine, dot};
 use crate::kernels::{Aligned, Filter, Finish, Kernels};
-use crate::planes::{FLAGS, SPATIAL_PLANES};
-use crate::{Error, Evaluation, Model, Planes, Precision, Query, SQUARES};
-
-/// The planes that vary by square, as a map.
-const INPUT: Shape = Shape { squares: SQUARES, channels: SPATIAL_PLANES };
+use crate::kinds::Encoder;
+use crate::{Error, Evaluation, Model, Precision, Query, SQUARES};
 
 /// Which of the network's probabilities to differentiate.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,9 +24,12 @@ pub enum Output {
 /// A derivative for every input of one position.
 #[derive(Clone)]
 pub struct InputGradient {
-    planes: Planes,
+    encoder: &'static Encoder,
+    turn: Color,
+    /// `[square][padded plane]`.
     map: Vec<f32>,
-    flags: Vec<f32>,
+    /// By uniform plane, summed over the board.
+    uniform: Vec<f32>,
 }
 
 impl InputGradient {
@@ -38,15 +38,20 @@ impl InputGradient {
     pub fn at(&self, place: Place) -> &[f32] {
         match place {
             Place::Board(square) => {
-                &self.map[self.planes.seen(square) * INPUT.width()..][..SPATIAL_PLANES]
+                let first = self.encoder.layout.index(square, self.turn) * self.map.len() / SQUARES;
+                &self.map[first..][..self.encoder.spatial_planes]
             }
-            Place::Hand(color, kind) => &self.flags[self.planes.hand_planes(color, kind)],
+            Place::Hand(color, kind) => {
+                let kind = HAND_KINDS.iter().position(|&it| it == kind).expect("a kind in hand");
+                &self.uniform[(self.encoder.hand_planes)(usize::from(color != self.turn), kind)]
+            }
         }
     }
 }
 
 /// Runs a network forwards and backwards, for any graph that [`Native`](crate::Native) runs.
 pub struct Differentiator {
+    model: Model,
     kernels: Kernels,
     graph: Graph,
     /// For each step that some output needs: its convolution and that one's transpose, if it has one.
@@ -63,10 +68,11 @@ fn filters(step: &Step, kernels: Kernels) -> Option<[Filter; 2]> {
             (*taps, weights.clone())
         }
         Operation::Linear { layer: Layer::Stem, weights, .. } => {
-            let mut plain = vec![0.0; 9 * INPUT.width() * outputs];
-            for (row, weights) in weights.chunks(outputs).take(9 * SPATIAL_PLANES).enumerate() {
+            let planes = Shape::map(weights.len() / 9 / outputs).width();
+            let mut plain = vec![0.0; 9 * planes * outputs];
+            for (row, weights) in weights.chunks(outputs).enumerate() {
                 let (plane, tap) = (row / 9, row % 9);
-                plain[(tap * INPUT.width() + plane) * outputs..][..outputs]
+                plain[(tap * planes + plane) * outputs..][..outputs]
                     .copy_from_slice(weights);
             }
             (9, plain)
@@ -84,11 +90,7 @@ fn filters(step: &Step, kernels: Kernels) -> Option<[Filter; 2]> {
     Some([filter(&plain, outputs), filter(&transposed, inputs)])
 }
 
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(a, b)| a * b).sum()
-}
-
-/// Adds `cells` to `target`, which is as long or is one square's vector.
+/// Adds `cells` to `target`, which is as long or has fewer squares.
 fn gather(target: &mut [f32], cells: impl Iterator<Item = f32>) {
     (0..target.len()).cycle().zip(cells).for_each(|(at, cell)| target[at] += cell);
 }
@@ -105,7 +107,7 @@ impl Differentiator {
             .filter(|(_, (_, reader))| reader.is_some())
             .map(|(index, (step, _))| (index, filters(step, kernels)))
             .collect();
-        Ok(Self { kernels, graph, needed })
+        Ok(Self { model: model.clone(), kernels, graph, needed })
     }
 
     /// The mean gradient of `output` over one pass for each of `noises`, whose numbers are added
@@ -122,28 +124,25 @@ impl Differentiator {
         if output == Output::Mate && self.graph.mate.is_none() {
             return Err(Error::Model("the model has no mate head".into()));
         }
-        let zeros = InputGradient {
-            planes: query.planes.clone(),
-            map: vec![0.0; INPUT.cells()],
-            flags: vec![0.0; FLAGS],
-        };
-        let (mut sum, mut passes, mut work) = (zeros.clone(), 0.0_f32, Aligned::default());
+        let (encoder, encoded) = (&self.model.kind.encoder, self.model.encode(query));
+        let (spatial, width) = (encoder.spatial_planes, Shape::map(encoder.plane_count()).width());
+        let (mut map, mut passes, mut work) = (vec![0.0; SQUARES * width], 0.0_f32, Aligned::default());
         for mut noise in noises {
-            let mut input = zeros.clone();
-            input.map.iter_mut().chain(&mut input.flags).for_each(|cell| *cell = noise());
-            for plane in 0..SPATIAL_PLANES {
-                query
-                    .planes
-                    .squares(plane)
-                    .for_each(|at| input.map[at * INPUT.width() + plane] += 1.0);
+            let uniform_noise: Vec<f32> = (spatial..width).map(|_| noise()).collect();
+            let mut input = Vec::with_capacity(map.len());
+            for _ in 0..SQUARES {
+                input.extend((0..spatial).map(|_| noise()).chain(uniform_noise.iter().copied()));
             }
-            query.planes.flags().for_each(|flag| input.flags[flag] += 1.0);
+            encoded.planes.for_each(|plane, square, value| input[square * width + plane] += value);
             let tape = self.forward(&input, &mut work);
-            self.backward(&tape, self.seed(&tape, query, output), &mut sum, &mut work);
+            let seed = self.seed(&tape, query, &encoded.labels, output);
+            self.backward(&tape, seed, &mut map, &mut work);
             passes += 1.0;
         }
-        sum.map.iter_mut().chain(&mut sum.flags).for_each(|cell| *cell /= passes.max(1.0));
-        Ok(sum)
+        map.iter_mut().for_each(|cell| *cell /= passes.max(1.0));
+        let over_the_board = |plane: usize| map.iter().skip(plane).step_by(width).sum();
+        let uniform = (spatial..encoder.plane_count()).map(over_the_board).collect();
+        Ok(InputGradient { encoder, turn: query.board.turn(), map, uniform })
     }
 
     fn convolve(
@@ -153,33 +152,30 @@ impl Differentiator {
         bias: &[f32],
         work: &mut Aligned,
     ) -> Vec<f32> {
-        let mut output = vec![0.0; SQUARES * bias.len()];
+        let mut output = vec![0.0; input.len() / filter.inputs() * bias.len()];
         let finish = Finish { bias, residual: None, floor: f32::NEG_INFINITY, streaming: false };
         self.kernels.convolve(filter, input, finish, &mut output, work);
         output
     }
 
-    fn forward(&self, input: &InputGradient, work: &mut Aligned) -> Tape {
+    fn forward(&self, input: &[f32], work: &mut Aligned) -> Tape {
         let mut tape: Tape = vec![Default::default(); self.graph.steps.len()];
         for (index, filters) in &self.needed {
             let step = &self.graph.steps[*index];
             let [first, second] =
                 [0, 1].map(|n| step.inputs.get(n).map_or(&[][..], |&at| &tape[at][1]));
             let shape = |n: usize| self.graph.steps[step.inputs[n]].shape;
-            let mut cells = vec![0.0; step.shape.cells()];
+            let count = step.shape.cells();
+            let mut cells = vec![0.0; count];
             match (&step.operation, filters) {
-                (Operation::Linear { layer: Layer::Stem, weights, bias }, Some([filter, _])) => {
-                    let mut bias = bias.clone();
-                    for (row, flag) in
-                        weights.chunks(bias.len()).skip(9 * SPATIAL_PLANES).zip(&input.flags)
-                    {
-                        combine(&mut bias, row, |sum, weight| sum + flag * weight);
-                    }
-                    cells = self.convolve(filter, &input.map, &bias, work);
+                (Operation::Linear { layer: Layer::Stem, bias, .. }, Some([filter, _])) => {
+                    cells = self.convolve(filter, input, bias, work);
                 }
                 (Operation::Linear { bias, .. }, Some([filter, _])) => {
                     cells = self.convolve(filter, first, bias, work);
-                    combine(&mut cells, second, |a, b| a + b);
+                    for &addend in &step.inputs[1..] {
+                        gather(&mut cells, tape[addend][1].iter().copied().cycle().take(count));
+                    }
                 }
                 (Operation::Linear { layer: Layer::Dense, weights, bias }, _) => {
                     cells.copy_from_slice(bias);
@@ -188,24 +184,28 @@ impl Differentiator {
                 (light, _) => light.run_light([first, second], shape, &mut cells),
             }
             let mut activated = cells.clone();
-            step.activation.apply(&mut activated);
+            step.activation.apply(self.kernels, &mut activated);
             tape[*index] = [cells, activated];
         }
         tape
     }
 
     /// The derivatives by each step's result, known so far for the output's own step alone.
-    fn seed(&self, tape: &Tape, query: &Query, output: Output) -> Vec<Vec<f32>> {
+    fn seed(&self, tape: &Tape, query: &Query, labels: &[usize], output: Output) -> Vec<Vec<f32>> {
         let mut slopes: Vec<Vec<f32>> =
             tape.iter().map(|[cells, _]| vec![0.0; cells.len()]).collect();
         let Output::Prior(chosen) = output else {
-            let step = self.graph.mate.filter(|_| output == Output::Mate);
-            slopes[step.unwrap_or(self.graph.value)][0] = 1.0;
+            if let (Output::Mate, Some(mate)) = (output, self.graph.mate) {
+                slopes[mate][0] = 1.0;
+            } else {
+                let (value, calibration) = (&self.model.kind.value, &self.model.profile.calibration);
+                let rate = value.win_rate(tape[self.graph.value][1][0]);
+                slopes[self.graph.value][0] = calibration.slope(&query.board, rate) / (1.0 - value.loss);
+            }
             return slopes;
         };
         let head = &self.graph.policy;
-        let (map, labels) =
-            (&tape[head.input][1], query.labels.iter().map(|&label| usize::from(label)));
+        let (map, labels) = (&tape[head.input][1], labels.iter().copied());
         let logits = labels.clone().map(|label| head.logit(map, label)).collect();
         let (priors, width) =
             (Evaluation { value: 0.0, mate: None, logits }.priors(1.0), map.len() / SQUARES);
@@ -221,7 +221,7 @@ impl Differentiator {
         &self,
         tape: &Tape,
         mut slopes: Vec<Vec<f32>>,
-        sum: &mut InputGradient,
+        sum: &mut Vec<f32>,
         work: &mut Aligned,
     ) {
         for (index, filters) in self.needed.iter().rev() {
@@ -238,18 +238,12 @@ impl Differentiator {
                 self.light_backward(step, tape, &slope, &mut slopes);
                 continue;
             };
-            let target = step.inputs.first().map_or(&mut sum.map, |&input| &mut slopes[input]);
-            let spread =
-                self.convolve(transposed, &slope, &vec![0.0; target.len() / SQUARES], work);
+            let target = step.inputs.first().map_or(&mut *sum, |&input| &mut slopes[input]);
+            let no_bias = vec![0.0; target.len() / step.shape.squares];
+            let spread = self.convolve(transposed, &slope, &no_bias, work);
             combine(target, &spread, |a, b| a + b);
-            if let Some(&residual) = step.inputs.get(1) {
-                combine(&mut slopes[residual], &slope, |a, b| a + b);
-            }
-            if let Operation::Linear { layer: Layer::Stem, weights, .. } = &step.operation {
-                let mut total = vec![0.0; step.shape.width()];
-                gather(&mut total, slope.iter().copied());
-                let rows = weights.chunks(total.len()).skip(9 * SPATIAL_PLANES);
-                gather(&mut sum.flags, rows.map(|row| dot(row, &total)));
+            for &addend in step.inputs.iter().skip(1) {
+                gather(&mut slopes[addend], slope.iter().copied());
             }
         }
     }
@@ -291,6 +285,12 @@ impl Differentiator {
                     slopes[first][top.expect("a square")] += slope;
                 }
             }
+            Operation::StackColumns => {
+                for (square, target) in slopes[first].chunks_mut(shape.width()).enumerate() {
+                    combine(target, &slope[layers::transposed(square) * shape.width()..], |a, b| a + b);
+                }
+            }
+            Operation::Round { .. } => unreachable!("only a compiled program rounds"),
             Operation::Concatenate => {
                 gather(&mut slopes[first], cells.clone().take(shape.channels));
                 gather(&mut slopes[last], cells.take(step.shape.channels).skip(shape.channels));
@@ -307,6 +307,7 @@ impl Activation {
             Self::Relu => f32::from(x > 0.0),
             Self::Swish => y + (1.0 - y) / (1.0 + (-x).exp()),
             Self::Sigmoid => y * (1.0 - y),
+            Self::Tanh => 1.0 - y * y,
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Builds a [`Graph`] operation by operation, fusing each into the step before where it can.
 
-use super::graph::{Activation, Graph, Layer, Operation, PolicyHead, Shape, Step};
+use super::graph::{Activation, Graph, Layer, Operation, PolicyHead, Shape, Step, floor_of};
 use crate::SQUARES;
-use crate::labels::{LABELS, POLICY_CHANNELS};
+use crate::kinds::{LABELS, POLICY_CHANNELS};
 
 /// A step's result.
 #[derive(Clone, Copy)]
@@ -85,7 +85,56 @@ impl Builder {
         self.push(Operation::Offset(cells), &[tensor], shape)
     }
 
-    /// The sum of two tensors; the second has the first's shape or is a vector.
+    /// A 1×1 convolution of `map + vector` is one of `map`, plus a dense layer of `vector`. That
+    /// keeps the map's floor, which the arithmetic in bytes needs. `convolution` is the last step.
+    pub(super) fn distribute(&mut self, convolution: Tensor) -> Tensor {
+        let step = &self.steps[convolution.step];
+        let (sum, shape) = (&self.steps[step.inputs[0]], step.shape);
+        let (Operation::Add, Activation::None, &[map, vector]) =
+            (&sum.operation, sum.activation, &sum.inputs[..])
+        else {
+            return convolution;
+        };
+        let Operation::Linear { weights, .. } = &step.operation else { return convolution };
+        let Step { operation, activation: Activation::None, inputs, .. } = &self.steps[vector] else {
+            return convolution;
+        };
+        let Operation::Linear { layer: Layer::Dense, weights: earlier, bias } = operation else {
+            return convolution;
+        };
+        if floor_of(&self.steps, map).is_none() || shape.channels <= POLICY_CHANNELS {
+            return convolution;
+        }
+        // The vector comes from a dense layer itself, and two in a row are one.
+        let convolve = |row: &[f32]| {
+            let mut sums = vec![0.0; shape.width()];
+            for (value, weights) in row.iter().zip(weights.chunks(shape.width())) {
+                sums.iter_mut().zip(weights).for_each(|(sum, weight)| *sum += value * weight);
+            }
+            sums
+        };
+        let weights = earlier.chunks(bias.len()).flat_map(convolve).collect();
+        let dense = Step {
+            operation: Operation::Linear { layer: Layer::Dense, weights, bias: convolve(bias) },
+            inputs: inputs.clone(),
+            shape: Shape::vector(shape.channels),
+            activation: Activation::None,
+        };
+        self.steps[convolution.step].inputs = vec![map, convolution.step];
+        self.steps.insert(convolution.step, dense);
+        Tensor { step: convolution.step + 1, ..convolution }
+    }
+
+    /// Whether `tensor` comes from a convolution that can still add a residual.
+    fn takes_residual(&self, tensor: Tensor) -> bool {
+        let step = &self.steps[tensor.step];
+        matches!(step.operation, Operation::Linear { layer: Layer::Convolution { .. }, .. })
+            && !tensor.shared
+            && step.activation == Activation::None
+            && step.inputs[1..].iter().all(|&addend| self.steps[addend].shape.is_vector())
+    }
+
+    /// The sum of two tensors; the second has the first's shape or fewer squares.
     pub(super) fn add(&mut self, a: Tensor, b: Tensor) -> Tensor {
         let (earlier, later) = if a.step < b.step { (a, b) } else { (b, a) };
         match (self.open_layer(earlier), self.open_layer(later)) {
@@ -98,7 +147,7 @@ impl Builder {
                 }
                 later
             }
-            (_, Some(Layer::Convolution { .. })) if self.shape(a) == self.shape(b) => {
+            _ if self.takes_residual(later) && self.shape(a) == self.shape(b) => {
                 self.steps[later.step].inputs.push(earlier.step);
                 later
             }
@@ -130,22 +179,22 @@ impl Builder {
         Some(PolicyHead { input, weights: columns.copied().collect(), bias: bias.collect() })
     }
 
+    /// `value_width` and `spatial_planes` are those of the model's kind.
     pub(super) fn finish(
         self,
-        policy: Tensor,
-        value: Tensor,
-        mate: Option<Tensor>,
+        [policy, value]: [Tensor; 2],
+        [mate, trunk]: [Option<Tensor>; 2],
+        (value_width, spatial_planes): (usize, usize),
     ) -> Result<Graph, &'static str> {
-        if [Some(value), mate]
-            .into_iter()
-            .flatten()
-            .any(|head| self.shape(head) != Shape::vector(1))
+        if self.shape(value) != Shape::vector(value_width)
+            || mate.is_some_and(|mate| self.shape(mate) != Shape::vector(1))
         {
-            return Err("a value or mate output that is not one number");
+            return Err("a value or mate output of another size");
         }
         let policy = self
             .policy_head(policy)
             .ok_or("a policy head that does not end in a 1x1 convolution")?;
-        Ok(Graph { steps: self.steps, policy, value: value.step, mate: mate.map(|mate| mate.step) })
+        let [mate, trunk] = [mate, trunk].map(|tensor| Some(tensor?.step));
+        Ok(Graph { steps: self.steps, policy, value: value.step, mate, trunk, spatial_planes })
     }
 }

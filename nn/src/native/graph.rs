@@ -2,15 +2,11 @@
 
 use crate::SQUARES;
 use crate::kernels::BLOCK;
-use crate::planes::{FLAGS, SPATIAL_PLANES};
-
-/// The rows of a stem's weights: nine taps for each spatial plane, then one row for each flag.
-pub(super) const STEM_ROWS: usize = SPATIAL_PLANES * 9 + FLAGS;
 
 /// A value for one position, stored as `[square][channel]` with the channels padded.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Shape {
-    /// 81 for a map, 1 for a vector.
+    /// 81 for a map, 9 for one row of a map, 1 for a vector.
     pub squares: usize,
     pub channels: usize,
 }
@@ -26,6 +22,10 @@ impl Shape {
 
     pub(super) fn is_map(self) -> bool {
         self.squares == SQUARES
+    }
+
+    pub(super) fn is_vector(self) -> bool {
+        self.squares == 1
     }
 
     /// The padded number of channels.
@@ -44,13 +44,15 @@ pub(super) enum Activation {
     Relu,
     Swish,
     Sigmoid,
+    Tanh,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layer {
-    /// Every convolution of the input planes, summed.
+    /// Every convolution of the inputs, summed. Rows are `[plane][tap]`.
     Stem,
-    /// Rows are `[tap][padded input]`. A second input is a residual.
+    /// Rows are `[tap][padded input]`. Further inputs are added to the result: at most one
+    /// of its own shape, and one vector.
     Convolution { taps: usize },
     /// Rows are `[square][input]`, unpadded.
     Dense,
@@ -67,13 +69,19 @@ pub(super) enum Operation {
     },
     /// Adds a constant to every cell.
     Offset(Vec<f32>),
-    /// The second input has the first's shape, or is a vector that applies to every square.
+    /// The second input has the first's shape, or fewer squares and is repeated.
     Add,
     Multiply,
     Mean,
     Maximum,
     /// Joins vectors.
     Concatenate,
+    /// Makes a map one row, each of whose squares has the padded channels of a whole column.
+    StackColumns,
+    /// A map, whose cells are never below `floor`, as bytes. Only a compiled program has these.
+    Round {
+        floor: f32,
+    },
     Copy,
 }
 
@@ -83,6 +91,17 @@ pub(super) struct Step {
     pub inputs: Vec<usize>,
     pub shape: Shape,
     pub activation: Activation,
+}
+
+/// A number that no cell of a step's result is below, if its activation ensures one.
+pub(super) fn floor_of(steps: &[Step], index: usize) -> Option<f32> {
+    let step = &steps[index];
+    match (step.activation, &step.operation) {
+        (Activation::Relu, _) => Some(0.0),
+        (Activation::Swish, _) => Some(-0.279),
+        (Activation::None, Operation::StackColumns) => floor_of(steps, step.inputs[0]),
+        _ => None,
+    }
 }
 
 /// A 1×1 convolution and a bias for each label, worked out only for the moves asked about.
@@ -99,20 +118,22 @@ pub(super) struct Graph {
     pub policy: PolicyHead,
     pub value: usize,
     pub mate: Option<usize>,
+    /// The map that a mate head of ours reads. It is kept for the training of that head.
+    pub trunk: Option<usize>,
+    /// How many of the stem's planes vary by square.
+    pub spatial_planes: usize,
 }
 
 impl Graph {
     /// For each step, the last one that reads it; `None` if no output depends on it.
     pub(super) fn last_readers(&self) -> Vec<Option<usize>> {
         let mut last = vec![None; self.steps.len()];
-        for output in [self.policy.input, self.value].into_iter().chain(self.mate) {
+        for output in [self.policy.input, self.value].into_iter().chain(self.mate).chain(self.trunk) {
             last[output] = Some(usize::MAX);
         }
         for (index, step) in self.steps.iter().enumerate().rev() {
-            for &input in
-                step.inputs.iter().take(if last[index].is_some() { usize::MAX } else { 0 })
-            {
-                last[input] = last[input].max(Some(index));
+            if last[index].is_some() {
+                step.inputs.iter().for_each(|&input| last[input] = last[input].max(Some(index)));
             }
         }
         last

@@ -1,15 +1,14 @@
-//! Reads the ONNX operators that dlshogi's ResNets are made of.
+//! Reads the ONNX operators that ResNets are made of.
 
 use std::collections::HashMap;
 
 use shogi::text::excerpt;
 
 use super::builder::{Builder, Tensor};
-use super::graph::{Activation, Graph, Layer, Operation, STEM_ROWS, Shape};
-use crate::model::{MATE, POLICY, VALUE};
+use super::graph::{Activation, Graph, Layer, Operation, Shape};
+use crate::kinds::{Encoder, Input, MATE};
 use crate::onnx::{self, Node};
-use crate::planes::{BOARD_PLANES, SPATIAL_PLANES};
-use crate::{Error, Input, Model, SQUARES};
+use crate::{Error, Model, SQUARES};
 
 const MAX_NODES: usize = 5000;
 const MAX_CHANNELS: i64 = 2048;
@@ -19,7 +18,7 @@ const SPARE_CELLS: usize = 1 << 24;
 
 #[derive(Clone, Copy)]
 enum Value<'a> {
-    Input(Input, usize),
+    Input(&'a Input, usize),
     Constant(&'a onnx::Tensor),
     Tensor(Tensor),
     /// Arithmetic on shapes, which exporters leave in to keep the batch size dynamic. Only the
@@ -29,6 +28,7 @@ enum Value<'a> {
 
 struct Importer<'a> {
     builder: Builder,
+    encoder: &'a Encoder,
     values: HashMap<&'a str, Value<'a>>,
     readers: HashMap<&'a str, usize>,
     /// The weights and results laid out so far.
@@ -44,10 +44,12 @@ pub(super) fn import(model: &Model) -> Result<Graph, Error> {
     let constants =
         graph.initializers.iter().map(|tensor| (tensor.name.as_str(), Value::Constant(tensor)));
     let inputs =
-        model.inputs.iter().map(|&(input, planes)| (input.name(), Value::Input(input, planes)));
+        model.inputs.iter().map(|&(input, planes)| (input.name, Value::Input(input, planes)));
     let values = constants.chain(inputs).collect();
-    let mut importer =
-        Importer { builder: Builder::default(), values, readers: HashMap::new(), cells: 0 };
+    let (builder, encoder) = (Builder::default(), &model.kind.encoder);
+    let mut importer = Importer { builder, encoder, values, readers: HashMap::new(), cells: 0 };
+    let file_bytes = model.weight_files.values().chain([&model.bytes]).map(|file| file.len());
+    let most_cells = SPARE_CELLS + 2 * file_bytes.sum::<usize>() / size_of::<f32>();
 
     let nodes = with_swish(&graph.nodes);
     let read = nodes
@@ -66,7 +68,7 @@ pub(super) fn import(model: &Model) -> Result<Graph, Error> {
                 excerpt(output)
             ))
         })?;
-        if importer.cells > SPARE_CELLS + 2 * model.bytes.len() / size_of::<f32>() {
+        if importer.cells > most_cells {
             return Err(Error::Unsupported(
                 "a graph that takes far more memory than its file".into(),
             ));
@@ -76,8 +78,10 @@ pub(super) fn import(model: &Model) -> Result<Graph, Error> {
         Some(&Value::Tensor(tensor)) => Ok(tensor),
         _ => Err(Error::Unsupported(format!("a graph that does not compute `{name}`"))),
     };
-    let (policy, value) = (output(POLICY)?, output(VALUE)?);
+    let heads = [output(model.kind.policy)?, output(model.kind.value.name)?];
     let mate = model.has_mate_head().then(|| output(MATE)).transpose()?;
+    let trunk = model.known.and_then(|known| known.mate_head).map(|(name, _)| output(name));
+    let trunk = trunk.transpose()?;
     // Rounding to integers would turn these into numbers that look sound.
     let is_broken = |tensor: &&onnx::Tensor| {
         tensor.to_floats().is_some_and(|values| !values.iter().all(|value| value.is_finite()))
@@ -88,7 +92,9 @@ pub(super) fn import(model: &Model) -> Result<Graph, Error> {
             excerpt(&tensor.name)
         )));
     }
-    importer.builder.finish(policy, value, mate).map_err(|what| Error::Unsupported(what.into()))
+    let sizes = (model.kind.value.width, encoder.spatial_planes);
+    let graph = importer.builder.finish(heads, [mate, trunk], sizes);
+    graph.map_err(|what| Error::Unsupported(what.into()))
 }
 
 /// Each node's operator and inputs, with `x * sigmoid(x)` as the one operator `Swish`.
@@ -164,9 +170,11 @@ impl<'a> Importer<'a> {
                 self.builder.activate(x, Activation::Swish)
             }
             ("Sigmoid", []) => self.builder.activate(x, Activation::Sigmoid),
+            ("Tanh", []) => self.builder.activate(x, Activation::Tanh),
             ("BatchNormalization", _) if !x.flat => self.batch_norm(node, x, rest)?,
             ("Add" | "Mul", &[Value::Tensor(y)]) => {
-                let (x, y) = if shape.is_map() { (x, y) } else { (y, x) };
+                let is_larger = shape.squares >= self.builder.shape(y).squares;
+                let (x, y) = if is_larger { (x, y) } else { (y, x) };
                 let (large, small) = (self.builder.shape(x), self.builder.shape(y));
                 if large.channels != small.channels || x.flat != y.flat {
                     return None;
@@ -177,15 +185,16 @@ impl<'a> Importer<'a> {
                     self.builder.push(Operation::Multiply, &[x, y], large)
                 }
             }
-            ("GlobalAveragePool", []) if is_board => {
+            ("GlobalAveragePool" | "AveragePool", []) if is_board && pools_the_board(node) => {
                 self.builder.push(Operation::Mean, &[x], pooled)
             }
-            ("GlobalMaxPool", []) if is_board => {
+            ("GlobalMaxPool" | "MaxPool", []) if is_board && pools_the_board(node) => {
                 self.builder.push(Operation::Maximum, &[x], pooled)
             }
             ("ReduceMean", _) if is_board && reduces_the_board(node, rest) => {
                 self.builder.push(Operation::Mean, &[x], pooled)
             }
+            _ if !shape.is_map() && !shape.is_vector() => return None,
             ("Flatten", []) if node.int("axis", 1) == 1 => Tensor { flat: shape.is_map(), ..x },
             ("Reshape" | "Squeeze" | "Unsqueeze" | "Expand", _) if !shape.is_map() => x,
             ("Reshape", [Value::Dimensions(2)]) => Tensor { flat: true, ..x },
@@ -198,8 +207,8 @@ impl<'a> Importer<'a> {
             ("Concat", &[Value::Tensor(y)]) if node.int("axis", 0) == 1 => {
                 let other = self.builder.shape(y);
                 let joined = Shape::vector(shape.channels + other.channels);
-                let fits = !shape.is_map()
-                    && !other.is_map()
+                let fits = shape.is_vector()
+                    && other.is_vector()
                     && joined.channels <= 2 * MAX_CHANNELS as usize;
                 fits.then(|| self.builder.push(Operation::Concatenate, &[x, y], joined))?
             }
@@ -216,13 +225,22 @@ impl<'a> Importer<'a> {
         source: &onnx::Tensor,
         bias: Option<&Value>,
     ) -> Option<Tensor> {
-        self.cells += rows * shape.width();
         let source = source.to_floats()?;
         let mut weights = vec![0.0; rows * shape.width()];
         for (index, weight) in source.into_iter().enumerate() {
             let (row, output) = place(index);
             weights[row * shape.width() + output] = weight;
         }
+        self.push_linear((layer, input, shape), weights, bias)
+    }
+
+    fn push_linear(
+        &mut self,
+        (layer, input, shape): (Layer, Option<Tensor>, Shape),
+        weights: Vec<f32>,
+        bias: Option<&Value>,
+    ) -> Option<Tensor> {
+        self.cells += weights.len();
         let mut bias = if bias.is_some() { floats(bias, shape.channels)? } else { Vec::new() };
         bias.resize(shape.width(), 0.0);
         Some(self.builder.push(Operation::Linear { layer, weights, bias }, input.as_slice(), shape))
@@ -235,58 +253,68 @@ impl<'a> Importer<'a> {
         weights: &onnx::Tensor,
         bias: Option<&Value>,
     ) -> Option<Tensor> {
-        let &[outputs @ 1..=MAX_CHANNELS, inputs @ 1..=MAX_CHANNELS, size @ (1 | 3), other] =
+        let &[outputs @ 1..=MAX_CHANNELS, inputs @ 1..=MAX_CHANNELS, height, width] =
             &weights.dims[..]
         else {
             return None;
         };
         let all = |name, expected| node.ints(name).iter().all(|&value| value == expected);
-        let same = node.attribute("auto_pad").is_some_and(|mode| mode.text.starts_with("SAME"));
-        let padded = same || (all("pads", size / 2) && (size == 1 || node.ints("pads").len() == 4));
-        if size != other
-            || !padded
-            || !all("strides", 1)
-            || !all("dilations", 1)
-            || node.int("group", 1) != 1
+        let is_padded_right = match (height, width) {
+            (1, 1) => all("pads", 0),
+            (3, 3) => pads_itself(node) || node.ints("pads") == [1; 4],
+            (9, 1) => all("pads", 0) && !pads_itself(node),
+            _ => false,
+        };
+        if !is_padded_right || !all("strides", 1) || !all("dilations", 1) || node.int("group", 1) != 1
         {
             return None;
         }
-        let (outputs, inputs, taps) = (outputs as usize, inputs as usize, (size * size) as usize);
-        let (layer, tensor, shape, rows, first, input_step, tap_step) = match input {
-            Value::Input(input, planes) if planes == inputs => {
-                let centre = if taps == 1 { 4 } else { 0 };
-                let (first, input_step) = match input {
-                    Input::Board => (centre, 9),
-                    Input::Extra => (BOARD_PLANES * 9 + centre, 9),
-                    Input::Flags if taps == 1 => (SPATIAL_PLANES * 9, 1),
-                    Input::Flags => return None,
-                };
-                (Layer::Stem, None, Shape::map(outputs), STEM_ROWS, first, input_step, 1)
+        let (outputs, inputs, taps) = (outputs as usize, inputs as usize, (height * width) as usize);
+        let x = match input {
+            Value::Input(input, channels) if channels == inputs && height == width => {
+                return self.stem(input, [outputs, inputs, taps], weights, bias);
             }
-            Value::Tensor(x) if !x.flat && self.builder.shape(x) == Shape::map(inputs) => {
-                let width = Shape::map(inputs).width();
-                (
-                    Layer::Convolution { taps },
-                    Some(x),
-                    Shape::map(outputs),
-                    taps * width,
-                    0,
-                    1,
-                    width,
-                )
-            }
-            Value::Tensor(x) if taps == 1 && self.builder.shape(x) == Shape::vector(inputs) => {
-                (Layer::Dense, Some(x), Shape::vector(outputs), inputs, 0, 1, 0)
-            }
+            Value::Tensor(x) if !x.flat && self.builder.shape(x).channels == inputs => x,
             _ => return None,
         };
-        let place = |index| {
-            (
-                first + index / taps % inputs * input_step + index % taps * tap_step,
-                index / taps / inputs,
-            )
+        let source = self.builder.shape(x);
+        let layer = match (source.squares, height) {
+            (1, 1) => (Layer::Dense, Some(x), Shape::vector(outputs)),
+            (SQUARES, 9) => {
+                let stacked = Shape { squares: 9, channels: 9 * source.width() };
+                let row = self.builder.push(Operation::StackColumns, &[x], stacked);
+                (Layer::Convolution { taps: 1 }, Some(row), Shape { squares: 9, channels: outputs })
+            }
+            (SQUARES, _) => (Layer::Convolution { taps }, Some(x), Shape::map(outputs)),
+            _ => return None,
         };
-        self.linear((layer, tensor, shape), (rows, place), weights, bias)
+        let rows_a_tap = if source.is_vector() { inputs } else { source.width() };
+        let place = |index| (index % taps * rows_a_tap + index / taps % inputs, index / taps / inputs);
+        let result = self.linear(layer, (taps * rows_a_tap, place), weights, bias)?;
+        Some(if source.is_map() && taps == 1 { self.builder.distribute(result) } else { result })
+    }
+
+    /// A convolution of one of the graph's inputs, as one of the encoder's planes.
+    fn stem(
+        &mut self,
+        input: &Input,
+        [outputs, channels, taps]: [usize; 3],
+        source: &onnx::Tensor,
+        bias: Option<&Value>,
+    ) -> Option<Tensor> {
+        let (shape, source) = (Shape::map(outputs), source.to_floats()?);
+        let mut weights = vec![0.0; self.encoder.plane_count() * 9 * shape.width()];
+        let first_tap = if taps == 1 { 4 } else { 0 };
+        let planes = weights.chunks_mut(9 * shape.width());
+        for (rows, targets) in planes.zip(self.encoder.channels_in(input, channels)) {
+            for (channel, factor) in targets {
+                for (output, tap) in (0..outputs * taps).map(|index| (index / taps, index % taps)) {
+                    rows[(first_tap + tap) * shape.width() + output] +=
+                        factor * source[(output * channels + channel) * taps + tap];
+                }
+            }
+        }
+        self.push_linear((Layer::Stem, None, shape), weights, bias)
     }
 
     fn dense(
@@ -338,9 +366,20 @@ impl<'a> Importer<'a> {
             return Some(self.builder.offset(x, &values));
         }
         let by_channel =
-            values.len() == shape.channels && (!shape.is_map() || constant.dims.ends_with(&[1, 1]));
+            values.len() == shape.channels && (shape.is_vector() || constant.dims.ends_with(&[1, 1]));
         by_channel.then(|| self.builder.affine(x, &[], &values))
     }
+}
+
+fn pools_the_board(node: &Node) -> bool {
+    node.operator.starts_with("Global")
+        || node.ints("kernel_shape") == [9, 9]
+            && node.ints("pads").iter().all(|&pad| pad == 0)
+            && !pads_itself(node)
+}
+
+fn pads_itself(node: &Node) -> bool {
+    node.attribute("auto_pad").is_some_and(|mode| mode.text.starts_with("SAME"))
 }
 
 /// The axes are an attribute before opset 18, and an input from then on.

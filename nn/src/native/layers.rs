@@ -1,12 +1,8 @@
 //! The light layers, as plain loops that the compiler vectorises.
 
 use super::graph::{Activation, Operation, PolicyHead, Shape};
-use crate::kernels::{Aligned, BLOCK};
-use crate::planes::SPATIAL_PLANES;
-use crate::{Planes, SQUARES};
-
-/// The side of the board with a border.
-const BORDERED: usize = 11;
+use crate::SQUARES;
+use crate::kernels::{BLOCK, Kernels, Logistic};
 
 /// `target = f(target, source)`, a block at a time so that the loop has no remainder.
 #[inline(always)]
@@ -20,69 +16,15 @@ pub(super) fn combine(target: &mut [f32], source: &[f32], f: impl Fn(f32, f32) -
     }
 }
 
-/// The first layer. Its inputs are sparse bits, so it adds a patch of weights for each one.
-pub(super) struct Stem {
-    /// `[plane][tap][output]` with the taps reversed: the patch as it lands around the bit.
-    patches: Aligned,
-    /// How many rows of each plane's patch are not zero: 3, 1 for the centre alone, or 0.
-    extents: [u8; SPATIAL_PLANES],
-    flags: Aligned,
-}
-
-impl Stem {
-    pub(super) fn new(weights: &[f32], width: usize) -> Self {
-        let (spatial, flags) = weights.split_at(SPATIAL_PLANES * 9 * width);
-        let planes = || spatial.chunks(9 * width).map(|plane| plane.chunks(width));
-        let patches: Vec<f32> = planes().flat_map(Iterator::rev).flatten().copied().collect();
-        let mut extents = [0; SPATIAL_PLANES];
-        for (extent, taps) in extents.iter_mut().zip(planes()) {
-            let used = taps.enumerate().filter(|(_, row)| row.iter().any(|&weight| weight != 0.0));
-            *extent = used.map(|(tap, _)| if tap == 4 { 1 } else { 3 }).max().unwrap_or(0);
-        }
-        Self { patches: Aligned::copy_of(&patches), extents, flags: Aligned::copy_of(flags) }
+/// For slices of whole blocks.
+#[inline(always)]
+pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
+    const LANES: usize = 8;
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
+        sums.iter_mut().zip(a).zip(b).for_each(|((sum, a), b)| *sum += a * b);
     }
-
-    #[inline(always)]
-    pub(super) fn run(
-        &self,
-        planes: &Planes,
-        bias: &[f32],
-        output: &mut [f32],
-        work: &mut Aligned,
-    ) {
-        let (width, add) = (bias.len(), |a, b| a + b);
-        let (common, board) = work.scratch((1 + BORDERED * BORDERED) * width).split_at_mut(width);
-        common.copy_from_slice(bias);
-        for flag in planes.flags() {
-            combine(common, &self.flags[flag * width..], add);
-        }
-        board.fill(0.0);
-        for (plane, patch) in self.patches.chunks_exact(9 * width).enumerate() {
-            let corner = |square: usize| (square / 9 * BORDERED + square % 9) * width;
-            if self.extents[plane] == 3 {
-                for square in planes.squares(plane) {
-                    for row in 0..3 {
-                        let target =
-                            &mut board[corner(square) + row * BORDERED * width..][..3 * width];
-                        combine(target, &patch[row * 3 * width..][..3 * width], add);
-                    }
-                }
-            } else if self.extents[plane] == 1 {
-                for square in planes.squares(plane) {
-                    let target = &mut board[corner(square) + (BORDERED + 1) * width..][..width];
-                    combine(target, &patch[4 * width..][..width], add);
-                }
-            }
-        }
-        for (square, cells) in output.chunks_exact_mut(width).enumerate() {
-            let sums = &board[((square / 9 + 1) * BORDERED + square % 9 + 1) * width..][..width];
-            cells
-                .iter_mut()
-                .zip(sums)
-                .zip(&*common)
-                .for_each(|((cell, sum), common)| *cell = sum + common);
-        }
-    }
+    sums.iter().sum()
 }
 
 /// A fully connected layer. It skips zero inputs, which after a ReLU are most.
@@ -103,23 +45,21 @@ pub(super) fn dense(
             count += usize::from(value != 0.0);
         }
     }
-    for (block, target) in output.as_chunks_mut::<BLOCK>().0.iter_mut().enumerate() {
-        let mut sums = *target;
-        for &(row, value) in &used[..count] {
-            combine(&mut sums, &weights[row + block * BLOCK..][..BLOCK], |sum, weight| {
-                sum + value * weight
-            });
-        }
-        *target = sums;
+    for &(row, value) in &used[..count] {
+        combine(output, &weights[row..][..width], |sum, weight| sum + value * weight);
     }
 }
 
-/// Combines `source`, a whole map or one square's vector, into every square of `target`.
+/// Combines `source`, which is repeated if it has fewer squares, into `target`.
 #[inline(always)]
 fn broadcast(target: &mut [f32], source: &[f32], f: impl Fn(f32, f32) -> f32) {
     for part in target.chunks_exact_mut(source.len()) {
         combine(part, source, &f);
     }
+}
+
+pub(super) fn transposed(square: usize) -> usize {
+    square % 9 * 9 + square / 9
 }
 
 impl Operation {
@@ -150,7 +90,7 @@ impl Operation {
             }
             Operation::Maximum => {
                 for square in first[width..].chunks_exact(width) {
-                    combine(output, square, |a, b| if a > b { a } else { b });
+                    combine(output, square, f32::max);
                 }
             }
             Operation::Concatenate => {
@@ -158,6 +98,13 @@ impl Operation {
                 output[head..][..tail].copy_from_slice(&second[..tail]);
                 output[head + tail..].fill(0.0);
             }
+            Operation::StackColumns => {
+                let channels = shape(0).width();
+                for (square, cells) in first.chunks_exact(channels).enumerate() {
+                    output[transposed(square) * channels..][..channels].copy_from_slice(cells);
+                }
+            }
+            Operation::Round { .. } => unreachable!("the kernels round"),
             Operation::Copy => {}
         }
     }
@@ -166,50 +113,22 @@ impl Operation {
 impl PolicyHead {
     #[inline(always)]
     pub(super) fn logit(&self, map: &[f32], label: usize) -> f32 {
-        const LANES: usize = 8;
         let width = map.len() / SQUARES;
-        let cells = map[label % SQUARES * width..][..width].as_chunks::<LANES>().0;
-        let weights = self.weights[label / SQUARES * width..][..width].as_chunks::<LANES>().0;
-        let mut sums = [0.0; LANES];
-        for (cells, weights) in cells.iter().zip(weights) {
-            sums.iter_mut()
-                .zip(cells)
-                .zip(weights)
-                .for_each(|((sum, cell), weight)| *sum += cell * weight);
-        }
-        sums.iter().sum::<f32>() + self.bias[label]
+        let (channel, square) = (label / SQUARES, label % SQUARES);
+        dot(&map[square * width..][..width], &self.weights[channel * width..][..width])
+            + self.bias[label]
     }
-}
-
-/// The logistic function to about one part in a million, without a call that would stop
-/// vectorisation: `2^x` is split into an exponent and a polynomial.
-#[inline(always)]
-fn sigmoid(x: f32) -> f32 {
-    const ROUNDER: f32 = 12_582_912.0;
-    let power = (-x * std::f32::consts::LOG2_E).clamp(-100.0, 100.0);
-    let shifted = power + ROUNDER;
-    let rest = (power - (shifted - ROUNDER)) * std::f32::consts::LN_2;
-    let series = [120.0, 24.0, 6.0, 2.0, 1.0, 1.0]
-        .iter()
-        .fold(1.0 / 720.0, |sum, term| sum * rest + 1.0 / term);
-    1.0 / (1.0 + series * f32::from_bits(shifted.to_bits().wrapping_add(127) << 23))
 }
 
 impl Activation {
     #[inline(always)]
-    pub(super) fn apply(self, cells: &mut [f32]) {
+    pub(super) fn apply(self, kernels: Kernels, cells: &mut [f32]) {
         match self {
             Self::None => {}
-            Self::Relu => cells.iter_mut().for_each(|x| *x = if *x < 0.0 { 0.0 } else { *x }),
-            Self::Swish => cells.iter_mut().for_each(|x| *x *= sigmoid(*x)),
-            Self::Sigmoid => cells.iter_mut().for_each(|x| *x = sigmoid(*x)),
+            Self::Relu => cells.iter_mut().for_each(|x| *x = x.max(0.0)),
+            Self::Swish => kernels.activate(Logistic::Swish, cells),
+            Self::Sigmoid => kernels.activate(Logistic::Sigmoid, cells),
+            Self::Tanh => kernels.activate(Logistic::Tanh, cells),
         }
-    }
-}
-
-#[test]
-fn the_sigmoid_matches_the_library() {
-    for x in (-2000..2000).map(|step| step as f32 / 10.0) {
-        assert!((sigmoid(x) - 1.0 / (1.0 + (-x).exp())).abs() < 1e-6, "{x}");
     }
 }

@@ -1,9 +1,17 @@
 //! A [`Graph`] compiled for one set of kernels, with a buffer assigned to each step.
 
+use std::collections::HashMap;
+
 use super::graph::{Activation, Graph, Layer, Operation, PolicyHead, Shape, Step};
-use super::layers::{self, Stem};
-use crate::kernels::{Aligned, Filter, Finish, Kernels};
-use crate::{Evaluation, Planes, Precision, Query};
+use super::layers::{self, combine};
+use super::rounding::with_rounding;
+use super::stem::{Addends, Stem};
+use crate::kernels::{Aligned, ByteFilter, Filter, Finish, Kernels};
+use crate::model::Encoded;
+use crate::{Evaluation, Precision, SQUARES};
+
+/// The cells of a batch's widest map. More would push the maps out of the second-level cache.
+const BATCH_CELLS: usize = 8 * 64 * SQUARES;
 
 /// Where a step's result is kept.
 #[derive(Clone, Copy)]
@@ -14,7 +22,12 @@ struct Place {
 
 enum Code {
     Convolve { filter: Filter, bias: Aligned },
-    Stem { stem: Box<Stem>, bias: Aligned },
+    /// With `for_moves`, only the squares that the query's moves go to are worked out.
+    ConvolveBytes { filter: ByteFilter, bias: Aligned, for_moves: bool },
+    /// A 1×1 convolution with one output, which padding would make 32 times the work.
+    Project { weights: Aligned, bias: f32 },
+    Round { floor: f32 },
+    Stem { stem: Stem, bias: Aligned },
     Dense { weights: Aligned, bias: Aligned },
     Light(Operation),
 }
@@ -32,37 +45,71 @@ pub(super) struct Program {
     policy: (PolicyHead, Place),
     value: Place,
     mate: Option<Place>,
-    buffers: usize,
+    trunk: Option<Place>,
 }
 
 /// One thread's working memory.
 #[derive(Default)]
 pub(super) struct Scratch {
     buffers: Vec<Aligned>,
-    work: Aligned,
-    nonzero: Vec<(usize, f32)>,
+    work: Work,
 }
 
-fn compile(step: Step, kernels: Kernels, precision: Precision) -> Code {
+/// What an instruction may use while it runs.
+#[derive(Default)]
+struct Work {
+    cells: Aligned,
+    bias: Aligned,
+    squares: Vec<u8>,
+    nonzero: Vec<(usize, f32)>,
+    addends: Addends,
+}
+
+/// What a [`Operation::Round`] step does, and each channel's mean before it.
+struct Rounding {
+    floor: f32,
+    means: Vec<f32>,
+}
+
+/// `rounding` is that of the step's first input, if that is rounded.
+fn compile(step: Step, rounding: Option<&Rounding>, (kernels, precision): (Kernels, Precision), spatial_planes: usize, for_moves: bool) -> Code {
     let width = step.shape.width();
-    match step.operation {
-        Operation::Linear { layer: Layer::Convolution { taps }, weights, bias } => Code::Convolve {
-            filter: kernels.filter(&weights, taps, width, precision),
-            bias: Aligned::copy_of(&bias),
-        },
-        Operation::Linear { layer: Layer::Stem, weights, bias } => {
-            Code::Stem { stem: Box::new(Stem::new(&weights, width)), bias: Aligned::copy_of(&bias) }
+    let (layer, weights, bias) = match step.operation {
+        Operation::Linear { layer, weights, bias } if layer != Layer::Scale => {
+            (layer, weights, Aligned::copy_of(&bias))
         }
-        Operation::Linear { layer: Layer::Dense, weights, bias } => {
-            Code::Dense { weights: Aligned::copy_of(&weights), bias: Aligned::copy_of(&bias) }
+        Operation::Round { floor } => return Code::Round { floor },
+        light => return Code::Light(light),
+    };
+    match (layer, rounding) {
+        (Layer::Convolution { .. }, Some(Rounding { floor, means })) => {
+            Code::ConvolveBytes { filter: ByteFilter::new(&weights, width, *floor, means), bias, for_moves }
         }
-        light => Code::Light(light),
+        (Layer::Convolution { taps: 1 }, _) if step.shape.channels == 1 && step.inputs.len() == 1 => {
+            let column: Vec<f32> = weights.into_iter().step_by(width).collect();
+            Code::Project { weights: Aligned::copy_of(&column), bias: bias[0] }
+        }
+        (Layer::Convolution { taps }, _) => {
+            Code::Convolve { filter: kernels.filter(&weights, taps, width, precision), bias }
+        }
+        (Layer::Stem, _) => Code::Stem { stem: Stem::new(&weights, spatial_planes, width), bias },
+        _ => Code::Dense { weights: Aligned::copy_of(&weights), bias },
     }
 }
 
 impl Program {
-    pub(super) fn new(graph: Graph, kernels: Kernels, precision: Precision) -> Self {
+    /// Each step is run on `samples` as soon as it is compiled, which shows the later ones in bytes
+    /// their usual inputs.
+    pub(super) fn new(graph: Graph, kernels: Kernels, precision: Precision, samples: &[Encoded]) -> Self {
+        let graph = if precision == Precision::Int8 { with_rounding(graph) } else { graph };
         let last = graph.last_readers();
+        let policy_input = graph.policy.input;
+        let only_for_policy = graph.steps.iter().all(|step| !step.inputs.contains(&policy_input))
+            && graph.trunk != Some(policy_input);
+        let last_rounding =
+            graph.steps.iter().rposition(|step| matches!(step.operation, Operation::Round { .. }));
+        let (mut scratch, mut roundings) = (Scratch::default(), HashMap::new());
+
         // A buffer is used again once its last reader has run, which keeps the batch in the cache.
         let mut busy_until: Vec<usize> = Vec::new();
         let (mut places, mut instructions) = (Vec::<Place>::new(), Vec::new());
@@ -74,78 +121,61 @@ impl Program {
             let Some(until) = last[index] else { continue };
             busy_until.resize(busy_until.len().max(buffer + 1), 0);
             busy_until[buffer] = until;
-            let inputs = step.inputs.iter().map(|&input| places[input]).collect();
-            let activation = step.activation;
-            instructions.push(Instruction {
-                code: compile(step, kernels, precision),
-                inputs,
-                output,
-                activation,
-            });
+            let inputs: Vec<Place> = step.inputs.iter().map(|&input| places[input]).collect();
+            if let Operation::Round { floor } = step.operation {
+                let means = inputs[0].means(&scratch.buffers, samples.len());
+                roundings.insert(index, Rounding { floor, means });
+            }
+            let (activation, rounding) = (step.activation, step.inputs.first().and_then(|it| roundings.get(it)));
+            let for_moves = index == policy_input && only_for_policy;
+            let code = compile(step, rounding, (kernels, precision), graph.spatial_planes, for_moves);
+            let instruction = Instruction { code, inputs, output, activation };
+            if Some(index) < last_rounding {
+                instruction.run_batch(kernels, samples, &mut scratch);
+            }
+            instructions.push(instruction);
         }
-        let trunk = places[graph.policy.input];
-        let (value, mate) = (places[graph.value], graph.mate.map(|mate| places[mate]));
         Self {
             kernels,
             instructions,
-            policy: (graph.policy, trunk),
-            value,
-            mate,
-            buffers: busy_until.len(),
+            policy: (graph.policy, places[policy_input]),
+            value: places[graph.value],
+            mate: graph.mate.map(|mate| places[mate]),
+            trunk: graph.trunk.map(|trunk| places[trunk]),
         }
     }
 
-    /// Runs the queries a layer at a time, so that each layer's weights are fetched once.
-    pub(super) fn run(
-        &self,
-        queries: &[Query],
-        scratch: &mut Scratch,
-        answers: &mut Vec<Evaluation>,
-    ) {
-        let Scratch { buffers, work, nonzero } = scratch;
-        buffers.resize_with(self.buffers, Aligned::default);
-        for instruction in &self.instructions {
-            let Place { buffer, shape } = instruction.output;
-            let mut target = std::mem::take(&mut buffers[buffer]);
-            let outputs =
-                target.scratch(queries.len() * shape.cells()).chunks_exact_mut(shape.cells());
-            for (index, (query, output)) in queries.iter().zip(outputs).enumerate() {
-                let inputs = [0, 1].map(|n| {
-                    instruction.inputs.get(n).map_or(&[][..], |place| place.read(buffers, index))
-                });
-                self.kernels.vectorised(
-                    #[inline(always)]
-                    || {
-                        instruction.run(
-                            self.kernels,
-                            &query.planes,
-                            inputs,
-                            output,
-                            (work, nonzero),
-                        )
-                    },
-                );
-            }
-            buffers[buffer] = target;
-        }
-        let (head, trunk) = &self.policy;
-        for (index, query) in queries.iter().enumerate() {
-            let (map, mut logits) = (trunk.read(buffers, index), vec![0.0; query.labels.len()]);
+    /// The most positions that are worth running together.
+    pub(super) fn batch_size(&self) -> usize {
+        let widest = self.instructions.iter().map(|it| it.output.shape.cells()).max();
+        (BATCH_CELLS / widest.unwrap_or(1)).clamp(2, 8)
+    }
+
+    /// Runs the queries a layer at a time, so that each layer's weights are fetched once. The
+    /// answers are the graph's own outputs.
+    pub(super) fn run(&self, queries: &[Encoded], scratch: &mut Scratch) -> Vec<Evaluation> {
+        self.instructions.iter().for_each(|it| it.run_batch(self.kernels, queries, scratch));
+        let buffers = &scratch.buffers;
+        let (head, input) = &self.policy;
+        let answer = |(index, query): (usize, &Encoded)| {
+            let (map, mut logits) = (input.read(buffers, index), vec![0.0; query.labels.len()]);
             self.kernels.vectorised(
                 #[inline(always)]
                 || {
                     for (logit, &label) in logits.iter_mut().zip(&query.labels) {
-                        *logit = head.logit(map, label.into());
+                        *logit = head.logit(map, label);
                     }
                 },
             );
             let number = |place: Place| place.read(buffers, index)[0];
-            answers.push(Evaluation {
-                value: number(self.value),
-                mate: self.mate.map(number),
-                logits,
-            });
-        }
+            Evaluation { value: number(self.value), mate: self.mate.map(number), logits }
+        };
+        queries.iter().enumerate().map(answer).collect()
+    }
+
+    /// After a run: the first query's last map of the trunk, if the model says which that is.
+    pub(super) fn trunk<'a>(&self, scratch: &'a Scratch) -> Option<&'a [f32]> {
+        Some(self.trunk?.read(&scratch.buffers, 0))
     }
 }
 
@@ -153,42 +183,106 @@ impl Place {
     fn read(self, buffers: &[Aligned], position: usize) -> &[f32] {
         &buffers[self.buffer][position * self.shape.cells()..][..self.shape.cells()]
     }
+
+    /// Each channel's mean over the squares of so many positions.
+    fn means(self, buffers: &[Aligned], positions: usize) -> Vec<f32> {
+        let (mut means, count) = (vec![0.0; self.shape.width()], positions * self.shape.squares);
+        for cells in buffers[self.buffer].chunks(means.len()).take(count) {
+            combine(&mut means, cells, |mean, cell| mean + cell / count as f32);
+        }
+        means
+    }
+}
+
+/// The squares that `labels` lead to, with the last repeated to make a multiple of three.
+fn destinations(labels: &[usize], squares: &mut Vec<u8>) {
+    let wanted = labels.iter().fold(0_u128, |wanted, label| wanted | 1 << (label % SQUARES));
+    squares.extend((0..SQUARES as u8).filter(|square| wanted >> square & 1 == 1));
+    squares.resize(squares.len().next_multiple_of(3), squares.last().copied().unwrap_or(0));
 }
 
 impl Instruction {
+    fn run_batch(&self, kernels: Kernels, queries: &[Encoded], Scratch { buffers, work }: &mut Scratch) {
+        let Place { buffer, shape } = self.output;
+        buffers.resize_with(buffers.len().max(buffer + 1), Aligned::default);
+        let mut target = std::mem::take(&mut buffers[buffer]);
+        let outputs = target.scratch(queries.len() * shape.cells()).chunks_exact_mut(shape.cells());
+        for (index, (query, output)) in queries.iter().zip(outputs).enumerate() {
+            let inputs = [0, 1, 2]
+                .map(|n| self.inputs.get(n).map_or(&[][..], |place| place.read(buffers, index)));
+            kernels.vectorised(
+                #[inline(always)]
+                || self.run(kernels, query, inputs, output, work),
+            );
+        }
+        buffers[buffer] = target;
+    }
+
+    /// How a convolution ends: with `bias`, any map or vector among `addends`, and a ReLU.
+    #[inline(always)]
+    fn finish<'a>(&self, bias: &[f32], addends: [&'a [f32]; 2], sum: &'a mut Aligned) -> Finish<'a> {
+        let sum = sum.scratch(bias.len());
+        sum.copy_from_slice(bias);
+        let mut residual = None;
+        for addend in addends {
+            if addend.len() > bias.len() {
+                residual = Some(addend);
+            } else {
+                combine(sum, addend, |a, b| a + b);
+            }
+        }
+        let floor = if self.activation == Activation::Relu { 0.0 } else { f32::NEG_INFINITY };
+        Finish { bias: sum, residual, floor, streaming: false }
+    }
+
     #[inline(always)]
     fn run(
         &self,
         kernels: Kernels,
-        planes: &Planes,
-        [first, second]: [&[f32]; 2],
+        query: &Encoded,
+        [first, second, third]: [&[f32]; 3],
         output: &mut [f32],
-        (work, nonzero): (&mut Aligned, &mut Vec<(usize, f32)>),
+        work: &mut Work,
     ) {
         match &self.code {
             Code::Convolve { filter, bias } => {
-                let relu = self.activation == Activation::Relu;
-                let residual = Some(second).filter(|second| !second.is_empty());
-                let finish = Finish {
-                    bias,
-                    residual,
-                    floor: if relu { 0.0 } else { f32::NEG_INFINITY },
-                    streaming: false,
-                };
-                kernels.convolve(filter, first, finish, output, work);
-                if relu {
-                    return;
+                let finish = self.finish(bias, [second, third], &mut work.bias);
+                kernels.convolve(filter, first, finish, output, &mut work.cells);
+            }
+            Code::ConvolveBytes { filter, bias, for_moves } => {
+                work.squares.clear();
+                if *for_moves {
+                    destinations(&query.labels, &mut work.squares);
+                } else {
+                    work.squares.extend(0..self.output.shape.squares as u8);
+                }
+                let finish = self.finish(bias, [second, third], &mut work.bias);
+                kernels.convolve_bytes(filter, first, &work.squares, finish, output);
+            }
+            Code::Project { weights, bias } => {
+                output.fill(0.0);
+                let targets = output.iter_mut().step_by(self.output.shape.width());
+                for (target, cells) in targets.zip(first.chunks_exact(weights.len())) {
+                    *target = layers::dot(cells, weights) + bias;
                 }
             }
-            Code::Stem { stem, bias } => stem.run(planes, bias, output, work),
+            Code::Round { floor } => {
+                kernels.round(first, self.inputs[0].shape.width(), *floor, output)
+            }
+            Code::Stem { stem, bias } => {
+                stem.run(&query.planes, bias, output, (&mut work.cells, &mut work.addends))
+            }
             Code::Dense { weights, bias } => {
                 output.copy_from_slice(bias);
-                layers::dense(weights, self.inputs[0].shape, first, output, nonzero);
+                layers::dense(weights, self.inputs[0].shape, first, output, &mut work.nonzero);
             }
             Code::Light(operation) => {
                 operation.run_light([first, second], |n| self.inputs[n].shape, output)
             }
         }
-        self.activation.apply(output);
+        let is_convolution = matches!(self.code, Code::Convolve { .. } | Code::ConvolveBytes { .. });
+        if !(is_convolution && self.activation == Activation::Relu) {
+            self.activation.apply(kernels, output);
+        }
     }
 }

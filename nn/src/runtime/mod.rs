@@ -1,5 +1,6 @@
 //! The ONNX Runtime backend, for any graph and for GPUs. The library is loaded on first use.
 
+mod inputs;
 mod library;
 
 use std::path::{Path, PathBuf};
@@ -10,8 +11,10 @@ use ort::session::{Session, SessionInputValue};
 use ort::value::TensorRef;
 use parking_lot::Mutex;
 
-use crate::model::{MATE, POLICY, VALUE};
-use crate::{Backend, Error, Evaluation, LABELS, Model, Query, SQUARES};
+use crate::kinds::{LABELS, MATE};
+use crate::model::Encoded;
+use crate::{Backend, Error, Evaluation, Model, Query};
+pub(crate) use inputs::InputWriter;
 
 /// Where ONNX Runtime runs a model.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -62,6 +65,7 @@ pub struct RuntimeSettings {
 pub struct OnnxRuntime {
     session: Mutex<Session>,
     model: Model,
+    inputs: InputWriter,
     provider: Provider,
     fixed_batch: Option<usize>,
 }
@@ -80,9 +84,7 @@ fn session(
     // On Windows, the library fails on a path that the system's code page cannot spell. So it is
     // given one only if it has to find other files.
     match &model.path {
-        Some(path) if model.graph.initializers.iter().any(|tensor| tensor.is_external) => {
-            builder.commit_from_file(path)
-        }
+        Some(path) if !model.weight_files.is_empty() => builder.commit_from_file(path),
         _ => builder.commit_from_memory(&model.bytes),
     }
 }
@@ -101,8 +103,8 @@ impl OnnxRuntime {
         let session =
             session(environment, model, settings).map_err(|error| failed(error.to_string()))?;
         let fixed_batch = model.fixed_batch.or(settings.padded_batch);
-        let backend =
-            Self { session: Mutex::new(session), model: model.clone(), provider, fixed_batch };
+        let (session, inputs) = (Mutex::new(session), InputWriter::new(model));
+        let backend = Self { session, model: model.clone(), inputs, provider, fixed_batch };
         backend
             .evaluate(&[Query::new(&shogi::Position::start(), &[])])
             .map_err(|error| failed(error.to_string()))?;
@@ -114,28 +116,21 @@ impl OnnxRuntime {
         library::loaded()
     }
 
-    fn tensors(&self, queries: &[Query], rows: usize) -> Vec<Vec<f32>> {
-        let tensor = |&(input, planes): &(crate::Input, usize)| {
-            let mut tensor = vec![0.0; rows * planes * SQUARES];
-            tensor
-                .chunks_mut(planes * SQUARES)
-                .zip(queries)
-                .for_each(|(row, query)| query.planes.write(input, row));
-            tensor
-        };
-        self.model.inputs.iter().map(tensor).collect()
+    fn encode(&self, queries: &[Query]) -> Vec<Encoded> {
+        queries.iter().map(|query| self.model.encode(query)).collect()
     }
 
+    /// The graph's own outputs.
     fn run(
         &self,
-        queries: &[Query],
+        queries: &[Encoded],
         tensors: &[Vec<f32>],
         rows: usize,
     ) -> ort::Result<Vec<Evaluation>> {
         let mut inputs = Vec::<(&str, SessionInputValue)>::new();
         for (&(input, planes), tensor) in self.model.inputs.iter().zip(tensors) {
             inputs.push((
-                input.name(),
+                input.name,
                 TensorRef::from_array_view(([rows, planes, 9, 9], &tensor[..]))?.into(),
             ));
         }
@@ -147,18 +142,13 @@ impl OnnxRuntime {
                 "`{name}` has the shape {shape}, not [{rows}, {width}]"
             ))),
         };
-        let (policy, value) = (output(POLICY, LABELS)?, output(VALUE, 1)?);
+        let kind = self.model.kind;
+        let (policy, value) = (output(kind.policy, LABELS)?, output(kind.value.name, kind.value.width)?);
         let mate = self.model.has_mate_head().then(|| output(MATE, 1)).transpose()?;
-        // Half precision can leave a probability a rounding outside its range.
-        let probability = |p: f32| if (-1e-3..=1.001).contains(&p) { p.clamp(0.0, 1.0) } else { p };
-        let answer = |(row, query): (usize, &Query)| Evaluation {
-            value: probability(value[row]),
-            mate: mate.map(|mate| probability(mate[row])),
-            logits: query
-                .labels
-                .iter()
-                .map(|&label| policy[row * LABELS + usize::from(label)])
-                .collect(),
+        let answer = |(row, query): (usize, &Encoded)| Evaluation {
+            value: value[row * kind.value.width],
+            mate: mate.map(|mate| mate[row]),
+            logits: query.labels.iter().map(|label| policy[row * LABELS + label]).collect(),
         };
         Ok(queries.iter().enumerate().map(answer).collect())
     }
@@ -170,7 +160,7 @@ impl OnnxRuntime {
     #[doc(hidden)]
     pub fn bare_time(&self, queries: &[Query]) -> Result<std::time::Duration, Error> {
         let rows = self.fixed_batch.unwrap_or(queries.len());
-        let (tensors, started) = (self.tensors(queries, rows), std::time::Instant::now());
+        let (tensors, started) = (self.inputs.tensors(&self.encode(queries), rows), std::time::Instant::now());
         self.run(&[], &tensors, rows)
             .map(|_| started.elapsed())
             .map_err(|error| Error::Runtime(error.to_string()))
@@ -182,10 +172,11 @@ impl Backend for OnnxRuntime {
         let mut answers = Vec::with_capacity(queries.len());
         for chunk in queries.chunks(self.fixed_batch.unwrap_or(usize::MAX)) {
             let rows = self.fixed_batch.unwrap_or(chunk.len());
-            let run = self.run(chunk, &self.tensors(chunk, rows), rows);
+            let encoded = self.encode(chunk);
+            let run = self.run(&encoded, &self.inputs.tensors(&encoded, rows), rows);
             answers.extend(run.map_err(|error| Error::Runtime(error.to_string()))?);
         }
-        answers.into_iter().map(Evaluation::checked).collect()
+        queries.iter().zip(answers).map(|(query, raw)| self.model.interpret(query, raw)).collect()
     }
 
     fn name(&self) -> String {

@@ -5,11 +5,11 @@
 //! call and overlaps no array that the call writes.
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
+mod models;
 mod record;
 
 use mate::{FEATURES, Problem};
-use nn::training::{self, INPUT_CELLS};
-use nn::{LABELS, Planes};
+use nn::training::{self, INPUT_CELLS, LABELS};
 use record::{Record, policy_index};
 use shogi::{Position, hcpe3};
 
@@ -80,7 +80,7 @@ pub unsafe extern "C" fn encode(
     let rest = extra.get_mut().chunks_mut(INPUT_CELLS[2]).zip(mask.get_mut().chunks_mut(LABELS));
     for (record, ((board, flags), (extra, mask))) in records.get().iter().zip(inputs.zip(rest)) {
         let position = position(record);
-        training::write_planes(&Planes::new(&position), board, flags, extra);
+        training::write_planes(&position, board, flags, extra);
         mask.fill(-1e4);
         position.legal_moves().iter().for_each(|&mv| mask[policy_index(mv, position.turn())] = 0.0);
     }

@@ -1,7 +1,7 @@
 //! A labelled position, in the fixed layout that `train/bridge.py` mirrors.
 
 use mate::{Budget, Mate, Problem, Solver, Verdict};
-use nn::LABELS;
+use nn::training::{LABELS, move_label};
 use shogi::hcpe3::{self, Game, Packed, Turn};
 use shogi::{Color, Move, Position};
 
@@ -29,7 +29,7 @@ const _: () = assert!(size_of::<Record>() == 120);
 
 /// A move's index in a policy laid out as `[square][channel]`.
 pub fn policy_index(mv: Move, turn: Color) -> usize {
-    let label = usize::from(nn::move_label(mv, turn));
+    let label = move_label(mv, turn);
     label % 81 * POLICY_CHANNELS + label / 81
 }
 

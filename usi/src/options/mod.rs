@@ -5,10 +5,10 @@ mod table;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use engine::{Exploration, MateGate, Settings};
+use engine::{MateGate, Settings};
+use nn::{Exploration, SearchConstants};
 use shogi::EnteringKingRule;
 use shogi::text::excerpt;
-pub(crate) use table::DLSHOGI_DEFAULTS;
 use table::{Kind, Spec, TABLE};
 
 const EMPTY: &str = "<empty>";
@@ -100,8 +100,12 @@ impl Options {
 
     /// Applies `Name=value` words, as in a model's `.ini` file, to the options that `chosen`
     /// leaves at their defaults: hosts send every default back, so those were not chosen.
-    /// Names that are not our numeric options are skipped.
+    /// Names that are not our numeric options are skipped, and so are comments, from `#`, `;` or
+    /// `//` to the end of the line.
     pub(crate) fn suggest(&mut self, words: &str, chosen: &Self) -> Result<(), OptionError> {
+        let comment = |line: &str| ["#", ";", "//"].iter().filter_map(|mark| line.find(mark)).min();
+        let lines = words.split(['\r', '\n']).map(|line| &line[..comment(line).unwrap_or(line.len())]);
+        let words = lines.collect::<Vec<_>>().join("\n");
         let words = words.split('=').map(str::trim).collect::<Vec<_>>().join("=");
         for (name, value) in words.split_whitespace().filter_map(|word| word.split_once('=')) {
             let is_open = |&index: &usize| {
@@ -113,6 +117,21 @@ impl Options {
             }
         }
         Ok(())
+    }
+
+    /// The words for [`Options::suggest`] that ask for a model's constants.
+    pub(crate) fn words_for(search: &SearchConstants) -> String {
+        let level = |suffix, it: Exploration| {
+            let (init, base, reduction) = (it.init * 100.0, it.base, it.first_play_reduction * 100.0);
+            format!("C_init{suffix}={init:.0} C_base{suffix}={base:.0} C_fpu_reduction{suffix}={reduction:.0}")
+        };
+        let (inner, root) = (level("", search.inner), level("_root", search.root));
+        format!("{inner} {root} Softmax_Temperature={:.0}", search.temperature * 100.0)
+    }
+
+    /// What relative paths start from.
+    pub(crate) fn base(&self) -> &Path {
+        &self.base
     }
 
     pub(crate) fn text(&self, name: &str) -> &str {
@@ -165,8 +184,11 @@ impl Options {
             "TryRule" => EnteringKingRule::Try,
             _ => EnteringKingRule::None,
         };
-        (settings.inner, settings.root) = (exploration(""), exploration("_root"));
-        settings.temperature = hundredths("Softmax_Temperature");
+        settings.search = SearchConstants {
+            root: exploration("_root"),
+            inner: exploration(""),
+            temperature: hundredths("Softmax_Temperature"),
+        };
         settings
     }
 
@@ -227,6 +249,23 @@ mod tests {
         assert_eq!(options, Options::default());
         assert!(options.set("usi_hash", "1").unwrap_err().0.contains("using 16"));
         assert_eq!(options.number("USI_Hash"), 16);
+    }
+
+    #[test]
+    fn comments_among_suggestions_are_skipped() {
+        let mut options = Options::default();
+        let words = "# C_base=1\rC_init=120 # C_init=300\n; C_init=7\nC_init_root=9// C_base=2";
+        options.suggest(words, &Options::default()).unwrap();
+        assert_eq!(["C_init", "C_init_root", "C_base"].map(|it| options.number(it)), [120, 9, 28288]);
+    }
+
+    #[test]
+    fn a_models_constants_become_settings() {
+        let level = |init| Exploration { init, base: 999.0, first_play_reduction: 0.07 };
+        let search = SearchConstants { root: level(0.29), inner: level(1.13), temperature: 1.57 };
+        let mut options = Options::default();
+        options.suggest(&Options::words_for(&search), &Options::default()).unwrap();
+        assert_eq!(options.settings().search, search);
     }
 
     #[test]

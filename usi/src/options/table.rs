@@ -32,12 +32,12 @@ pub(super) const TABLE: &[Spec] = &[
     option("USI_Ponder", Check, "false", "Tells the host that the engine can think on the opponent's time."),
     option("Threads", Spin(1, 256), "1", "Search threads. Set it to the number of cores, less `MateThreads`. Each GPU gets at least two."),
     option("MultiPV", Spin(1, 600), "1", "Lines shown. Each gets at least a quarter of the best one's playouts."),
-    option("Model", File, "", "An ONNX network with dlshogi's interface. Empty is the embedded one."),
+    option("Model", File, "", "The network: `embedded`, an installed name, or the path of an ONNX file. Empty is the best one installed, else the embedded one."),
     option("Backend", Combo(BACKENDS), "auto", "What runs the network. `auto` takes a working GPU for a large model, else `native`, else `ort-cpu`, and says which."),
     option("Devices", Text, "0", "The GPUs to use, as numbers with commas."),
     option("OrtLibrary", File, "", "ONNX Runtime's library. Empty looks beside the program, then at `ORT_DYLIB_PATH`."),
     option("Kernels", Combo(KERNELS), "auto", "Forces the native backend's instruction set."),
-    option("Precision", Combo(&["int16", "float32"]), "int16", "The native backend's arithmetic. `neon` and `portable` always use `float32`."),
+    option("Precision", Combo(&["int8", "int16", "float32"]), "int8", "The native backend's narrowest arithmetic. `int8` is nearly twice as fast as `int16` on the strong model. `neon` and `portable` always use `float32`."),
     option("BatchSize", Spin(0, 4096), "0", "Positions evaluated together. 0 is 8 on a CPU and 256 on a GPU."),
     option("BookFile", File, "", "An opening book in YaneuraOu's text format. It is not used for analysis."),
     option("MateThreads", Spin(0, 64), "1", "Threads of the df-pn pool. 0 serves its queue between batches, which is repeatable."),
@@ -59,7 +59,3 @@ pub(super) const TABLE: &[Spec] = &[
     option("C_fpu_reduction_root", Spin(0, 100), "0", "`C_fpu_reduction` at the root."),
     option("Softmax_Temperature", Spin(10, 1000), "110", "The policy's temperature, in hundredths."),
 ];
-
-/// dlshogi's defaults, which suit its models better than ours do.
-pub(crate) const DLSHOGI_DEFAULTS: &str = "C_init=144 C_base=28288 C_fpu_reduction=27 \
-    C_init_root=116 C_base_root=25617 C_fpu_reduction_root=0 Softmax_Temperature=174";
