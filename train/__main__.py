@@ -11,7 +11,7 @@ from pathlib import Path
 
 import torch
 
-from . import bridge, ranks, refit, validate
+from . import bridge, calibrate, mate_head, ranks, refit, validate
 from .data import Dataset
 from .files import InputError, read_games
 from .fit import Plan, Trainer
@@ -78,11 +78,10 @@ def _fit(args: argparse.Namespace) -> None:
 def _validate(args: argparse.Namespace) -> None:
     if not args.games and not args.leaves:
         raise InputError("give --games, --leaves or both")
-    network, _ = restore(args.model)
     if args.games:
-        print(validate.on_games(network, args.games))
+        print(validate.on_games(restore(args.model)[0], args.games))
     if args.leaves:
-        print(validate.on_leaves(network, args.leaves, args.threshold))
+        print(validate.on_leaves(args.model, args.leaves, args.threshold))
 
 
 def _refit(args: argparse.Namespace) -> None:
@@ -94,7 +93,7 @@ def _refit(args: argparse.Namespace) -> None:
         play = ["selfplay", "--games=200", "--nodes=100", f"--option=Model={args.model}"]
         outputs = [f"--out={leaves.with_suffix('.hcpe3')}", f"--leaves={leaves}"]
         subprocess.run([program, *play, *outputs], check=True)
-    print(refit.refit(restore(args.model)[0], leaves, args.out))
+    print(refit.refit(args.model, leaves, args.out))
     if args.commented:
         files = [
             next(args.commented.glob(f"{name}.jsonl*"), None) for name in ("games", "mentions")
@@ -104,6 +103,14 @@ def _refit(args: argparse.Namespace) -> None:
         flags = [f"--out={args.out.with_name('mentions.json')}", f"--option=Model={args.model}"]
         program = str(bridge.cargo_build("-p", "kansosen"))
         subprocess.run([program, "fit-mentions", *map(str, files), *flags], check=True)
+
+
+def _calibrate(args: argparse.Namespace) -> None:
+    print(calibrate.calibrate(args.model, args.scores, args.out))
+
+
+def _mate_head(args: argparse.Namespace) -> None:
+    print(mate_head.train(args.model, list(read_games(args.leaves)), args.epochs, args.out))
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -127,7 +134,17 @@ def _parser() -> argparse.ArgumentParser:
             "--games", type=Path, nargs="+", default=[], help="games for the teacher to branch from"
         )
         add("--threads", type=int, default=os.cpu_count() or 1, help="cores to use (all)")
-    for command in (check, fit_gate):
+    scale = commands.add_parser("calibrate", help="fit a model's win rates to an engine's scores")
+    scale.set_defaults(action=_calibrate)
+    scale.add_argument("--scores", type=Path, required=True, help="JSON lines: game, position, cp")
+    scale.add_argument("--out", type=Path, default=WEIGHTS / "calibration.json")
+    head = commands.add_parser("mate-head", help="train a mate head on the trunk of miniosl's model")
+    head.set_defaults(action=_mate_head)
+    head.add_argument("model", type=Path)
+    head.add_argument("--leaves", type=Path, required=True, help="positions, one a line")
+    head.add_argument("--epochs", type=int, default=4, help="passes over the positions (4)")
+    head.add_argument("--out", type=Path, default=WEIGHTS / "miniosl" / "mate.onnx")
+    for command in (check, fit_gate, scale):
         command.add_argument("model", type=Path, nargs="?", default=WEIGHTS / "kansosen.onnx")
 
     add = fit.add_argument

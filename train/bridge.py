@@ -108,6 +108,8 @@ def read_positions(games: Sequence[str]) -> Records:
 def _measure(function: str, model: Path, games: Sequence[str]) -> NDArray[np.float32]:
     """A row for each position that the USI `position` arguments end in."""
     reply = _ask(function, "\n".join([str(model), *games]).encode())
+    if not games:
+        raise InputError("there is no position")
     return np.frombuffer(reply, np.float32).reshape(len(games), -1)
 
 

@@ -1,4 +1,4 @@
-"""Fits what the mate gate needs besides the network, and writes `weights/gate.json`."""
+"""Fits what the mate gate needs besides the network, and writes its `gate.json`."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,6 @@ from torch import Tensor, nn
 
 from . import bridge, validate
 from .files import InputError, replacing
-from .network import Network
 
 VERSION = 1
 UNITS = 24
@@ -38,16 +37,16 @@ def _fit_stand_in(features: Tensor, mates: Tensor) -> tuple[nn.Linear, nn.Linear
     return hidden, output
 
 
-def refit(network: Network, leaves: Path, target: Path) -> str:
+def refit(model: Path, leaves: Path, target: Path) -> str:
     """Returns a summary of how both predictors do on the leaves that they were fitted to."""
-    records, _ = validate.read_leaves(leaves)
-    records = records[~np.isin(records["mate_plies"], (1, 3))]
+    games, records = validate.read_leaves(leaves)
+    is_open = ~np.isin(records["mate_plies"], (1, 3))
+    records, head = records[is_open], validate.mate_chances(model, games)[is_open]
     mates = torch.from_numpy(records["mate_plies"] > 0)
     if mates.sum() < 20:
         raise InputError(f"{leaves}: fewer than 20 mates of five plies or more; give more leaves")
     features = bridge.mate_features(records)
     hidden, output = _fit_stand_in(features, mates.float())
-    head = validate.outputs(network, records)[2]
     threshold = float(head[mates].quantile(1 - RECALL))
 
     def rounded(values: Tensor) -> list[float]:

@@ -60,14 +60,22 @@ def on_games(network: Network, path: Path) -> str:
     )
 
 
-def read_leaves(path: Path) -> tuple[Records, NDArray[np.int64]]:
-    """The last position of each line with the solver's verdict, and the plies that led to it."""
+def read_leaves(path: Path) -> tuple[list[str], Records]:
+    """Each line, and its last position with the solver's verdict."""
     games = list(read_games(path))
     try:
         records = bridge.read_positions(games)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-    return records, np.array([len(split_game(game)[1]) for game in games])
+    return games, records
+
+
+def mate_chances(model: Path, games: list[str]) -> Tensor:
+    """What the mate head of any model says, on the native backend."""
+    chances = bridge.judge(model, games).mates
+    if chances.isnan().any():
+        raise InputError(f"{model}: it has no mate head")
+    return chances
 
 
 def _material_lead(records: Records) -> NDArray[np.float32]:
@@ -84,10 +92,11 @@ def _material_lead(records: Records) -> NDArray[np.float32]:
     return torch.cat(leads).numpy()
 
 
-def on_leaves(network: Network, path: Path, threshold: float) -> str:
+def on_leaves(model: Path, path: Path, threshold: float) -> str:
     """The mate head's precision and recall, leaving out mates in one."""
-    records, plies = read_leaves(path)
-    chances, lead = outputs(network, records)[2].numpy(), _material_lead(records)
+    games, records = read_leaves(path)
+    plies = np.array([len(split_game(game)[1]) for game in games])
+    chances, lead = mate_chances(model, games).numpy(), _material_lead(records)
     mates, predicted = records["mate_plies"] >= 3, chances >= threshold
     groups = {
         "All": plies >= 0,

@@ -146,7 +146,7 @@ def test_bad_files_are_named(games, tmp_path):
         "cut.hcpe3: game 12: it ends inside a game"
         in train("fit", "--work", tmp_path, "--data", cut).stderr
     )
-    assert "not a network" in train("validate", cut, "--leaves", cut).stderr
+    assert "not a network" in train("validate", cut, "--games", cut).stderr
 
 
 def test_games_read_in_every_form(tmp_path):

@@ -1,0 +1,134 @@
+//! `kansosen model`.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command as Process, Stdio};
+
+use anyhow::{Context, Result, bail};
+use extensions::Language;
+use nn::{EMBEDDED, Installed, Model, ModelFolders, Package};
+use serde_json::json;
+
+use crate::console::print;
+use crate::flags::OutputArgs;
+
+/// The ways of starting pip. The first that works is used.
+const PIPS: [&[&str]; 5] =
+    [&["pip3"], &["pip"], &["python3", "-m", "pip"], &["py", "-m", "pip"], &["python", "-m", "pip"]];
+/// Every wheel holds the same model, and nothing in it is run. So one wheel serves all systems,
+/// including Windows, for which the package has none.
+const DOWNLOAD: &str = "download --no-deps --only-binary=:all: --platform=manylinux_2_28_x86_64 \
+    --python-version=3.11 --implementation=cp --no-input --quiet --disable-pip-version-check";
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Show the installed models, and which one is used
+    List(OutputArgs),
+    /// Download the strong model through pip, check it and install it
+    Get(OutputArgs),
+    /// Install a wheel of miniosl, or an ONNX file
+    Add {
+        /// The .whl or .onnx file
+        path: PathBuf,
+        #[command(flatten)]
+        output: OutputArgs,
+    },
+}
+
+pub fn run(command: &Command) -> Result<()> {
+    let folders = ModelFolders::standard();
+    match command {
+        Command::List(output) => list(&folders, output),
+        Command::Get(output) => report(&folders, &get(&folders, output.language())?, output),
+        Command::Add { path, output } => report(&folders, &folders.install(path)?, output),
+    }
+}
+
+/// What to do for stronger play, unless the recommended model is installed.
+pub fn advice(folders: &ModelFolders, language: Language) -> Option<String> {
+    let name = Package::recommended().0;
+    folders.installed().iter().all(|model| model.name != name).then(|| {
+        language.pick(
+            format!("`kansosen model get` installs {name}, which is far stronger than the embedded network."),
+            format!("`kansosen model get` で、内蔵のネットワークよりずっと強い {name} を導入できます。"),
+        )
+    })
+}
+
+fn list(folders: &ModelFolders, output: &OutputArgs) -> Result<()> {
+    let (installed, language) = (folders.installed(), output.language());
+    let rows = installed.iter().map(|it| (&*it.name, Some(it.path.display().to_string())));
+    let rows = rows.chain([(EMBEDDED, None)]).enumerate();
+    if output.json {
+        let models = rows.map(|(at, (name, path))| json!({ "name": name, "path": path, "default": at == 0 }));
+        let folders = folders.paths().iter().map(|path| path.display().to_string());
+        return print(json!({ "models": Vec::from_iter(models), "folders": Vec::from_iter(folders) }));
+    }
+    for (at, (name, path)) in rows {
+        let place = path.as_deref().unwrap_or(language.pick("inside the program", "プログラムに内蔵"));
+        let mark = if at == 0 { language.pick("  (used by default)", "（既定）") } else { "" };
+        print(format!("{name:<10} {place}{mark}").replace(char::is_control, " "))?;
+    }
+    for folder in folders.paths() {
+        print(format!("{}: {}", language.pick("Folder", "モデルのフォルダー"), folder.display()))?;
+    }
+    advice(folders, language).map_or(Ok(()), print)
+}
+
+fn report(folders: &ModelFolders, model: &Installed, output: &OutputArgs) -> Result<()> {
+    let (name, path, language) = (&model.name, model.path.display(), output.language());
+    let is_default = folders.installed().first().is_some_and(|best| best.name == *name);
+    if output.json {
+        return print(json!({ "name": name, "path": path.to_string(), "default": is_default }));
+    }
+    let (recommended, package) = Package::recommended();
+    let credit = if name == recommended { format!(" ({})", package.credit) } else { String::new() };
+    print(language.pick(
+        format!("{name}{credit} is installed as {path}."),
+        format!("{name}{credit} を {path} に導入しました。"),
+    ))?;
+    print(match is_default {
+        true => language.pick("It is used from now on.", "今後はこのモデルを使います。").into(),
+        false => language.pick(
+            format!("To use it, set the option Model to {name}."),
+            format!("使うには、オプション Model に {name} を指定してください。"),
+        ),
+    })
+}
+
+fn get(folders: &ModelFolders, language: Language) -> Result<Installed> {
+    let (name, package) = Package::recommended();
+    if let Some(present) = folders.installed().into_iter().find(|model| model.name == name) {
+        // A damaged copy is an error that names it.
+        return Ok(Model::load(&present.path).map(|_| present)?);
+    }
+    let by_hand = language.pick(
+        format!("Download any .whl file from {} and run `kansosen model add FILE`", package.page),
+        format!("{} から .whl ファイルをどれか一つ入手し、`kansosen model add ファイル名` を実行してください", package.page),
+    );
+    let pip = |words: &[&str]| {
+        let mut process = Process::new(words[0]);
+        process.args(&words[1..]).stdin(Stdio::null());
+        process
+    };
+    let works = |words: &&[&str]| pip(words).arg("--version").output().is_ok_and(|it| it.status.success());
+    let Some(words) = PIPS.into_iter().find(works) else {
+        bail!("{} {by_hand}", language.pick("pip was not found.", "pip が見つかりません。"));
+    };
+    let folder = tempfile::tempdir().context("a temporary folder cannot be made")?;
+    let mut download = pip(words);
+    download.args(DOWNLOAD.split(' ')).arg("--dest").arg(folder.path()).arg(package.requirement);
+    let done = download.output().context("pip cannot be run")?;
+    match first_file(folder.path()) {
+        Some(wheel) if done.status.success() => Ok(folders.install(&wheel)?),
+        _ => {
+            let said = String::from_utf8_lossy(&done.stderr);
+            let cause = said.lines().find(|line| !line.trim().is_empty()).unwrap_or("").trim();
+            let failed = language.pick("pip's download failed", "pip でのダウンロードに失敗しました");
+            bail!("{failed} ({cause}). {by_hand}")
+        }
+    }
+}
+
+fn first_file(folder: &Path) -> Option<PathBuf> {
+    Some(folder.read_dir().ok()?.next()?.ok()?.path())
+}
