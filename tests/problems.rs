@@ -90,6 +90,30 @@ fn declining_a_promotion_that_would_give_no_check_is_a_motif() {
 }
 
 #[test]
+fn a_wrong_move_in_a_variation_is_named_by_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("three.kifu");
+    let moves = "1 ５二角成(96)\n2 同　銀(61)\n3 ６二銀打\n変化：2手\n2 同　銀(41)\n3 LAST\n\
+                 変化：1手\n1 ５二銀打\n2 同　銀(41)\n3 同　銀成(53)\n";
+    let record = THREE.replace("▲５二角成 △同銀右 ▲６二銀打\n", moves);
+    for (last, fault) in [
+        ("４二銀打", None),
+        ("４二飛打", Some("is illegal: there is no rook to drop")),
+        ("６二銀打", Some("does not mate")),
+        ("１九銀打", Some("is not a check")),
+    ] {
+        std::fs::write(&file, record.replace("LAST", last)).unwrap();
+        let text = kansosen(&["tsume", "check", file.to_str().unwrap(), "--lang=en"], "").unwrap();
+        let named: Vec<&str> = text.lines().filter(|line| line.contains("three.kifu:")).collect();
+        assert_eq!(named.len(), usize::from(fault.is_some()), "{text}");
+        assert!(
+            fault.is_none_or(|fault| named[0].contains(":21: ") && named[0].contains(fault)),
+            "{text}"
+        );
+    }
+}
+
+#[test]
 fn a_page_lists_refused_problems_and_names_no_folder_of_the_users() {
     let home = tempfile::tempdir().unwrap();
     let folder = home.path().join("private");

@@ -16,7 +16,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
 use mate::{Budget, Problem};
-use shogi::record::Record;
+use shogi::record::{Record, Variation};
 use shogi::{Move, Position};
 
 use crate::Error;
@@ -27,7 +27,6 @@ pub use composers::favourite_motifs;
 use name::{Name, Readers};
 pub use omissions::omissions;
 pub use score::Score;
-pub use variations::Variation;
 
 /// A problem as its composer set it.
 #[derive(Debug, Clone)]
@@ -119,7 +118,8 @@ impl Composition {
         let title = ["作品名", "表題"].into_iter().find_map(|key| record.header(key));
         let composer = ["作者", "作者名"].into_iter().find_map(|key| record.header(key));
         let (position, solution) = problem_in(record);
-        Self::new(name, title, composer, &position, solution)
+        let variations = if solution.is_empty() { Vec::new() } else { record.variations() };
+        Ok(Self::new(name, title, composer, &position, solution)?.with_variations(variations))
     }
 
     fn new(
@@ -157,7 +157,7 @@ impl Composition {
     }
 
     /// With the branches of its solution.
-    pub fn with_variations(self, variations: Vec<Variation>) -> Self {
+    fn with_variations(self, variations: Vec<Variation>) -> Self {
         Self { variations, ..self }
     }
 

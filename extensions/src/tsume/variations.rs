@@ -3,22 +3,11 @@
 use mate::{Budget, Problem, Solver, Verdict};
 use serde_json::{Value, json};
 use shogi::notation::short_kanji;
-use shogi::record::{Foul, FoulKind};
+use shogi::record::{Foul, FoulKind, Variation};
 use shogi::{HAND_KINDS, Move, Position};
 
 use super::Composition;
 use crate::{Language, json};
-
-/// A branch of a record. In a list, each leaves the line that ends with the one before it, as in KIF.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Variation {
-    /// The moves that it shares with that line.
-    pub shared: usize,
-    /// Its own legal moves, each with its line in the file.
-    pub moves: Vec<(Move, usize)>,
-    /// The illegal move that follows them.
-    pub foul: Option<Foul>,
-}
 
 #[derive(Debug, Clone)]
 enum Cause {

@@ -93,7 +93,13 @@ impl Builder {
         let resolved = Intent { to, ..intent.clone() }.resolve(position, self.origins_given);
         self.origins_given |= intent.from.is_some();
         match resolved.map_err(|cause| format!("`{}`: {cause}", excerpt(text)))? {
-            Resolved::Legal(mv) => self.push(Action::Move(mv)).map(|()| self.position.play(mv)),
+            Resolved::Legal(mv) => {
+                self.push(Action::Move(mv))?;
+                self.position.play(mv);
+                let latest = self.latest();
+                self.record.nodes[latest].line = line;
+                Ok(())
+            }
             Resolved::Foul(kind, written) => {
                 self.push(Action::Foul(Box::new(Foul { kind, written, line })))
             }

@@ -21,6 +21,7 @@ mod kif;
 mod lines;
 mod outcome;
 mod players;
+mod variations;
 mod western;
 mod write;
 
@@ -31,6 +32,7 @@ pub use intent::FoulKind;
 pub(crate) use intent::{written, written_in_full};
 pub(crate) use japanese::narrow;
 pub use outcome::{Outcome, Reason};
+pub use variations::Variation;
 pub use write::kif_extension;
 
 /// Black and White in an even game, and in a handicap game.
@@ -73,6 +75,8 @@ struct Time {
 #[derive(Debug, Clone, PartialEq)]
 struct Node {
     action: Action,
+    /// Of a move, its line in the file; 0 if it was not read from one.
+    line: usize,
     time: Option<Time>,
     /// KIF's own lines: a comment starts with `*`, a bookmark with `&`.
     notes: Vec<String>,
@@ -119,7 +123,7 @@ impl Position {
 
 impl Node {
     fn new(action: Action) -> Self {
-        Self { action, time: None, notes: Vec::new(), children: Default::default() }
+        Self { action, line: 0, time: None, notes: Vec::new(), children: Default::default() }
     }
 }
 
