@@ -1,7 +1,8 @@
-"""Builds the program and packs it with ONNX Runtime, the manual and the licences."""
+"""Builds the program and packs it with the model, ONNX Runtime, the manual and the licences."""
 
 import argparse
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -13,7 +14,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
-FILES = ["README.md", "README.ja.md", "LICENSE-MIT", "LICENSE-APACHE", "weights/README.md"]
+FILES = [
+    "README.md",
+    "README.ja.md",
+    "CHANGELOG.md",
+    "LICENSE-MIT",
+    "LICENSE-APACHE",
+    "weights/README.md",
+]
 EXAMPLE = "tests/game.kif"
 # The version that the tests run. DirectML's wheels stopped earlier.
 RUNTIME, DIRECTML = "onnxruntime==1.32.0", "onnxruntime-directml==1.24.4"
@@ -83,6 +91,12 @@ def add_runtime(wanted: Runtime, folder: Path) -> None:
                 (folder / name).write_bytes(wheel.read(found[0]))
 
 
+def add_model(folder: Path) -> None:
+    """This machine's build of the program fetches and checks it, whatever the archive's target."""
+    environment = os.environ | {"KANSOSEN_MODELS": str(folder / "models")}
+    subprocess.run([build(None), "model", "get"], env=environment, check=True)
+
+
 def pack(target: str | None, out: Path) -> str:
     system = target or subprocess.check_output(["rustc", "--print=host-tuple"], text=True).strip()
     manifest = tomllib.loads((ROOT / "Cargo.toml").read_text("utf-8"))
@@ -96,6 +110,7 @@ def pack(target: str | None, out: Path) -> str:
             shutil.copy(ROOT / file, folder / file)
         (folder / "crates-LICENSES.txt").write_text(crate_notices(system), "utf-8")
         add_runtime(runtime(system), folder)
+        add_model(folder)
         kind = "zip" if "windows" in system else "gztar"
         return shutil.make_archive(str(out / name), kind, staging, name)
 

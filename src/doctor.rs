@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use extensions::Language;
-use nn::{InstructionSet, OnnxRuntime, Provider};
+use nn::{InstructionSet, ModelFolders, OnnxRuntime, Provider};
 use serde_json::{Map, json};
 use usi::Loader;
 
 use crate::console::print;
 use crate::flags::{OptionArgs, OutputArgs, cores};
+use crate::model;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -47,7 +48,8 @@ pub fn run(args: &Args) -> Result<()> {
     let (language, mut options) = (args.output.language(), args.options.over(&[])?);
     let kernels: Vec<&str> =
         InstructionSet::ALL.iter().filter(|set| set.is_available()).map(|set| set.name()).collect();
-    let in_use = Loader::new(&options)?.description().to_owned();
+    let loader = Loader::new(&options)?;
+    let (in_use, name) = (loader.description(), &loader.network().model().profile().name);
     let (mut providers, mut findings) = (Map::new(), Vec::new());
     for (provider, is_possible, wheel, needs) in PROVIDERS {
         options.set("Backend", provider.name())?;
@@ -66,9 +68,11 @@ pub fn run(args: &Args) -> Result<()> {
     if args.output.json {
         return print(json!({
             "version": version, "cores": cores(), "kernels": kernels, "in_use": in_use,
-            "onnx_runtime": library, "providers": providers,
+            "model": name,             "onnx_runtime": library, "providers": providers,
         }));
     }
+    let in_use = model::advice(&ModelFolders::standard(), language)
+        .map_or_else(|| in_use.to_owned(), |advice| format!("{in_use}\n  {advice}"));
     let lines = [
         format!("Kansosen {version}, {}-{}", std::env::consts::ARCH, std::env::consts::OS),
         format!("{}: {}", language.pick("Cores", "コア数"), cores()),
@@ -77,8 +81,8 @@ pub fn run(args: &Args) -> Result<()> {
         format!("ONNX Runtime: {}", library.as_deref().unwrap_or(language.pick("none", "なし"))),
         language
             .pick(
-                "The embedded network needs none of these:",
-                "内蔵のネットワークには、以下はどれも必要ありません。",
+                "Neither the embedded network nor miniosl needs any of these:",
+                "内蔵のネットワークと miniosl には、以下はどれも必要ありません。",
             )
             .into(),
     ];

@@ -84,12 +84,12 @@ pub fn run(args: &Args) -> Result<()> {
     let mut request = Request::default();
     (request.network, request.threat, request.tree, request.sentences) = (true, true, true, true);
     (request.saliency, request.question) = (Some(recipe), question.transpose().context("--move")?);
-    request.nodes = args.judge.nodes.unwrap_or(DEFAULT_NODES);
     request.patience = args.judge.nodes.is_none().then_some(DEFAULT_TIME);
     let options = args.options.over(&[("Threads", cores())])?;
     let loader = Loader::new(&options)?;
     let mut desk = loader.desk(&options, options.settings().threads, 1);
     args.judge.seat(&mut desk)?;
+    request.nodes = args.judge.nodes.unwrap_or_else(|| desk.affordable(DEFAULT_NODES));
     if let Some(rule) = record.as_ref().and_then(Record::declaration_rule) {
         desk.set_entering_king_rule(rule);
     }

@@ -13,7 +13,7 @@ use usi::{Loader, Options, OutsideEngine};
 pub struct OptionArgs {
     /// Set a USI option; may be given several times
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = assignment)]
-    options: Vec<(String, String)>,
+    pub options: Vec<(String, String)>,
 }
 
 impl OptionArgs {
@@ -46,7 +46,7 @@ pub struct JudgeArgs {
     pub engine: Option<PathBuf>,
     /// Set an option of that engine; may be given several times
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, requires = "engine")]
-    engine_option: Vec<(String, String)>,
+    pub engine_option: Vec<(String, String)>,
 }
 
 impl JudgeArgs {

@@ -10,6 +10,7 @@ mod files;
 mod flags;
 mod interrupt;
 mod mentions;
+mod model;
 mod named_page;
 mod namer;
 mod review;
@@ -43,6 +44,9 @@ enum Command {
     Bench(bench::Args),
     /// Say which kernels and GPU providers work here, and how to get the others
     Doctor(doctor::Args),
+    /// List and install models; `kansosen model get` installs the strong one
+    #[command(subcommand)]
+    Model(model::Command),
     /// Answer JSON queries, one a line, from standard input
     Analysis(analysis::Args),
     /// Say what is threatened in a position, which pieces matter, and why the best move is best
@@ -74,6 +78,7 @@ fn run(Cli { command, dropped }: Cli) -> Result<()> {
         Some(Command::Analysis(args)) => analysis::run(&args),
         Some(Command::Explain(args)) => explain::run(&args),
         Some(Command::FitMentions(args)) => mentions::run(&args),
+        Some(Command::Model(command)) => model::run(&command),
         Some(Command::Review(args)) => review::run(&args),
         Some(Command::Selfplay(args)) => selfplay::run(&args),
         Some(Command::Skill(command)) => skill::run(&command),

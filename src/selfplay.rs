@@ -145,6 +145,7 @@ fn usi_moves(moves: &[shogi::Move]) -> Vec<String> {
 fn openings(path: &Path) -> Result<Vec<String>> {
     let text = |record: Result<shogi::record::Record>| {
         let record = record?;
+        crate::failures::warn_of(&record, path);
         files::refuse_foul(&record, path)?;
         Ok(format!("sfen {} moves {}", record.start().sfen(), usi_moves(&record.moves()).join(" ")))
     };

@@ -142,8 +142,8 @@ fn split<'a>(args: &LearnArgs, by: Split, records: &'a [Record]) -> Result<Cohor
         Split::Rank => Cohorts::by_rank(records),
         Split::Player => Cohorts::by_player(records, args.player.as_deref())?,
         Split::Mistakes => {
-            let (mut desks, nodes) =
-                (args.judge.desks(&args.options)?, args.judge.nodes.unwrap_or(MISTAKE_NODES));
+            let mut desks = args.judge.desks(&args.options)?;
+            let nodes = args.judge.nodes.unwrap_or_else(|| desks[0].affordable(MISTAKE_NODES));
             Cohorts::by_mistakes(
                 records,
                 args.player.as_deref(),

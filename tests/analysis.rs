@@ -1,5 +1,6 @@
 //! `kansosen analysis`: ids, cancels, odd queries, and games that are over.
 
+mod isolated;
 mod program;
 
 use program::{documents, kansosen};
@@ -89,9 +90,20 @@ fn a_cancel_is_read_behind_thousands_of_queries() {
 #[cfg(target_os = "linux")]
 #[test]
 fn answers_that_cannot_be_written_are_an_error() {
-    let mut shell = std::process::Command::new("sh");
+    let mut shell = isolated::command("sh");
     shell.args(["-c", "echo {} | \"$0\" analysis > /dev/full", env!("CARGO_BIN_EXE_kansosen")]);
     let output = shell.output().unwrap();
     let error = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(1) && error.contains("standard output"), "{error}");
+}
+
+#[test]
+fn queries_in_utf16_are_read_as_powershell_writes_them() {
+    let text = "\u{feff}{\"id\":\"初手\",\"position\":\"startpos\",\"nodes\":0}\r\n";
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes))).unwrap();
+    let mut command = isolated::command(env!("CARGO_BIN_EXE_kansosen"));
+    let output = command.arg("analysis").stdin(file.reopen().unwrap()).output().unwrap();
+    let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert!(answer["id"] == "初手" && answer["network"].is_object(), "{answer}");
 }

@@ -1,5 +1,7 @@
 //! What `review` and `skill` do with files: nothing is lost, and nothing is skipped in silence.
 
+mod isolated;
+
 use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
@@ -42,7 +44,7 @@ impl Folder {
     }
 
     fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_kansosen"));
+        let mut command = isolated::command(env!("CARGO_BIN_EXE_kansosen"));
         command.args(arguments.split(' ')).arg("--lang=en").current_dir(self.0.path());
         command
     }

@@ -1,5 +1,6 @@
 //! The subcommands.
 
+mod isolated;
 mod program;
 
 use program::{documents, kansosen};
@@ -125,7 +126,7 @@ fn selfplay_that_fails_leaves_whole_games_or_nothing() {
     let left = |flags| {
         let play = "selfplay --nodes=2 --seed=1 --concurrency=1 --option=MaxMovesToDraw=20";
         let script = format!("ulimit -f 3; exec \"$0\" {play} --out=games {flags}");
-        let mut shell = std::process::Command::new("sh");
+        let mut shell = isolated::command("sh");
         shell.args(["-c", &script, env!("CARGO_BIN_EXE_kansosen")]).current_dir(&folder);
         assert_eq!(shell.output().unwrap().status.code(), Some(1));
         std::fs::read(folder.path().join("games"))

@@ -1,10 +1,11 @@
 //! Hosts that do anything at any time.
 
 mod host;
+mod isolated;
 
 use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::time::Duration;
 
 use fastrand::Rng;
@@ -112,7 +113,7 @@ fn a_closed_pipe_ends_the_process_quietly() {
         (&[], "go infinite\n", true),
         (&["analysis"], &query, true),
     ] {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_kansosen"));
+        let mut command = isolated::command(env!("CARGO_BIN_EXE_kansosen"));
         command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();

@@ -1,5 +1,6 @@
 //! `kansosen explain`, outside engines, and queries in flight.
 
+mod isolated;
 mod program;
 
 use program::{documents, kansosen};
@@ -165,8 +166,8 @@ fn an_engine_that_fails_is_named_with_the_cause() {
 #[test]
 fn a_short_query_overtakes_a_long_one_which_can_be_cancelled() {
     use std::io::{BufRead, BufReader, Write};
-    use std::process::{Command, Stdio};
-    let mut command = Command::new(env!("CARGO_BIN_EXE_kansosen"));
+    use std::process::Stdio;
+    let mut command = isolated::command(env!("CARGO_BIN_EXE_kansosen"));
     let mut child =
         command.arg("analysis").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut lines) =

@@ -1,6 +1,7 @@
 //! Outside judges that misbehave, as shell scripts.
 #![cfg(unix)]
 
+mod isolated;
 #[allow(dead_code, reason = "these tests read standard error too")]
 mod program;
 

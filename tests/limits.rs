@@ -1,7 +1,7 @@
 //! Oversized input is refused, in a process that may take only 1 GiB.
 #![cfg(target_os = "linux")]
 
-use std::process::Command;
+mod isolated;
 
 const MIB: usize = 1 << 20;
 const RECORD: &str = "skill estimate input";
@@ -16,7 +16,7 @@ fn assert_refused(arguments: &str, content: &[u8], length: usize, cause: &str) {
     let file = std::fs::File::options().write(true).open(path).unwrap();
     file.set_len(length.max(content.len()) as u64).unwrap();
     let script = format!("ulimit -d {MIB} && exec \"$0\" {arguments}");
-    let mut command = Command::new("sh");
+    let mut command = isolated::command("sh");
     command.args(["-c", &script, env!("CARGO_BIN_EXE_kansosen")]).current_dir(folder.path());
     let output = command.output().unwrap();
     let error = String::from_utf8_lossy(&output.stderr);

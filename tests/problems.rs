@@ -1,5 +1,6 @@
 //! `kansosen tsume check` and `score`, and `kansosen skill`.
 
+mod isolated;
 mod program;
 
 use program::{documents, kansosen, run};
@@ -170,7 +171,7 @@ fn an_interrupted_batch_writes_what_it_has_finished() {
     ];
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("all.sfen"), problems.join("\n")).unwrap();
-    let mut child = Command::new(env!("CARGO_BIN_EXE_kansosen"))
+    let mut child = isolated::command(env!("CARGO_BIN_EXE_kansosen"))
         .args(
             "tsume score all.sfen --json --html page.html --seconds 600 --option USI_Hash=32"
                 .split(' '),

@@ -1,5 +1,6 @@
 //! `kansosen review`. The page itself is tested in a browser, by tests/oracles.
 
+mod isolated;
 mod program;
 
 use std::path::Path;
@@ -111,7 +112,7 @@ fn reviewed(record: &str, nodes: u32) -> (Value, Value) {
 fn giving_a_bishop_away_at_six_pieces_is_a_blunder() {
     let (game, page) = reviewed("手合割：六枚落ち\n△７二金 ▲７六歩 △３二金 ▲３三角成 △同金", 100);
     assert_eq!(game["moves"][3]["label"], "blunder", "{game}");
-    assert!(game["moves"][1]["label"].is_null(), "{game}");
+    assert!((0..3).all(|index| game["moves"][index]["label"].is_null()), "{game}");
     assert_eq!(page["sides"], json!(["下手", "上手"]));
     assert!(!page.to_string().contains("先手") && !page.to_string().contains("後手"));
 }

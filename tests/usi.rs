@@ -1,6 +1,7 @@
 //! The program as a USI host sees it.
 
 mod host;
+mod isolated;
 
 use host::Host;
 
@@ -245,7 +246,7 @@ fn japanese_commentary_and_paths_come_in_the_encoding_asked_for() {
         ("ja-sjis", b"\x8e\xe8\x8b\x6c", b"\x95\x5c\\u00e9.db"),
         ("en", b"mate", b"\\u8868\\u00e9.db"),
     ] {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_kansosen"));
+        let mut command = isolated::command(env!("CARGO_BIN_EXE_kansosen"));
         let mut child = command
             .stdin(std::process::Stdio::piped())
             .stdout(std::process::Stdio::piped())

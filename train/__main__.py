@@ -138,7 +138,9 @@ def _parser() -> argparse.ArgumentParser:
     scale.set_defaults(action=_calibrate)
     scale.add_argument("--scores", type=Path, required=True, help="JSON lines: game, position, cp")
     scale.add_argument("--out", type=Path, default=WEIGHTS / "calibration.json")
-    head = commands.add_parser("mate-head", help="train a mate head on the trunk of miniosl's model")
+    head = commands.add_parser(
+        "mate-head", help="train a mate head on the trunk of miniosl's model"
+    )
     head.set_defaults(action=_mate_head)
     head.add_argument("model", type=Path)
     head.add_argument("--leaves", type=Path, required=True, help="positions, one a line")

@@ -12,7 +12,7 @@ from . import bridge
 from .files import InputError, read_bytes, replacing
 
 VERSION = 1
-# ShogiHome reads a score as the win rate sigmoid(cp / 600), and its names for mistakes rest on that.
+# ShogiHome reads a score as the win rate sigmoid(cp / 600); its names for mistakes rest on that.
 CENTIPAWN_SCALE = 600
 RIDGE = 1.0
 GROUPS = {
@@ -84,7 +84,10 @@ def calibrate(model: Path, scores: Path, target: Path) -> str:
 
     columns = [scored.rates, values, (sharpness * logits + formations @ weights).sigmoid()]
     groups = {title: formations[:, names.index(name)] for name, title in GROUPS.items()}
-    rows = ["| The side with | Positions | Engine | Network | Calibrated |", "|---|---|---|---|---|"]
+    rows = [
+        "| The side with | Positions | Engine | Network | Calibrated |",
+        "|---|---|---|---|---|",
+    ]
     for title, side in (groups | {"A handicap in its favour": scored.handicap}).items():
         chosen = scored.is_held_out & (side != 0)
         means = (torch.where(side > 0, rate, 1 - rate)[chosen].mean() for rate in columns)

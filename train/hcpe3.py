@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 EVAL_SCALE = 756
 DROP_ORDER = "PLNSBRG"
+MOVE_LIMIT = 16
 
 
 def _square(text: str) -> int:
@@ -40,5 +41,7 @@ class Game:
         self.labels += 1
 
     def to_bytes(self) -> bytes:
-        """The record, with a drawn result: these games are not played out."""
-        return self.start + struct.pack("<HBB", len(self.moves), 0, 0) + b"".join(self.moves)
+        """The record, as a draw by the move limit: these games are not played out."""
+        return (
+            self.start + struct.pack("<HBB", len(self.moves), MOVE_LIMIT, 0) + b"".join(self.moves)
+        )

@@ -47,7 +47,8 @@ def fit(trunks: Tensor, mates: Tensor, epochs: int) -> MateHead:
     spread, mean = torch.std_mean(trunks[:: 1 + len(trunks) // 2000].float(), (0, 1))
     head, spread = MateHead(trunks.shape[2]), spread + 0.05
     optimiser = torch.optim.AdamW(head.parameters(), weight_decay=0.05)
-    batches = [batch for _ in range(epochs) for batch in torch.randperm(len(mates)).split(BATCH)]
+    orders = (torch.randperm(len(mates)) for _ in range(epochs))
+    batches = [batch for order in orders for batch in torch.split(order, BATCH)]
     for batch, rate in zip(batches, np.linspace(0.004, 0, len(batches)), strict=True):
         # Standardising the weights costs far less than standardising the maps.
         weight = head.map.weight / spread

@@ -41,7 +41,7 @@ def refit(model: Path, leaves: Path, target: Path) -> str:
     """Returns a summary of how both predictors do on the leaves that they were fitted to."""
     games, records = validate.read_leaves(leaves)
     is_open = ~np.isin(records["mate_plies"], (1, 3))
-    records, head = records[is_open], validate.mate_chances(model, games)[is_open]
+    records, head = records[is_open], validate.mate_chances(model, games)[torch.from_numpy(is_open)]
     mates = torch.from_numpy(records["mate_plies"] > 0)
     if mates.sum() < 20:
         raise InputError(f"{leaves}: fewer than 20 mates of five plies or more; give more leaves")

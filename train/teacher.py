@@ -71,7 +71,7 @@ class _Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
         return {"input": self._batches.pop()} if self._batches else None
 
 
-def _original() -> Path:
+def original() -> Path:
     # Importing the package itself would pull in its plotting dependencies.
     spec = importlib.util.find_spec("miniosl")
     if spec is None or spec.origin is None:
@@ -82,7 +82,7 @@ def _original() -> Path:
 def _quantise(target: Path) -> None:
     with tempfile.TemporaryDirectory() as folder, replacing(target) as partial:
         trimmed = Path(folder) / "trimmed.onnx"
-        onnx.utils.extract_model(str(_original()), str(trimmed), ["input"], ["move", "value"])
+        onnx.utils.extract_model(str(original()), str(trimmed), ["input"], ["move", "value"])
         cpu = Path("/proc/cpuinfo")
         quantization.quantize_static(
             trimmed,
@@ -109,7 +109,7 @@ class Teacher:
     def fastest(work: Path) -> "Teacher":
         """On a GPU if ONNX Runtime has one; else in int8, cached in `work`."""
         if "CUDAExecutionProvider" in ort.get_available_providers():
-            return Teacher(_original(), "CUDAExecutionProvider")
+            return Teacher(original(), "CUDAExecutionProvider")
         model = work / "teacher-int8.onnx"
         if not model.exists():
             _quantise(model)

@@ -9,6 +9,9 @@ on:
 permissions:
   contents: read
 
+env:
+  ORT_DISABLE_TELEMETRY: "1"
+
 jobs:
   archive:
     strategy:

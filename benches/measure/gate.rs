@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
         .filter(|(name, _)| args.gates.iter().any(|wanted| wanted == name))
         .collect();
     let engine = |&(_, gate): &(&str, MateGate)| {
-        let mut settings = Settings::default();
+        let mut settings = Settings::for_model(model.profile());
         (settings.gate, settings.mate_threads, settings.memory) = (gate, 0, 64 << 20);
         Engine::new(vec![Arc::clone(&backend)], settings)
     };

@@ -11,13 +11,16 @@ use nn::{
     Query, RuntimeSettings,
 };
 
-const BATCHES: [usize; 4] = [4, 8, 16, 32];
+const BATCHES: [usize; 6] = [1, 2, 4, 8, 16, 32];
 const SAMPLE: Duration = Duration::from_millis(60);
 
 #[derive(clap::Args)]
 pub struct Args {
     /// [default: the embedded network]
     model: Option<PathBuf>,
+    /// The file that ONNX Runtime runs instead, such as the model's int8 form
+    #[arg(long)]
+    peer: Option<PathBuf>,
     /// Every contender is measured once a round, and the medians are reported
     #[arg(long, default_value_t = 5)]
     rounds: usize,
@@ -44,8 +47,13 @@ fn best_rate(queries: &[Query], time: impl Fn(&[Query]) -> Result<Duration>) -> 
 }
 
 /// Evaluations and playouts a second, and bytes of tree a playout.
-fn search(backend: &Arc<dyn Backend>, threads: usize, nodes: u64) -> Result<[f64; 3]> {
-    let mut settings = Settings::default();
+fn search(
+    model: &Model,
+    backend: &Arc<dyn Backend>,
+    threads: usize,
+    nodes: u64,
+) -> Result<[f64; 3]> {
+    let mut settings = Settings::for_model(model.profile());
     (settings.threads, settings.mate_threads) = (threads, 0);
     let mut engine = Engine::new(vec![Arc::clone(backend)], settings);
     let (mut evaluations, mut playouts, mut bytes, mut seconds) = (0.0, 0.0, 0.0, 0.0);
@@ -68,12 +76,12 @@ fn median(mut values: Vec<f64>) -> f64 {
 pub fn run(args: &Args) -> Result<()> {
     let model = args.model.as_deref().map_or(Ok(Model::embedded()), Model::load)?;
     let peer = OnnxRuntime::new(
-        &model,
+        &args.peer.as_deref().map_or(Ok(model.clone()), Model::load)?,
         &RuntimeSettings { provider: Provider::Cpu, device: 0, padded_batch: None, library: None },
     )?;
     let mut natives = Vec::<Arc<dyn Backend>>::new();
     for &set in InstructionSet::ALL.iter().filter(|set| set.is_available()) {
-        for precision in [Precision::Int16, Precision::Float32] {
+        for precision in [Precision::Int8, Precision::Int16, Precision::Float32] {
             let native = Native::new(&model, NativeSettings { kernels: Some(set), precision })?;
             if natives.iter().all(|known| known.name() != native.name()) {
                 natives.push(Arc::new(native));
@@ -86,7 +94,7 @@ pub fn run(args: &Args) -> Result<()> {
 
     let (mut rounds, mut bytes) = (Vec::new(), 0.0);
     for _ in 0..args.rounds {
-        let [evaluations, playouts, size] = search(&natives[0], 1, args.nodes)?;
+        let [evaluations, playouts, size] = search(&model, &natives[0], 1, args.nodes)?;
         let mut rates = vec![best_rate(&queries, |batch| Ok(peer.bare_time(batch)?))?];
         for native in &natives {
             rates.push(best_rate(&queries, |batch| {
@@ -94,7 +102,7 @@ pub fn run(args: &Args) -> Result<()> {
                 Ok(native.evaluate(batch).map(|_| started.elapsed())?)
             })?);
         }
-        rates.extend([evaluations, playouts, search(&natives[0], 2, args.nodes)?[1]]);
+        rates.extend([evaluations, playouts, search(&model, &natives[0], 2, args.nodes)?[1]]);
         rounds.push(rates);
         bytes = size;
     }

@@ -53,7 +53,8 @@ impl Engine {
 
     /// Changes the settings, keeping what was learned if it still holds.
     pub fn configure(&mut self, settings: Settings) {
-        let basis = |s: &Settings| (s.memory, s.gate, s.mate_threads, s.rules, s.search.temperature);
+        let basis =
+            |s: &Settings| (s.memory, s.gate, s.mate_threads, s.rules, s.search.temperature);
         if basis(&settings) != basis(&self.settings) {
             self.clear();
             (self.cache, self.solvers) = (Cache::new(settings.cache_bytes()), solvers(&settings));

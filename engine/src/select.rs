@@ -2,9 +2,9 @@
 
 use nn::Exploration;
 
+use crate::Settings;
 use crate::node::Node;
 use crate::tree::{Path, Tree};
-use crate::Settings;
 
 /// With several lines wanted, each gets at least the best one's visits divided by this.
 const LINE_SHARE: u64 = 4;

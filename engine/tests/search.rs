@@ -199,10 +199,13 @@ fn cycles_are_scored_by_the_rules() {
         assert_eq!(report.lines.len(), 1);
         report.lines[0].score
     };
-    assert_eq!(
-        score("8k/9/9/9/7R1/9/9/9/K8 b - 1 moves 2e1e 1a2a 1e2e 2a1a", "2e1e"),
-        Score::WinRate(0.0)
-    );
+    // A check that brings a position back loses only when it comes for the fourth time.
+    let checked = |rounds| {
+        let moves = " 2e1e 1a2a 1e2e 2a1a".repeat(rounds);
+        score(&format!("9/7k1/9/9/6R2/9/9/9/K8 w - 1 moves 2b1b 3e2e 1b1a{moves}"), "2e1e")
+    };
+    assert_eq!(checked(3), Score::WinRate(0.0));
+    assert!(checked(1).win_rate() > 0.3);
     // White gets the old board back with a pawn more, but that board is history.
     assert_eq!(
         score("8k/9/9/9/9/9/9/9/K8 b P 1 moves P*1b 1a1b 9i8i 1b2a 8i9i", "2a1a"),

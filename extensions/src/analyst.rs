@@ -4,7 +4,6 @@ use engine::{Control, Decision, Engine, Limits, Line, Report, Score};
 use shogi::{Position, Repetition};
 
 use crate::Error;
-use crate::logistic::{logit, sigmoid};
 
 /// More threads than one for so many playouts would search too widely.
 const PLAYOUTS_A_THREAD: u64 = 300;
@@ -82,8 +81,8 @@ pub(crate) struct Search {
     pub engine: Engine,
     /// The most that it may use.
     pub threads: usize,
-    /// Multiplies the logits of its win rates.
-    pub sharpness: f32,
+    /// The name of its model.
+    pub model: String,
 }
 
 impl Search {
@@ -97,19 +96,13 @@ impl Search {
         let useful = 1 + limits.nodes.unwrap_or(0) / PLAYOUTS_A_THREAD;
         settings.threads = useful.min(self.threads as u64) as usize;
         self.engine.configure(settings);
-        let mut report = self.engine.search(position, limits, control, |_| {})?;
-        for line in report.lines.iter_mut().filter(|_| self.sharpness != 1.0) {
-            if let Score::WinRate(rate) = &mut line.score {
-                *rate = sigmoid(self.sharpness * logit(*rate)).clamp(1e-4, 1.0 - 1e-4);
-            }
-        }
-        Ok(report.into())
+        Ok(self.engine.search(position, limits, control, |_| {})?.into())
     }
 }
 
 impl Analyst for Search {
     fn name(&self) -> String {
-        concat!("Kansosen ", env!("CARGO_PKG_VERSION")).into()
+        format!("Kansosen {} ({})", env!("CARGO_PKG_VERSION"), self.model)
     }
 
     fn assess(

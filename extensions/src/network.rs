@@ -6,7 +6,7 @@ use nn::{Backend, Differentiator, Evaluation, Model, Query};
 use once_cell::sync::OnceCell;
 use shogi::{Move, Position};
 
-use crate::Error;
+use crate::{Error, mention};
 
 /// One evaluation, and the moves with their priors at temperature 1, likeliest first.
 pub(crate) type Opinion = (Evaluation, Vec<(Move, f32)>);
@@ -16,17 +16,29 @@ pub struct Network {
     model: Model,
     backend: Arc<dyn Backend>,
     differentiator: OnceCell<Differentiator>,
+    mentions: mention::Models,
 }
 
 impl Network {
     /// `backend` must run `model`.
     pub fn new(model: Model, backend: Arc<dyn Backend>) -> Self {
-        Self { model, backend, differentiator: OnceCell::new() }
+        let mentions = mention::Models::of(model.profile());
+        Self { model, backend, differentiator: OnceCell::new(), mentions }
     }
 
     /// The model.
     pub fn model(&self) -> &Model {
         &self.model
+    }
+
+    /// How many of the embedded network's evaluations take as long as one of these.
+    pub(crate) fn cost(&self) -> f32 {
+        if self.backend.is_accelerator() { 1.0 } else { self.model.cost() }
+    }
+
+    /// Which moves a commentator would name, as fitted for this model.
+    pub(crate) fn mentions(&self) -> &mention::Models {
+        &self.mentions
     }
 
     /// The backend.

@@ -78,7 +78,8 @@ fn formation(army: &Army) -> [f32; FEATURES.len()] {
     let in_corner = (from_edge(file), rank) == (1, 9);
     let generals = places(PieceType::GOLD).chain(places(PieceType::SILVER));
     let guards = generals.filter(|&(file, rank)| from_edge(file) <= 3 && rank >= 7).count();
-    let lance_is_up = places(PieceType::LANCE).any(|(file, rank)| (from_edge(file), rank) == (1, 8));
+    let lance_is_up =
+        places(PieceType::LANCE).any(|(file, rank)| (from_edge(file), rank) == (1, 8));
     let rook_is_left = places(PieceType::ROOK).any(|(file, rank)| file >= 5 && rank >= 6);
     [
         f32::from(in_corner),
@@ -88,4 +89,46 @@ fn formation(army: &Army) -> [f32; FEATURES.len()] {
         f32::from((4..=5).contains(&rank)),
         f32::from(rank <= 3),
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use shogi::Position;
+
+    use super::*;
+    use crate::Profile;
+    use crate::kinds::KINDS;
+
+    fn board(text: &str) -> Board {
+        Board::new(&Position::parse(text).unwrap())
+    }
+
+    #[test]
+    fn formations_are_the_movers_less_the_others() {
+        let corner = "lns1k2nl/1r2g1gb1/pppppsppp/5p3/9/2P1P4/PPBP1PPPP/LSG4R1/KNG3SNL";
+        assert_eq!(features(&board(&format!("{corner} b - 1"))), [1.0, 1.0, 0.0, 0.0, 0.0, 0.0]);
+        assert_eq!(features(&board(&format!("{corner} w - 1"))), [-1.0, -1.0, 0.0, 0.0, 0.0, 0.0]);
+        assert_eq!(
+            features(&board("9/lk3r3/8K/9/9/9/9/9/9 w - 1")),
+            [0.0, 0.0, 1.0, 1.0, 0.0, -1.0]
+        );
+        assert_eq!(features(&board("8k/9/9/9/9/9/9/9/9 b - 1")), [-1.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    }
+
+    #[test]
+    fn every_shipped_calibration_rises_with_the_value_as_its_slope_says() {
+        for known in KINDS.iter().flat_map(|kind| kind.known) {
+            let calibration = Profile::of_known(known).calibration;
+            for (position, step) in shogi::random_positions(5).step_by(7).zip(1..100) {
+                let (board, rate) = (Board::new(&position), step as f32 / 100.0);
+                let rise =
+                    calibration.apply(&board, rate + 1e-3) - calibration.apply(&board, rate - 1e-3);
+                assert!(
+                    rise > 0.0
+                        && (rise / 2e-3 / calibration.slope(&board, rate) - 1.0).abs() < 0.02
+                );
+            }
+            assert!(calibration.apply(&board("startpos"), 0.0) < 1e-3);
+        }
+    }
 }

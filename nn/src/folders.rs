@@ -34,7 +34,8 @@ impl ModelFolders {
             return Self::only(folder);
         }
         let beside = std::env::current_exe().ok().map(|exe| exe.with_file_name("models"));
-        let own = choose_native_strategy().ok().map(|it| it.data_dir().join("kansosen").join("models"));
+        let own =
+            choose_native_strategy().ok().map(|it| it.data_dir().join("kansosen").join("models"));
         Self(beside.into_iter().chain(own).collect())
     }
 

@@ -51,9 +51,11 @@ fn from_wheel(wheel: Bytes) -> Result<Files, String> {
     let mut archive = zip::ZipArchive::new(Cursor::new(wheel)).map_err(|error| broken(&error))?;
     let held = packaged().find(|(_, package)| archive.index_for_name(package.model).is_some());
     let wanted = Package::recommended().1.requirement;
-    let (known, package) = held.ok_or(format!("it holds no model that we know, as {wanted} does"))?;
+    let (known, package) =
+        held.ok_or(format!("it holds no model that we know, as {wanted} does"))?;
     let mut unpack = |name, limit: usize| -> Result<Bytes, String> {
-        let (file, mut bytes) = (archive.by_name(name).map_err(|error| broken(&error))?, Vec::new());
+        let (file, mut bytes) =
+            (archive.by_name(name).map_err(|error| broken(&error))?, Vec::new());
         file.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(|error| broken(&error))?;
         Ok(bytes.into())
     };
@@ -75,7 +77,9 @@ fn from_onnx(bytes: Bytes, path: &Path) -> Result<Files, String> {
     if name == EMBEDDED && model.known.is_some() {
         return Err("this is the embedded network, which is always there".into());
     } else if model.known.is_none() && reserved.any(|it| it.eq_ignore_ascii_case(&name)) {
-        return Err(format!("its SHA-256 is not that of `{name}`; if it is another model, rename it"));
+        return Err(format!(
+            "its SHA-256 is not that of `{name}`; if it is another model, rename it"
+        ));
     } else if name.starts_with('.') {
         return Err("a model's name cannot start with a dot".into());
     }

@@ -106,7 +106,8 @@ impl Model {
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
         let weight_files = weight_files::load_external(&mut graph, folder)?;
         let name = path.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
-        let profile = known.map_or_else(|| Profile::of_unknown(kind, name.into()), Profile::of_known);
+        let profile =
+            known.map_or_else(|| Profile::of_unknown(kind, name.into()), Profile::of_known);
         let (path, graph) = (path.map(Path::to_owned), Arc::new(graph));
         Ok(Self { bytes, path, weight_files, graph, kind, known, inputs, fixed_batch, profile })
     }
@@ -158,7 +159,11 @@ impl Model {
             ));
         }
         let value = self.profile.calibration.apply(&query.board, rate.clamp(0.0, 1.0));
-        Ok(Evaluation { value, mate: raw.mate.map(|mate| mate.clamp(0.0, 1.0)), logits: raw.logits })
+        Ok(Evaluation {
+            value,
+            mate: raw.mate.map(|mate| mate.clamp(0.0, 1.0)),
+            logits: raw.logits,
+        })
     }
 }
 

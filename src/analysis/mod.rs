@@ -3,10 +3,12 @@
 mod message;
 mod queue;
 
+use std::io::BufReader;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use crossbeam::channel::{self, Receiver, Sender};
+use encoding_rs_io::DecodeReaderBytes;
 use extensions::{Desk, Language};
 use shogi::text::Lines;
 use usi::Loader;
@@ -39,7 +41,8 @@ struct Service {
 impl Service {
     /// Reads standard input to its end. It never waits for a search, so a cancel is always read.
     fn read(&self, jobs: &Sender<Arc<Job>>, answers: &Sender<String>) {
-        for (number, line) in (1..).zip(Lines::new(std::io::stdin().lock())) {
+        let input = BufReader::new(DecodeReaderBytes::new(std::io::stdin().lock()));
+        for (number, line) in (1..).zip(Lines::new(input)) {
             let messages: Vec<_> = match line {
                 // A carriage return alone ends a line too.
                 Ok(line) => line.split('\r').map(Message::read).collect(),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use clap::{ArgMatches, CommandFactory};
+use nn::ModelFolders;
 
 use super::Args;
 
@@ -13,22 +13,20 @@ fn stamp(path: &Path) -> String {
 }
 
 /// Each `NAME=VALUE` of a flag. A value may be a file, such as a model.
-fn assignments(flags: &ArgMatches, flag: &str) -> Vec<String> {
-    let given = flags.get_many::<(String, String)>(flag).into_iter().flatten();
+fn assignments(given: &[(String, String)]) -> Vec<String> {
     given
+        .iter()
         .filter(|(name, _)| !name.eq_ignore_ascii_case("Threads"))
         .map(|(name, value)| format!("{name}={value} {}", stamp(Path::new(value))))
         .collect()
 }
 
-/// The program, the language, the budget, the judge and the options, as text to compare.
+/// The program, the language, the budget, the judge, the models and the options, as text to compare.
 pub fn describe(args: &Args) -> String {
-    let command_line = crate::Cli::command().get_matches();
-    let options = match command_line.subcommand_matches("review") {
-        Some(flags) => ["options", "engine_option"].map(|flag| assignments(flags, flag)),
-        None => Default::default(),
-    };
+    let options = [&args.options.options, &args.judge.engine_option].map(|it| assignments(it));
+    let installed = ModelFolders::standard().installed();
+    let models: Vec<_> = installed.iter().map(|model| (&model.name, stamp(&model.path))).collect();
     let program = stamp(&std::env::current_exe().unwrap_or_default());
     let judge = args.judge.engine.as_ref().map(|path| (path, stamp(path)));
-    format!("{:?}", (program, args.output.language(), args.judge.nodes, judge, options))
+    format!("{:?}", (program, args.output.language(), args.judge.nodes, judge, models, options))
 }

@@ -2,7 +2,7 @@
 #![allow(dead_code, reason = "each test program uses a part of it")]
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ pub struct Host {
 
 impl Host {
     pub fn start() -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_kansosen"));
+        let mut command = crate::isolated::command(env!("CARGO_BIN_EXE_kansosen"));
         let mut child = command
             .env_remove("ORT_DYLIB_PATH")
             .stdin(Stdio::piped())

@@ -11,6 +11,9 @@ process.on("exit", () => rmSync(folder, { recursive: true }));
 // `cargo test` has built it.
 const program = process.env.KANSOSEN ?? join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "kansosen");
 
+// So that no installed model is used.
+process.env.KANSOSEN_MODELS = join(folder, "models");
+
 export const kansosen = (args, input = "") => JSON.parse(execFileSync(program, [...args, "--json"], { input, cwd: folder, maxBuffer: 1 << 26 }));
 
 export function chromiumPath() {

@@ -1,12 +1,12 @@
 //! Running the program, for tests.
 
 use std::io::Write;
-use std::process::{Command, Output, Stdio};
+use std::process::{Output, Stdio};
 
 use serde_json::Value;
 
 pub fn run(arguments: &[&str], input: &str) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_kansosen"));
+    let mut command = crate::isolated::command(env!("CARGO_BIN_EXE_kansosen"));
     let mut child = command
         .args(arguments)
         .stdin(Stdio::piped())

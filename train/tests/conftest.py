@@ -1,5 +1,6 @@
 """cshogi, ONNX Runtime and PyTorch as oracles. A missing one fails the run; nothing is skipped."""
 
+import importlib.util
 import json
 import os
 import random
@@ -7,7 +8,6 @@ import subprocess
 from pathlib import Path
 
 import cshogi
-import onnxruntime
 import pytest
 
 from train import bridge
@@ -35,13 +35,15 @@ def positions():
 
 
 @pytest.fixture(scope="session")
-def kansosen():
-    """Runs the program, with ONNX Runtime's library from the Python package."""
+def kansosen(tmp_path_factory):
+    """Runs the program, with ONNX Runtime's library from the Python package and no model."""
     program = bridge.cargo_build("-p", "kansosen")
-    library = next((Path(onnxruntime.__file__).parent / "capi").glob("libonnxruntime.*"))
+    package = Path(importlib.util.find_spec("onnxruntime").origin).parent
+    library = next((package / "capi").glob("libonnxruntime.*"))
+    usual = {"ORT_DYLIB_PATH": library, "KANSOSEN_MODELS": tmp_path_factory.mktemp("models")}
 
-    def run(*arguments, text=""):
-        environment = os.environ | {"ORT_DYLIB_PATH": str(library)}
+    def run(*arguments, text="", **variables):
+        environment = os.environ | {name: str(it) for name, it in (usual | variables).items()}
         command = [program, *map(str, arguments)]
         return subprocess.run(command, input=text, capture_output=True, text=True, env=environment)
 

@@ -1,5 +1,9 @@
 """Both backends against PyTorch on cshogi's planes, for each kind of dlshogi model."""
 
+import os
+import subprocess
+import sys
+
 import cshogi
 import numpy as np
 import onnx
@@ -11,11 +15,25 @@ from torch import nn
 from train import bridge, restore, validate
 
 
-def cshogi_planes(positions, flags):
+def entering_count(board, color):
+    zone = [p for s, p in enumerate(board.pieces) if (s % 9 > 5 if color else s % 9 < 3)]
+    kinds = [p % 16 for p in zone if p and p // 16 == color and p % 16 != cshogi.KING]
+    hand = board.pieces_in_hand[color]
+    big = sum(kind % 8 in (cshogi.BISHOP, cshogi.ROOK) for kind in kinds) + sum(hand[5:])
+    return len(kinds), len(kinds) + sum(hand) + 4 * big
+
+
+def cshogi_planes(positions, flags, saturate=True):
+    """dlshogi keeps a group's first plane set for spare pieces or points; cshogi sets none."""
     dlshogi.use_nyugyoku_features(True)
     board, rest = (np.zeros((len(positions), count, 9, 9), np.float32) for count in (62, 119))
     for sfen, first, second in zip(positions, board, rest, strict=True):
-        dlshogi.make_input_features(cshogi.Board(sfen), first, second)
+        dlshogi.make_input_features(position := cshogi.Board(sfen), first, second)
+        for start, color in ((57, position.turn), (88, 1 - position.turn)):
+            pieces, points = entering_count(position, color)
+            if saturate:
+                second[start + 1] = max(second[start + 1].max(), pieces > 10)
+                second[start + 11] = max(second[start + 11].max(), points > 28 - color)
     return torch.from_numpy(board), torch.from_numpy(rest[:, :flags].copy())
 
 
@@ -91,7 +109,7 @@ def export(path, positions, flags=57, width=32, activation=nn.ReLU, kind="plain"
             "dynamic_axes": {name: {0: "batch"} for ports in names.values() for name in ports}
         }
         example = tuple(plane[:3] for plane in planes)
-        torch.onnx.export(network, example, path, dynamo=False, **names, **dynamic | settings)
+        torch.onnx.export(network, example, path, **names, **{"dynamo": False} | dynamic | settings)
         return network
 
 
@@ -104,7 +122,7 @@ def assert_agree(answers, expected, tolerance):
 
 def test_planes_match_cshogi_exactly(positions):
     inputs, mask = bridge.encode(bridge.read_positions(positions))
-    board, flags = cshogi_planes(positions, 119)
+    board, flags = cshogi_planes(positions, 119, saturate=False)
     assert torch.equal(inputs.board.permute(0, 3, 1, 2)[:, :62], board)
     assert torch.equal(inputs.flags[:, :, None, None].expand_as(flags), flags)
     for sfen, row in zip(positions, mask.view(-1, 81, 27).mT.flatten(1), strict=True):
@@ -122,8 +140,9 @@ def test_planes_match_cshogi_exactly(positions):
         {"kind": "se", "opset_version": 11, "dynamic_axes": None},
         {"kind": "se-dense"},
         {"kind": "wide"},
+        {"flags": 119, "activation": Swish, "kind": "se", "dynamo": True},
     ],
-    ids=["relu", "swish-119", "swish-se", "fixed-batch", "dense-se", "pre-activation"],
+    ids=["relu", "swish-119", "swish-se", "fixed-batch", "dense-se", "pre-activation", "dynamo"],
 )
 def test_dlshogi_models_run_on_both_backends(model, positions, evaluate, tmp_path):
     path = tmp_path / "model.onnx"
@@ -154,24 +173,61 @@ def test_the_shipped_network_agrees_everywhere(positions, evaluate):
     assert_agree(evaluate(positions), expected, 0.02)
     network, _ = restore.restore(bridge.ROOT / "weights" / "kansosen.onnx")
     _, values, mates = validate.outputs(network, bridge.read_positions(positions))
-    assert np.allclose(values, [answer["value"] for answer in runtime], atol=0.02)
+    plain = bridge.judge(bridge.ROOT / "weights" / "kansosen.onnx", positions).values
+    assert np.allclose(values, plain, atol=0.02)
     assert np.allclose(mates, [answer["mate"] for answer in runtime], atol=0.02)
 
 
 def test_an_unknown_operator_is_named_or_goes_to_the_runtime(positions, kansosen, tmp_path):
     path = tmp_path / "model.onnx"
-    export(path, positions, activation=nn.Tanh)
+    export(path, positions, activation=nn.ELU)
     bench = ("bench", "--nodes", 20, f"--option=Model={path}")
-    assert "operator Tanh" in kansosen(*bench, "--option=Backend=native").stderr
-    assert "on ort-cpu; the native backend cannot run the operator Tanh" in kansosen(*bench).stdout
+    assert "operator Elu" in kansosen(*bench, "--option=Backend=native").stderr
+    assert "on ort-cpu; the native backend cannot run the operator Elu" in kansosen(*bench).stdout
 
 
-def test_the_runtime_finds_weights_in_another_file(positions, evaluate, tmp_path):
-    path, model = tmp_path / "評価関数.onnx", onnx.load(bridge.ROOT / "weights" / "kansosen.onnx")
-    onnx.save(model, path, save_as_external_data=True, location="weights.bin")
-    expected = evaluate(positions[:5], Backend="ort-cpu")
-    assert path.stat().st_size < 100_000
-    assert evaluate(positions[:5], Model=path) == expected
+def test_weights_in_another_file_are_found_and_installed(positions, evaluate, kansosen, tmp_path):
+    whole, path, weights = tmp_path / "whole.onnx", tmp_path / "評価関数.onnx", tmp_path / "w.bin"
+    export(whole, positions)
+    onnx.save(onnx.load(whole), path, save_as_external_data=True, location=weights.name)
+    assert path.stat().st_size < weights.stat().st_size / 10
+    for backend in ("native", "ort-cpu"):
+        answers = [evaluate(positions[:5], Model=it, Backend=backend) for it in (path, whole)]
+        assert answers[0] == answers[1]
+    models = {"KANSOSEN_MODELS": tmp_path / "models"}
+    assert kansosen("model", "add", path, **models).returncode == 0
+    bench = ("bench", "--nodes", 1, f"--option=Model={path}")
+    weights.write_bytes(weights.read_bytes()[:-1])
+    assert "its weights in `w.bin`: cut short" in kansosen(*bench).stderr
+    weights.unlink()
+    assert "its weights in `w.bin`: No such file" in kansosen(*bench).stderr
+    assert "評価関数" in kansosen(*bench[:3], **models).stdout
+
+
+def test_weights_outside_the_models_folder_are_refused(positions, kansosen, tmp_path):
+    path = tmp_path / "model.onnx"
+    export(path, positions)
+    onnx.save(onnx.load(path), path, save_as_external_data=True, location="abcw.bin")
+    path.write_bytes(path.read_bytes().replace(b"abcw.bin", b"../w.bin"))
+    assert "not in the model's folder" in kansosen("bench", f"--option=Model={path}").stderr
+
+
+def test_telemetry_is_off_before_the_runtime_starts(kansosen, tmp_path):
+    """The library is a mock, which prints the setting as it is loaded."""
+    source, library = tmp_path / "mock.c", tmp_path / "libonnxruntime.so"
+    source.write_text(
+        "#include <stdio.h>\n#include <stdlib.h>\n__attribute__((constructor)) void start(void) "
+        '{ fprintf(stderr, "[%s]", getenv("ORT_DISABLE_TELEMETRY")); }'
+    )
+    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
+    bench = ("bench", "--option=Backend=ort-cpu")
+    assert kansosen(*bench, ORT_DYLIB_PATH=library, ORT_DISABLE_TELEMETRY=0).stderr[:3] == "[1]"
+    script = "import os, train; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    unset = {k: v for k, v in os.environ.items() if k != "ORT_DISABLE_TELEMETRY"}
+    assert (
+        subprocess.check_output([sys.executable, "-c", script], env=unset, cwd=bridge.ROOT)
+        == b"1\n"
+    )
 
 
 @pytest.mark.parametrize("provider", ["cuda", "tensorrt", "directml"])

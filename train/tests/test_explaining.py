@@ -1,5 +1,7 @@
 """Gradients against PyTorch's, and explanations against cshogi's rules and solver."""
 
+import json
+
 import cshogi
 import numpy as np
 import pytest
@@ -59,14 +61,18 @@ def test_a_dlshogi_models_gradients_match_pytorch(model, positions, analyse, tmp
 
 
 def test_the_shipped_networks_gradients_match_pytorch(positions, analyse, monkeypatch):
-    network, _ = restore.restore(bridge.ROOT / "weights" / "kansosen.onnx")
+    shipped = bridge.ROOT / "weights" / "kansosen.onnx"
+    network, _ = restore.restore(shipped)
+    fitted = json.loads(shipped.with_name("calibration.json").read_text())
     # The trainer's convolutions run on our own kernels, which would be no oracle.
     monkeypatch.setattr(Convolution, "forward", Convolution.plain)
     for sfen in positions[30:34]:
         inputs = bridge.encode(bridge.read_positions([sfen]))[0]
         logits = network(bridge.Inputs(*(x.requires_grad_() for x in inputs)))
-        for target in ("value", "mate"):
-            output = getattr(logits, target).sigmoid()
+        formations = bridge.judge(shipped, [sfen]).formations[0]
+        correction = formations @ torch.tensor(list(fitted["weights"].values()))
+        value = fitted["sharpness"] * logits.value + correction
+        for target, output in (("value", value.sigmoid()), ("mate", logits.mate.sigmoid())):
             board, flags, extra = torch.autograd.grad(output, inputs, retain_graph=True)
             planes = torch.cat([board[0, ..., :62], extra[0]], 2).flatten(0, 1).T.numpy()
             assert_same_gradient(analyse, sfen, target, planes, flags[0].numpy())

@@ -42,6 +42,7 @@ def validate(name, document):
         ("tsume_batch", ["tsume", "score", bridge.ROOT / "tests" / "problems.sfen"]),
         ("bench", ["bench", "--nodes=20"]),
         ("doctor", ["doctor"]),
+        ("model_list", ["model", "list"]),
     ],
 )
 def test_documents(name, arguments, kansosen, tmp_path):

@@ -159,3 +159,19 @@ def test_games_read_in_every_form(tmp_path):
     ]
     path.write_text("\r\n".join(lines))
     assert list(files.read_games(path)) == ["startpos moves 7g7f 3c3d"] * 3
+
+
+def test_calibration_recovers_a_planted_scale_and_bias(positions, tmp_path):
+    sfens = [*positions, *(f"8k/9/9/9/9/9/9/{n}G{8 - n}/4K4 b P 1" for n in range(1, 8))] * 8
+    values, _, formations = bridge.judge(SHIPPED, sfens)
+    scores = 600 * (0.6 * values.logit(1e-6) + 0.5 * formations[:, 0])
+    rows = [
+        json.dumps({"game": game, "position": sfen, "cp": float(cp)})
+        for game, (sfen, cp) in enumerate(zip(sfens, scores, strict=True))
+    ]
+    (tmp_path / "scores.jsonl").write_text("\n".join(rows))
+    done = train("calibrate", "--scores", tmp_path / "scores.jsonl", "--out", tmp_path / "out.json")
+    assert "| King in the corner |" in done.stdout, done.stderr
+    fitted = json.loads((tmp_path / "out.json").read_text())
+    assert abs(fitted["sharpness"] - 0.6) < 0.03
+    assert abs(fitted["weights"]["corner_king"] - 0.5) < 0.15

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use engine::{Engine, Settings};
 use extensions::{Desk, Network};
 use nn::{
-    Backend, Error, InstructionSet, Model, ModelFolders, Native, NativeSettings, OnnxRuntime, Precision,
-    Provider, RuntimeSettings,
+    Backend, Error, InstructionSet, Model, ModelFolders, Native, NativeSettings, OnnxRuntime,
+    Precision, Provider, RuntimeSettings,
 };
 
 use crate::Options;

@@ -13,8 +13,6 @@ use crate::analyst::{Search, final_score};
 use crate::{Analyst, Assessment, Error, Network};
 
 const SOLVER_BYTES: usize = 32 << 20;
-/// The ratio of the spreads of YaneuraOu's logits and ours, over four amateur games.
-const COMMON_SHARPNESS: f32 = 1.4;
 
 /// One thread's means of looking into positions.
 pub struct Desk {
@@ -28,7 +26,8 @@ pub struct Desk {
 impl Desk {
     /// `engine` must search with `network`.
     pub fn new(network: Arc<Network>, engine: Engine) -> Self {
-        let search = Search { threads: engine.settings().threads, sharpness: 1.0, engine };
+        let model = network.model().profile().name.clone();
+        let search = Search { threads: engine.settings().threads, model, engine };
         Self {
             network,
             search,
@@ -75,10 +74,20 @@ impl Desk {
         before
     }
 
-    /// From now on, our search's win rates are on the scale of the usual engines' scores as
-    /// ShogiHome reads them, on which its names for mistakes rest. The network's own are flatter.
-    pub(crate) fn use_common_scale(&mut self) {
-        self.search.sharpness = COMMON_SHARPNESS;
+    /// The playouts that take about as long as `usual` ones of the embedded network do. Default
+    /// budgets go through this, so that a stronger model keeps their waiting times.
+    pub fn affordable(&self, usual: u64) -> u64 {
+        if self.has_outside_judge() {
+            usual
+        } else {
+            (usual as f32 / self.network.cost()).ceil() as u64
+        }
+    }
+
+    /// So many df-pn nodes take about a fifth as long as the judge's `playouts` do.
+    pub(crate) fn solver_share(&self, playouts: u64) -> u64 {
+        let cost = if self.has_outside_judge() { 1.0 } else { self.network.cost() };
+        ((playouts as f32 * cost * 25.0) as u64).clamp(5_000, 5_000_000)
     }
 
     /// Forgets what it has learned, so that the next answer does not depend on earlier ones.
@@ -88,7 +97,7 @@ impl Desk {
     }
 
     /// The judge's name.
-    pub(crate) fn judge(&self) -> String {
+    pub fn judge(&self) -> String {
         self.outside.as_deref().unwrap_or(&self.search).name()
     }
 

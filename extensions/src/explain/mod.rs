@@ -66,11 +66,6 @@ pub struct Explanation {
     pub(crate) remarks: Vec<Remark>,
 }
 
-/// So many df-pn nodes take about a fifth as long as `playouts` do.
-pub(crate) fn solver_share(playouts: u64) -> u64 {
-    (playouts.saturating_mul(25)).clamp(5_000, 5_000_000)
-}
-
 impl Desk {
     /// Explains `position`, whose own search is `known` or is made now.
     ///

@@ -4,7 +4,6 @@ use engine::{Line, Score};
 use mate::Verdict;
 use shogi::Position;
 
-use super::solver_share;
 use crate::tactics::{self, Haul, NOTABLE, haul};
 use crate::{Assessment, Desk, Error};
 
@@ -58,7 +57,8 @@ impl Desk {
         role: Role,
         playouts: u64,
     ) -> Objection {
-        let (mv, best, nodes) = (line.moves[0], assessment.lines.first(), solver_share(playouts));
+        let (mv, best, nodes) =
+            (line.moves[0], assessment.lines.first(), self.solver_share(playouts));
         if let Some(best) = best.filter(|best| best.moves[0] == mv) {
             return Objection {
                 role,

@@ -5,7 +5,7 @@ use mate::Verdict;
 use shogi::{Move, PieceType, Position, attacks};
 
 use super::develop::Development;
-use super::{Threat, ThreatKind, solver_share};
+use super::{Threat, ThreatKind};
 use crate::formation::{Formation, Name};
 use crate::tactics::{self, Haul, NOTABLE, exchange, worth};
 use crate::{Desk, Error, if_time};
@@ -154,7 +154,7 @@ impl Desk {
         }
         let was_threatened = threat.is_some_and(|threat| threat.kind != ThreatKind::Material);
         let verdict = (was_threatened && !after.in_check())
-            .then(|| self.prove(&after, solver_share(playouts)));
+            .then(|| self.prove(&after, self.solver_share(playouts)));
         match (self.mating_threat(&after, playouts), verdict) {
             (Some(threat), _) if threat.by != mover => return best(Purpose::Plain),
             // After a check, the threat may have stood there already.

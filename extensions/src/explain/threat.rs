@@ -4,7 +4,6 @@ use engine::{Line, Score};
 use mate::Verdict;
 use shogi::{Color, Move, Position};
 
-use super::solver_share;
 use crate::logistic::logit;
 use crate::tactics::{Haul, haul};
 use crate::{Assessment, Desk, Error};
@@ -153,7 +152,7 @@ impl Desk {
 
     /// The mate, threatmate or brinkmate in `position`.
     pub(crate) fn mating_threat(&mut self, position: &Position, playouts: u64) -> Option<Threat> {
-        let (turn, nodes) = (position.turn(), solver_share(playouts));
+        let (turn, nodes) = (position.turn(), self.solver_share(playouts));
         if let Verdict::Mate(line) = self.mate_line(position, nodes) {
             return Some(Threat::proved(ThreatKind::Mate, turn, line));
         }

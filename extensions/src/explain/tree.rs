@@ -2,6 +2,7 @@
 //!
 //! Theirs recurses; this one grows a level at a time, so that a tree cut short is still balanced.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use engine::{Line, Score};
@@ -108,9 +109,10 @@ impl Desk {
         if !matches!(judged.score, Score::WinRate(_)) {
             return Ok(());
         }
+        let network = Arc::clone(&self.network);
         let mut add = |scouted: Scouted, most: usize| {
             let limit = branches.len() + most;
-            for (line, probability) in scouted.predicted(STRICTNESS[level]) {
+            for (line, probability) in scouted.predicted(network.mentions(), STRICTNESS[level]) {
                 let pass = scouted.before_pass.is_some();
                 let branch = Branch {
                     pass,

@@ -11,7 +11,7 @@ use crate::logistic::{self, predict};
 use crate::parallel::share_out;
 use crate::{Desk, Error, Phase};
 
-/// About what the inner nodes of a commented tree get.
+/// About what the inner nodes of a commented tree get, with the embedded network.
 const PLAYOUTS: u64 = 300;
 /// The levels of a commented tree.
 const LEVELS: usize = 3;
@@ -74,7 +74,7 @@ fn nodes<'a>(desk: &mut Desk, source: &'a Commented) -> Result<Vec<Node<'a>>, Er
         for (position, mentioned) in
             [Some(position.clone()), position.after_pass()].iter().flatten().zip(mentioned)
         {
-            let assessment = desk.scout(position, PLAYOUTS)?;
+            let assessment = desk.scout(position, desk.affordable(PLAYOUTS))?;
             let scouted = Scouted { position, assessment: &assessment, before_pass };
             let is_mentioned =
                 |line: &engine::Line| mentioned.contains(line.moves[0].to_usi().as_str());
@@ -169,7 +169,7 @@ fn compare(tallies: [Tally; 3], known: &[&Node], unseen: &[&Node]) -> [Tally; 3]
     ]
 }
 
-/// Fits both models on the `train` split. Returns `weights/mentions.json`, and a table of F1 in
+/// Fits both models on the `train` split. Returns the model's `mentions.json`, and a table of F1 in
 /// cross-validation by game and on the `test` split.
 ///
 /// # Errors

@@ -4,7 +4,6 @@
 mod fit;
 
 use engine::Line;
-use once_cell::sync::Lazy;
 use serde::{Deserialize, Serialize};
 use shogi::{Move, Position, attacks};
 
@@ -40,16 +39,23 @@ struct Model {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Models {
+pub(crate) struct Models {
     version: u32,
     features: Vec<String>,
     ordinary: Model,
     pass: Model,
 }
 
-static SHIPPED: Lazy<Models> = Lazy::new(|| {
-    serde_json::from_str(include_str!("../../../weights/mentions.json")).expect("written by `fit`")
-});
+impl Models {
+    pub(crate) fn of(profile: &nn::Profile) -> Self {
+        let models: Self = serde_json::from_str(profile.mentions).expect("written by `fit`");
+        assert_eq!(
+            (models.version, &models.features[..]),
+            (VERSION, &FEATURES.map(String::from)[..])
+        );
+        models
+    }
+}
 
 /// A position whose moves are to be ranked, as our search sees it.
 pub(crate) struct Scouted<'a> {
@@ -104,8 +110,8 @@ impl Scouted<'_> {
     }
 
     /// The moves that reach `strictness` times the threshold, with their probabilities, likeliest first.
-    pub(crate) fn predicted(&self, strictness: f32) -> Vec<(&Line, f32)> {
-        let model = if self.before_pass.is_some() { &SHIPPED.pass } else { &SHIPPED.ordinary };
+    pub(crate) fn predicted(&self, models: &Models, strictness: f32) -> Vec<(&Line, f32)> {
+        let model = if self.before_pass.is_some() { &models.pass } else { &models.ordinary };
         let threshold = strictness * model.thresholds[Phase::of(self.position) as usize];
         let scored =
             self.candidates().map(|(line, features)| (line, predict(&model.weights, &features)));
@@ -117,13 +123,6 @@ impl Scouted<'_> {
 
 #[test]
 fn the_shipped_weights_are_for_these_features() {
-    assert_eq!(
-        (SHIPPED.version, &SHIPPED.features[..]),
-        (VERSION, &FEATURES.map(String::from)[..])
-    );
-    assert!(
-        [&SHIPPED.ordinary, &SHIPPED.pass]
-            .iter()
-            .all(|model| model.weights.len() == FEATURES.len() + 1)
-    );
+    let models = Models::of(&nn::Profile::default());
+    assert!([models.ordinary, models.pass].iter().all(|it| it.weights.len() == FEATURES.len() + 1));
 }

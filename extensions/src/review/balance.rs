@@ -1,17 +1,22 @@
 //! What a move loses. In a handicap game, that is measured against the start.
 //!
-//! At six pieces the win rate starts near 99%, where even a bishop is worth only a few points.
+//! At six pieces the win rate starts above 95%, where even a bishop is worth only a few points.
 
 use engine::Score;
 use shogi::Color;
 
-use crate::language::percent;
 use crate::logistic::{logit, sigmoid};
 
 /// A start that is better than this for one side is counted as if it were this good.
 const LEVELLED_START: f32 = 0.7;
-/// A fall that the whole percentages do not show, as from 99.9% to 99%, counts only from this much.
-const LEAST_UNSEEN_LOSS: f32 = 0.2;
+/// Scores grow more slowly in a won position. For each unit of logit that is taken off the start,
+/// a change counts this much more, up to [`MOST_STRETCH`] times as much.
+const STRETCH: f32 = 0.2;
+const MOST_STRETCH: f32 = 1.6;
+/// A plain fall of less than this, as from 97% to 96%, is mostly the search's noise.
+const LEAST_CLEAR_FALL: f32 = 0.03;
+/// So it counts only if it comes to this much once it is levelled.
+const LEAST_UNCLEAR_LOSS: f32 = 0.2;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(super) struct Balance {
@@ -37,16 +42,17 @@ impl Balance {
         if self.is_even() {
             return rate;
         }
-        sigmoid(
-            logit(rate) - if mover == Color::Black { self.black_lead } else { -self.black_lead },
-        )
+        let lead = if mover == Color::Black { self.black_lead } else { -self.black_lead };
+        let start = logit(LEVELLED_START).copysign(lead);
+        let stretch = (1.0 + STRETCH * lead.abs()).min(MOST_STRETCH);
+        sigmoid(start + stretch * (logit(rate) - lead - start))
     }
 
     /// What `mover` loses when the win rate goes `from` one value `to` another. The plain fall
     /// counts if it is greater, as it is once the handicap has been spent.
     pub(super) fn loss(self, mover: Color, from: f32, to: f32) -> f32 {
         let levelled = self.levelled(mover, from) - self.levelled(mover, to);
-        let counts = percent(from) != percent(to) || levelled >= LEAST_UNSEEN_LOSS;
+        let counts = from - to >= LEAST_CLEAR_FALL || levelled >= LEAST_UNCLEAR_LOSS;
         (from - to).max(if counts { levelled } else { 0.0 }).max(0.0)
     }
 }
@@ -57,6 +63,7 @@ fn a_fall_counts_both_near_the_start_and_once_the_handicap_is_spent() {
     assert!(six_pieces.loss(Color::Black, 0.995, 0.88) > 0.5);
     assert!(six_pieces.loss(Color::White, 0.12, 0.005) > 0.5);
     assert!(six_pieces.loss(Color::Black, 0.999, 0.997) < 0.05);
+    assert!(six_pieces.loss(Color::White, 0.012, 0.008) < 0.05);
     assert_eq!(six_pieces.loss(Color::Black, 0.5, 0.25), 0.25);
     assert_eq!(six_pieces.loss(Color::Black, 0.9, 0.99), 0.0);
     assert!(Balance::of_handicap(Color::White, Score::WinRate(0.4)).is_even());

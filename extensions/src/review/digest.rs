@@ -27,6 +27,7 @@ pub struct Digest {
     version: u32,
     pub(super) title: String,
     outcome: String,
+    pub(super) judge: String,
     json: Value,
     pub(super) sides: [Side; 2],
 }
@@ -103,6 +104,7 @@ impl Review {
             version: VERSION,
             title: self.title(language),
             outcome: self.outcome(language),
+            judge: self.judge.clone(),
             json: self.to_json(language),
             sides: [Color::Black, Color::White].map(side),
         }

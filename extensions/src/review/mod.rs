@@ -215,7 +215,8 @@ impl Review {
     ) -> Result<Self, Error> {
         let (start, moves) = (record.start(), record.moves());
         let until = nodes.is_none().then(|| Instant::now() + TIME_A_MOVE * moves.len() as u32);
-        let (nodes, scanned) = (nodes.unwrap_or(DEFAULT_NODES), |share: f32| progress(0.8 * share));
+        let nodes = nodes.unwrap_or_else(|| desks[0].affordable(DEFAULT_NODES));
+        let scanned = |share: f32| progress(0.8 * share);
         let Judged { balance, looks, mut verdicts } =
             Scan::new(record, nodes, until, &scanned)?.judge(desks)?;
         let moments = turning_points(&verdicts);

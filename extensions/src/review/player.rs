@@ -1,6 +1,6 @@
 //! One player over many games: where the losses come, and the mates that they missed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use shogi::Color;
 use shogi::record::Record;
@@ -35,6 +35,7 @@ pub struct PlayerReport {
     /// The games that do not name the player.
     not_counted: Vec<Block>,
     is_incomplete: bool,
+    judges: BTreeSet<String>,
     /// Each with its length.
     problems: Vec<(usize, Board)>,
 }
@@ -49,6 +50,7 @@ impl PlayerReport {
             links: Vec::new(),
             not_counted: Vec::new(),
             is_incomplete: false,
+            judges: BTreeSet::new(),
             problems: Vec::new(),
         }
     }
@@ -73,6 +75,7 @@ impl PlayerReport {
         let Some(color) = self.side_in(record) else { return self.not_counted.push(link) };
         let side = &digest.sides[color.to_index()];
         self.links.push(link);
+        self.judges.insert(digest.judge.clone());
         self.problems.extend(side.problems.iter().cloned());
         keep_shortest(&mut self.problems);
         let won = record.winner().map(|winner| winner == color);
@@ -167,6 +170,9 @@ impl PlayerReport {
             format!("{record}。失った勝率の{share:.0}%は{worst}のものです。"),
         ))];
         blocks.extend(self.omissions());
+        let judged_by =
+            |judge| Block::Text(format!("{}: {judge}", language.pick("Judge", "形勢判断")));
+        blocks.extend(self.judges.iter().map(judged_by));
         blocks.extend([
             heading("By phase", "序盤・中盤・終盤"),
             table(

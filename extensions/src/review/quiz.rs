@@ -6,7 +6,7 @@ use shogi::Position;
 
 use super::Balance;
 use crate::desk::line_through;
-use crate::explain::{AS_GOOD, Basis, Explanation, solver_share};
+use crate::explain::{AS_GOOD, Basis, Explanation};
 use crate::language::percent;
 use crate::{Desk, Error, Language, page};
 
@@ -38,7 +38,7 @@ impl Desk {
         };
         let best = in_tree(assessment.lines[0].moves[0]).unwrap_or(&assessment.lines[0]);
         let is_mate = matches!(best.score, Score::Win(_))
-            && matches!(self.prove(position, solver_share(nodes)), mate::Verdict::Mate(_));
+            && matches!(self.prove(position, self.solver_share(nodes)), mate::Verdict::Mate(_));
         let mut others = Vec::new();
         for &mv in position
             .legal_moves()
@@ -48,7 +48,7 @@ impl Desk {
             let after = position.after(mv);
             let mate = match after.in_check() && is_mate {
                 true if after.legal_moves().is_empty() => Some(Vec::new()),
-                true => self.mated(&after, solver_share(nodes)),
+                true => self.mated(&after, self.solver_share(nodes)),
                 false => None,
             };
             others.push(match mate {

@@ -11,7 +11,7 @@ use shogi::{Color, Move, Position};
 
 use super::{Balance, MAX_MOVES, MateSlip, Verdict};
 use crate::desk::line_through;
-use crate::explain::{Threat, ThreatKind, solver_share};
+use crate::explain::{Threat, ThreatKind};
 use crate::parallel::share_out;
 use crate::{Assessment, Desk, Error, Phase};
 
@@ -180,7 +180,7 @@ impl<'a> Scan<'a> {
         looks: &[Look],
         better: &Line,
     ) -> Option<MateSlip> {
-        let nodes = solver_share(self.nodes);
+        let nodes = desk.solver_share(self.nodes);
         let mates = |look: &Look, side| look.mate().is_some_and(|mate| mate.by == side);
         let (mover, after) = (position.turn(), position.after(self.moves[index]));
         if mates(&looks[index], mover) {
@@ -198,7 +198,6 @@ impl<'a> Scan<'a> {
     }
 
     pub(super) fn judge(&self, desks: &mut [Desk]) -> Result<Judged, Error> {
-        desks.iter_mut().for_each(Desk::use_common_scale);
         let mut looks = self.first_pass(desks)?;
         let balance = if self.is_handicap {
             Balance::of_handicap(self.start.turn(), looks[0].assessment.score)

@@ -32,6 +32,8 @@ pub struct Score {
     /// JSON's name, English, Japanese, and the points.
     bonuses: Vec<([&'static str; 3], f32)>,
     difficulty: Difficulty,
+    /// The name of the model that judged the difficulty.
+    model: String,
     predecessors: Vec<(Likeness, Name)>,
 }
 
@@ -109,6 +111,7 @@ impl Score {
             undecided,
             bonuses,
             difficulty,
+            model: network.model().profile().name.clone(),
             predecessors,
             composition,
         })
@@ -146,6 +149,7 @@ impl Score {
             "undecided_plies": self.undecided,
             "moves": moves.collect::<Value>(),
             "difficulty": self.difficulty.to_json(),
+            "model": self.model,
             "predecessors": self.predecessors.iter().map(|(kind, name)| json!({ "kind": kind, "name": name.full(Readers::Owner) })).collect::<Value>(),
         })
     }
@@ -219,6 +223,10 @@ impl Score {
         }
         text.extend(self.doubts(language));
         text.push(self.difficulty.sentence(language));
+        text.push(language.pick(
+            format!("The difficulty was judged with the model {}.", self.model),
+            format!("難易度の判定に使ったモデル: {}", self.model),
+        ));
         let unsound = language.pick(
             "The problem is unsound: `tsume check` shows why.",
             "不完全作です。理由は tsume check で確認できます。",

@@ -160,7 +160,9 @@ impl Kernels {
         assert!(step >= rounded_cells(filter.inputs) && wanted.len().is_multiple_of(3));
         assert!(wanted.iter().all(|&square| usize::from(square) < squares));
         // SAFETY: the processor has the set, and both maps hold every wanted square.
-        unsafe { dispatch!(self.0, convolve_bytes(filter, (rounded, step), wanted, finish, output)) }
+        unsafe {
+            dispatch!(self.0, convolve_bytes(filter, (rounded, step), wanted, finish, output))
+        }
     }
 
     /// Applies an activation to whole blocks of cells.

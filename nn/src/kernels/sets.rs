@@ -1,7 +1,9 @@
 //! The instruction sets, and one compiled copy of the kernels for each.
 
 use super::filter::{Filter, Form};
-use super::{ByteFilter, Finish, Logistic, bytes, gradient, logistic, product, vector::Portable, winograd};
+use super::{
+    ByteFilter, Finish, Logistic, bytes, gradient, logistic, product, vector::Portable, winograd,
+};
 
 /// A family of SIMD instructions that the native backend has kernels for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -104,11 +104,17 @@ fn check_bytes(weights: &[f32], input: &[f32], floor: f32, tolerance: f32) {
     let outputs = weights.len() / inputs;
     let rng = &mut fastrand::Rng::with_seed(3);
     let (bias, residual) = (noise(rng, outputs), noise(rng, SQUARES * outputs));
-    let mut expected: Vec<f32> = residual.iter().zip(bias.iter().cycle()).map(|(a, b)| a + b).collect();
+    let mut expected: Vec<f32> =
+        residual.iter().zip(bias.iter().cycle()).map(|(a, b)| a + b).collect();
     products(1, inputs, outputs, |weight, from, to| expected[to] += weights[weight] * input[from]);
-    let finish =
-        Finish { bias: &bias, residual: Some(&residual), floor: f32::NEG_INFINITY, streaming: false };
-    let (filter, mut results) = (ByteFilter::new(weights, outputs, floor, &vec![0.2; inputs]), Vec::new());
+    let finish = Finish {
+        bias: &bias,
+        residual: Some(&residual),
+        floor: f32::NEG_INFINITY,
+        streaming: false,
+    };
+    let (filter, mut results) =
+        (ByteFilter::new(weights, outputs, floor, &vec![0.2; inputs]), Vec::new());
     for kernels in available().filter(|kernels| kernels.0.has_integers()) {
         let mut rounded = vec![f32::NAN; SQUARES * (rounded_cells(inputs) + 5)];
         kernels.round(input, inputs, floor, &mut rounded);
@@ -146,8 +152,11 @@ fn the_worst_inputs_overflow_no_sum_of_bytes() {
 fn activations_match_the_library() {
     let inputs: Vec<f32> = (-2048..2048).map(|step| step as f32 / 13.0).collect();
     let sigmoid = |x: f32| 1.0 / (1.0 + (-x).exp());
-    let functions: [(Logistic, &dyn Fn(f32) -> f32); 3] =
-        [(Logistic::Sigmoid, &sigmoid), (Logistic::Swish, &|x| x * sigmoid(x)), (Logistic::Tanh, &f32::tanh)];
+    let functions: [(Logistic, &dyn Fn(f32) -> f32); 3] = [
+        (Logistic::Sigmoid, &sigmoid),
+        (Logistic::Swish, &|x| x * sigmoid(x)),
+        (Logistic::Tanh, &f32::tanh),
+    ];
     for (kernels, (function, plain)) in available().flat_map(|it| functions.map(|f| (it, f))) {
         let mut cells = inputs.clone();
         kernels.activate(function, &mut cells);

@@ -251,7 +251,13 @@ pub(super) unsafe fn in_pairs<P: Pairs>(
                 } else {
                     // AVX2 has too few registers for the sums of all nine.
                     multiply_tiles::<P, 5>(left, right, cells, scales, to);
-                    multiply_tiles::<P, 4>(left.add(5 * cells), right, cells, scales, to.add(5 * BLOCK));
+                    multiply_tiles::<P, 4>(
+                        left.add(5 * cells),
+                        right,
+                        cells,
+                        scales,
+                        to.add(5 * BLOCK),
+                    );
                 }
             }
         }

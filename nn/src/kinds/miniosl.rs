@@ -86,7 +86,8 @@ fn encode(board: &Board) -> (Vec<Bitboard>, Vec<f32>) {
     }
     let mut checkers = Bitboard::EMPTY;
     if let (true, Some(king)) = (board.in_check, mover.king) {
-        let checking = other.pieces().filter(|&(at, piece)| attacks(piece, at, occupied).test(king));
+        let checking =
+            other.pieces().filter(|&(at, piece)| attacks(piece, at, occupied).test(king));
         checking.for_each(|(square, _)| checkers.set(square));
     }
     spatial.push(checkers);
@@ -152,7 +153,11 @@ fn channels_of(plane: usize) -> Vec<(usize, f32)> {
                 // Each step has the king of the side that then moved.
                 channels.extend(history(3).skip(1 - side).step_by(2));
             }
-            channels.into_iter().map(|channel| (channel, 1.0)).chain([(EMPTY_SQUARES, -1.0)]).collect()
+            channels
+                .into_iter()
+                .map(|channel| (channel, 1.0))
+                .chain([(EMPTY_SQUARES, -1.0)])
+                .collect()
         }
         (side, line @ LINES..COVER) => single(44 + 2 * (line - LINES) + side),
         (side, level) => {

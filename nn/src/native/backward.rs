@@ -72,8 +72,7 @@ fn filters(step: &Step, kernels: Kernels) -> Option<[Filter; 2]> {
             let mut plain = vec![0.0; 9 * planes * outputs];
             for (row, weights) in weights.chunks(outputs).enumerate() {
                 let (plane, tap) = (row / 9, row % 9);
-                plain[(tap * planes + plane) * outputs..][..outputs]
-                    .copy_from_slice(weights);
+                plain[(tap * planes + plane) * outputs..][..outputs].copy_from_slice(weights);
             }
             (9, plain)
         }
@@ -126,7 +125,8 @@ impl Differentiator {
         }
         let (encoder, encoded) = (&self.model.kind.encoder, self.model.encode(query));
         let (spatial, width) = (encoder.spatial_planes, Shape::map(encoder.plane_count()).width());
-        let (mut map, mut passes, mut work) = (vec![0.0; SQUARES * width], 0.0_f32, Aligned::default());
+        let (mut map, mut passes, mut work) =
+            (vec![0.0; SQUARES * width], 0.0_f32, Aligned::default());
         for mut noise in noises {
             let uniform_noise: Vec<f32> = (spatial..width).map(|_| noise()).collect();
             let mut input = Vec::with_capacity(map.len());
@@ -198,9 +198,11 @@ impl Differentiator {
             if let (Output::Mate, Some(mate)) = (output, self.graph.mate) {
                 slopes[mate][0] = 1.0;
             } else {
-                let (value, calibration) = (&self.model.kind.value, &self.model.profile.calibration);
+                let (value, calibration) =
+                    (&self.model.kind.value, &self.model.profile.calibration);
                 let rate = value.win_rate(tape[self.graph.value][1][0]);
-                slopes[self.graph.value][0] = calibration.slope(&query.board, rate) / (1.0 - value.loss);
+                slopes[self.graph.value][0] =
+                    calibration.slope(&query.board, rate) / (1.0 - value.loss);
             }
             return slopes;
         };
@@ -287,7 +289,11 @@ impl Differentiator {
             }
             Operation::StackColumns => {
                 for (square, target) in slopes[first].chunks_mut(shape.width()).enumerate() {
-                    combine(target, &slope[layers::transposed(square) * shape.width()..], |a, b| a + b);
+                    combine(
+                        target,
+                        &slope[layers::transposed(square) * shape.width()..],
+                        |a, b| a + b,
+                    );
                 }
             }
             Operation::Round { .. } => unreachable!("only a compiled program rounds"),

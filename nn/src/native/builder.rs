@@ -96,7 +96,8 @@ impl Builder {
             return convolution;
         };
         let Operation::Linear { weights, .. } = &step.operation else { return convolution };
-        let Step { operation, activation: Activation::None, inputs, .. } = &self.steps[vector] else {
+        let Step { operation, activation: Activation::None, inputs, .. } = &self.steps[vector]
+        else {
             return convolution;
         };
         let Operation::Linear { layer: Layer::Dense, weights: earlier, bias } = operation else {

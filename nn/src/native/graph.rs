@@ -128,7 +128,8 @@ impl Graph {
     /// For each step, the last one that reads it; `None` if no output depends on it.
     pub(super) fn last_readers(&self) -> Vec<Option<usize>> {
         let mut last = vec![None; self.steps.len()];
-        for output in [self.policy.input, self.value].into_iter().chain(self.mate).chain(self.trunk) {
+        for output in [self.policy.input, self.value].into_iter().chain(self.mate).chain(self.trunk)
+        {
             last[output] = Some(usize::MAX);
         }
         for (index, step) in self.steps.iter().enumerate().rev() {

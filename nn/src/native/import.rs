@@ -265,11 +265,15 @@ impl<'a> Importer<'a> {
             (9, 1) => all("pads", 0) && !pads_itself(node),
             _ => false,
         };
-        if !is_padded_right || !all("strides", 1) || !all("dilations", 1) || node.int("group", 1) != 1
+        if !is_padded_right
+            || !all("strides", 1)
+            || !all("dilations", 1)
+            || node.int("group", 1) != 1
         {
             return None;
         }
-        let (outputs, inputs, taps) = (outputs as usize, inputs as usize, (height * width) as usize);
+        let (outputs, inputs, taps) =
+            (outputs as usize, inputs as usize, (height * width) as usize);
         let x = match input {
             Value::Input(input, channels) if channels == inputs && height == width => {
                 return self.stem(input, [outputs, inputs, taps], weights, bias);
@@ -289,7 +293,8 @@ impl<'a> Importer<'a> {
             _ => return None,
         };
         let rows_a_tap = if source.is_vector() { inputs } else { source.width() };
-        let place = |index| (index % taps * rows_a_tap + index / taps % inputs, index / taps / inputs);
+        let place =
+            |index| (index % taps * rows_a_tap + index / taps % inputs, index / taps / inputs);
         let result = self.linear(layer, (taps * rows_a_tap, place), weights, bias)?;
         Some(if source.is_map() && taps == 1 { self.builder.distribute(result) } else { result })
     }
@@ -365,8 +370,8 @@ impl<'a> Importer<'a> {
         if shape.is_map() && values.len() == SQUARES * shape.channels {
             return Some(self.builder.offset(x, &values));
         }
-        let by_channel =
-            values.len() == shape.channels && (shape.is_vector() || constant.dims.ends_with(&[1, 1]));
+        let by_channel = values.len() == shape.channels
+            && (shape.is_vector() || constant.dims.ends_with(&[1, 1]));
         by_channel.then(|| self.builder.affine(x, &[], &values))
     }
 }

@@ -21,14 +21,32 @@ struct Place {
 }
 
 enum Code {
-    Convolve { filter: Filter, bias: Aligned },
+    Convolve {
+        filter: Filter,
+        bias: Aligned,
+    },
     /// With `for_moves`, only the squares that the query's moves go to are worked out.
-    ConvolveBytes { filter: ByteFilter, bias: Aligned, for_moves: bool },
+    ConvolveBytes {
+        filter: ByteFilter,
+        bias: Aligned,
+        for_moves: bool,
+    },
     /// A 1×1 convolution with one output, which padding would make 32 times the work.
-    Project { weights: Aligned, bias: f32 },
-    Round { floor: f32 },
-    Stem { stem: Stem, bias: Aligned },
-    Dense { weights: Aligned, bias: Aligned },
+    Project {
+        weights: Aligned,
+        bias: f32,
+    },
+    Round {
+        floor: f32,
+    },
+    Stem {
+        stem: Stem,
+        bias: Aligned,
+    },
+    Dense {
+        weights: Aligned,
+        bias: Aligned,
+    },
     Light(Operation),
 }
 
@@ -72,7 +90,13 @@ struct Rounding {
 }
 
 /// `rounding` is that of the step's first input, if that is rounded.
-fn compile(step: Step, rounding: Option<&Rounding>, (kernels, precision): (Kernels, Precision), spatial_planes: usize, for_moves: bool) -> Code {
+fn compile(
+    step: Step,
+    rounding: Option<&Rounding>,
+    (kernels, precision): (Kernels, Precision),
+    spatial_planes: usize,
+    for_moves: bool,
+) -> Code {
     let width = step.shape.width();
     let (layer, weights, bias) = match step.operation {
         Operation::Linear { layer, weights, bias } if layer != Layer::Scale => {
@@ -82,10 +106,14 @@ fn compile(step: Step, rounding: Option<&Rounding>, (kernels, precision): (Kerne
         light => return Code::Light(light),
     };
     match (layer, rounding) {
-        (Layer::Convolution { .. }, Some(Rounding { floor, means })) => {
-            Code::ConvolveBytes { filter: ByteFilter::new(&weights, width, *floor, means), bias, for_moves }
-        }
-        (Layer::Convolution { taps: 1 }, _) if step.shape.channels == 1 && step.inputs.len() == 1 => {
+        (Layer::Convolution { .. }, Some(Rounding { floor, means })) => Code::ConvolveBytes {
+            filter: ByteFilter::new(&weights, width, *floor, means),
+            bias,
+            for_moves,
+        },
+        (Layer::Convolution { taps: 1 }, _)
+            if step.shape.channels == 1 && step.inputs.len() == 1 =>
+        {
             let column: Vec<f32> = weights.into_iter().step_by(width).collect();
             Code::Project { weights: Aligned::copy_of(&column), bias: bias[0] }
         }
@@ -100,7 +128,12 @@ fn compile(step: Step, rounding: Option<&Rounding>, (kernels, precision): (Kerne
 impl Program {
     /// Each step is run on `samples` as soon as it is compiled, which shows the later ones in bytes
     /// their usual inputs.
-    pub(super) fn new(graph: Graph, kernels: Kernels, precision: Precision, samples: &[Encoded]) -> Self {
+    pub(super) fn new(
+        graph: Graph,
+        kernels: Kernels,
+        precision: Precision,
+        samples: &[Encoded],
+    ) -> Self {
         let graph = if precision == Precision::Int8 { with_rounding(graph) } else { graph };
         let last = graph.last_readers();
         let policy_input = graph.policy.input;
@@ -126,9 +159,11 @@ impl Program {
                 let means = inputs[0].means(&scratch.buffers, samples.len());
                 roundings.insert(index, Rounding { floor, means });
             }
-            let (activation, rounding) = (step.activation, step.inputs.first().and_then(|it| roundings.get(it)));
+            let (activation, rounding) =
+                (step.activation, step.inputs.first().and_then(|it| roundings.get(it)));
             let for_moves = index == policy_input && only_for_policy;
-            let code = compile(step, rounding, (kernels, precision), graph.spatial_planes, for_moves);
+            let code =
+                compile(step, rounding, (kernels, precision), graph.spatial_planes, for_moves);
             let instruction = Instruction { code, inputs, output, activation };
             if Some(index) < last_rounding {
                 instruction.run_batch(kernels, samples, &mut scratch);
@@ -202,7 +237,12 @@ fn destinations(labels: &[usize], squares: &mut Vec<u8>) {
 }
 
 impl Instruction {
-    fn run_batch(&self, kernels: Kernels, queries: &[Encoded], Scratch { buffers, work }: &mut Scratch) {
+    fn run_batch(
+        &self,
+        kernels: Kernels,
+        queries: &[Encoded],
+        Scratch { buffers, work }: &mut Scratch,
+    ) {
         let Place { buffer, shape } = self.output;
         buffers.resize_with(buffers.len().max(buffer + 1), Aligned::default);
         let mut target = std::mem::take(&mut buffers[buffer]);
@@ -220,7 +260,12 @@ impl Instruction {
 
     /// How a convolution ends: with `bias`, any map or vector among `addends`, and a ReLU.
     #[inline(always)]
-    fn finish<'a>(&self, bias: &[f32], addends: [&'a [f32]; 2], sum: &'a mut Aligned) -> Finish<'a> {
+    fn finish<'a>(
+        &self,
+        bias: &[f32],
+        addends: [&'a [f32]; 2],
+        sum: &'a mut Aligned,
+    ) -> Finish<'a> {
         let sum = sum.scratch(bias.len());
         sum.copy_from_slice(bias);
         let mut residual = None;
@@ -280,7 +325,8 @@ impl Instruction {
                 operation.run_light([first, second], |n| self.inputs[n].shape, output)
             }
         }
-        let is_convolution = matches!(self.code, Code::Convolve { .. } | Code::ConvolveBytes { .. });
+        let is_convolution =
+            matches!(self.code, Code::Convolve { .. } | Code::ConvolveBytes { .. });
         if !(is_convolution && self.activation == Activation::Relu) {
             self.activation.apply(kernels, output);
         }

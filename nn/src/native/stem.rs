@@ -44,7 +44,8 @@ impl Stem {
         let mut sums = Aligned::zeros(uniform.len());
         for (index, sum) in sums.chunks_mut(width).enumerate() {
             let (plane, region) = (index / REGIONS, index % REGIONS);
-            for tap in (0..9).filter(|tap| stays(region / 3, tap / 3) && stays(region % 3, tap % 3)) {
+            for tap in (0..9).filter(|tap| stays(region / 3, tap / 3) && stays(region % 3, tap % 3))
+            {
                 combine(sum, &uniform[(plane * 9 + tap) * width..], |a, b| a + b);
             }
         }

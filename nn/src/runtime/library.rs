@@ -36,12 +36,21 @@ fn find_library(given: Option<&Path>) -> Result<PathBuf, String> {
     }
 }
 
+/// The library reports to its makers unless this is set before it starts; its API comes too late.
+#[allow(unsafe_code)]
+fn disable_telemetry() {
+    // SAFETY: Rust's own readers of the environment take a lock. The only foreign code of ours
+    // that reads it is the library, which is not loaded yet.
+    unsafe { std::env::set_var("ORT_DISABLE_TELEMETRY", "1") }
+}
+
 pub(super) fn environment(given: Option<&Path>) -> Result<&'static Environment, String> {
     let (loaded, environment) = LOADED.get_or_try_init(|| {
         let path = find_library(given)?;
         let hint =
             if cfg!(windows) { " (it needs Microsoft's Visual C++ Redistributable)" } else { "" };
         let failed = |cause: String| format!("{} cannot be loaded{hint}: {cause}", path.display());
+        disable_telemetry();
         let builder = ort::init_from(&path).map_err(|error| failed(error.to_string()))?;
         // Hosts never drain standard error, so the library must not log there.
         let builder =

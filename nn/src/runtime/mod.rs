@@ -143,7 +143,8 @@ impl OnnxRuntime {
             ))),
         };
         let kind = self.model.kind;
-        let (policy, value) = (output(kind.policy, LABELS)?, output(kind.value.name, kind.value.width)?);
+        let (policy, value) =
+            (output(kind.policy, LABELS)?, output(kind.value.name, kind.value.width)?);
         let mate = self.model.has_mate_head().then(|| output(MATE, 1)).transpose()?;
         let answer = |(row, query): (usize, &Encoded)| Evaluation {
             value: value[row * kind.value.width],
@@ -160,7 +161,8 @@ impl OnnxRuntime {
     #[doc(hidden)]
     pub fn bare_time(&self, queries: &[Query]) -> Result<std::time::Duration, Error> {
         let rows = self.fixed_batch.unwrap_or(queries.len());
-        let (tensors, started) = (self.inputs.tensors(&self.encode(queries), rows), std::time::Instant::now());
+        let (tensors, started) =
+            (self.inputs.tensors(&self.encode(queries), rows), std::time::Instant::now());
         self.run(&[], &tensors, rows)
             .map(|_| started.elapsed())
             .map_err(|error| Error::Runtime(error.to_string()))

@@ -104,7 +104,8 @@ impl Options {
     /// `//` to the end of the line.
     pub(crate) fn suggest(&mut self, words: &str, chosen: &Self) -> Result<(), OptionError> {
         let comment = |line: &str| ["#", ";", "//"].iter().filter_map(|mark| line.find(mark)).min();
-        let lines = words.split(['\r', '\n']).map(|line| &line[..comment(line).unwrap_or(line.len())]);
+        let lines =
+            words.split(['\r', '\n']).map(|line| &line[..comment(line).unwrap_or(line.len())]);
         let words = lines.collect::<Vec<_>>().join("\n");
         let words = words.split('=').map(str::trim).collect::<Vec<_>>().join("=");
         for (name, value) in words.split_whitespace().filter_map(|word| word.split_once('=')) {
@@ -122,8 +123,11 @@ impl Options {
     /// The words for [`Options::suggest`] that ask for a model's constants.
     pub(crate) fn words_for(search: &SearchConstants) -> String {
         let level = |suffix, it: Exploration| {
-            let (init, base, reduction) = (it.init * 100.0, it.base, it.first_play_reduction * 100.0);
-            format!("C_init{suffix}={init:.0} C_base{suffix}={base:.0} C_fpu_reduction{suffix}={reduction:.0}")
+            let (init, base, reduction) =
+                (it.init * 100.0, it.base, it.first_play_reduction * 100.0);
+            format!(
+                "C_init{suffix}={init:.0} C_base{suffix}={base:.0} C_fpu_reduction{suffix}={reduction:.0}"
+            )
         };
         let (inner, root) = (level("", search.inner), level("_root", search.root));
         format!("{inner} {root} Softmax_Temperature={:.0}", search.temperature * 100.0)
@@ -256,7 +260,10 @@ mod tests {
         let mut options = Options::default();
         let words = "# C_base=1\rC_init=120 # C_init=300\n; C_init=7\nC_init_root=9// C_base=2";
         options.suggest(words, &Options::default()).unwrap();
-        assert_eq!(["C_init", "C_init_root", "C_base"].map(|it| options.number(it)), [120, 9, 28288]);
+        assert_eq!(
+            ["C_init", "C_init_root", "C_base"].map(|it| options.number(it)),
+            [120, 9, 28288]
+        );
     }
 
     #[test]

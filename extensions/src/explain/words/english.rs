@@ -179,10 +179,15 @@ fn objection(position: &Position, objection: &Objection) -> String {
         }
         Flaw::Loses(haul) if haul.plies > 1 => {
             format!(
-                "{subject} loses {} after {} ({from}% to {to}%).",
+                "{subject} loses {} after {} ({}).",
                 material(haul),
-                EN.line(&after, &rest[..haul.plies - 1])
+                EN.line(&after, &rest[..haul.plies - 1]),
+                if from == to { format!("still {to}%") } else { format!("{from}% to {to}%") }
             )
+        }
+        // In a handicap game, a mistake may leave the win rate at 99%.
+        _ if from == to => {
+            format!("{subject} narrows the lead, though the win rate is still {to}%.")
         }
         _ if rest.is_empty() => format!("{subject} drops the win rate from {from}% to {to}%."),
         _ => format!(

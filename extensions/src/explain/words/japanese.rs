@@ -180,11 +180,14 @@ fn objection(position: &Position, objection: &Objection) -> String {
         Flaw::MissesMate => format!("{subject}この詰みを逃します（勝率{to}%）。"),
         Flaw::Loses(haul) if haul.plies > 1 => {
             format!(
-                "{subject}{}で{}になります（勝率{from}%→{to}%）。",
+                "{subject}{}で{}になります（勝率{}）。",
                 JA.line(&after, &rest[..haul.plies - 1]),
-                balance(haul, '損')
+                balance(haul, '損'),
+                if from == to { format!("{to}%") } else { format!("{from}%→{to}%") }
             )
         }
+        // In a handicap game, a mistake may leave the win rate at 99%.
+        _ if from == to => format!("{subject}優位を縮めてしまいます（勝率はまだ{to}%です）。"),
         _ if rest.is_empty() => format!("{subject}勝率が{from}%から{to}%に下がります。"),
         _ => format!(
             "{subject}{}と進んで勝率が{from}%から{to}%に下がります。",
