@@ -68,7 +68,7 @@ pub fn run(args: &Args) -> Result<()> {
     if args.output.json {
         return print(json!({
             "version": version, "cores": cores(), "kernels": kernels, "in_use": in_use,
-            "model": name,             "onnx_runtime": library, "providers": providers,
+            "model": name, "onnx_runtime": library, "providers": providers,
         }));
     }
     let in_use = model::advice(&ModelFolders::standard(), language)

@@ -1,11 +1,12 @@
 //! `kansosen model`.
 
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::{Command as Process, Stdio};
 
 use anyhow::{Context, Result, bail};
 use extensions::Language;
-use nn::{EMBEDDED, Installed, Model, ModelFolders, Package};
+use nn::{EMBEDDED, Installed, ModelFolders, Package};
 use serde_json::json;
 
 use crate::console::print;
@@ -44,7 +45,9 @@ pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::List(output) => list(&folders, output),
         Command::Get(output) => report(&folders, &get(&folders, output.language())?, output),
-        Command::Add { path, output } => report(&folders, &folders.install(path)?, output),
+        Command::Add { path, output } => {
+            report(&folders, &install(&folders, path, output.language())?, output)
+        }
     }
 }
 
@@ -57,6 +60,14 @@ pub fn advice(folders: &ModelFolders, language: Language) -> Option<String> {
             format!("`kansosen model get` で、内蔵のネットワークよりずっと強い {name} を導入できます。"),
         )
     })
+}
+
+fn install(folders: &ModelFolders, file: &Path, language: Language) -> Result<Installed> {
+    let failed = language.pick(
+        "the model was not installed",
+        "モデルを導入できませんでした（ファイルが壊れている場合は、入手し直してください）",
+    );
+    folders.install(file).context(failed)
 }
 
 fn list(folders: &ModelFolders, output: &OutputArgs) -> Result<()> {
@@ -93,7 +104,7 @@ fn report(folders: &ModelFolders, model: &Installed, output: &OutputArgs) -> Res
     let credit = if name == recommended { format!(" ({})", package.credit) } else { String::new() };
     print(language.pick(
         format!("{name}{credit} is installed as {path}."),
-        format!("{name}{credit} を {path} に導入しました。"),
+        format!("{name}{credit} は導入済みです: {path}"),
     ))?;
     print(match is_default {
         true => language.pick("It is used from now on.", "今後はこのモデルを使います。").into(),
@@ -107,8 +118,8 @@ fn report(folders: &ModelFolders, model: &Installed, output: &OutputArgs) -> Res
 fn get(folders: &ModelFolders, language: Language) -> Result<Installed> {
     let (name, package) = Package::recommended();
     if let Some(present) = folders.installed().into_iter().find(|model| model.name == name) {
-        // A damaged copy is an error that names it.
-        return Ok(Model::load(&present.path).map(|_| present)?);
+        present.load()?;
+        return Ok(present);
     }
     let by_hand = language.pick(
         format!("Download any .whl file from {} and run `kansosen model add FILE`", package.page),
@@ -127,9 +138,16 @@ fn get(folders: &ModelFolders, language: Language) -> Result<Installed> {
     let folder = tempfile::tempdir().context("a temporary folder cannot be made")?;
     let mut download = pip(words);
     download.args(DOWNLOAD.split(' ')).arg("--dest").arg(folder.path()).arg(package.requirement);
+    if std::io::stderr().is_terminal() {
+        eprintln!(
+            "{} {}",
+            package.requirement,
+            language.pick("is being downloaded…", "をダウンロードしています…")
+        );
+    }
     let done = download.output().context("pip cannot be run")?;
     match first_file(folder.path()) {
-        Some(wheel) if done.status.success() => Ok(folders.install(&wheel)?),
+        Some(wheel) if done.status.success() => install(folders, &wheel, language),
         _ => {
             let said = String::from_utf8_lossy(&done.stderr);
             let cause = said.lines().find(|line| !line.trim().is_empty()).unwrap_or("").trim();

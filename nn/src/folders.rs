@@ -81,20 +81,39 @@ impl ModelFolders {
             return Ok(Model::embedded());
         }
         let (installed, path) = (self.installed(), base.join(choice));
-        let is_chosen = |it: &&Installed| choice.is_empty() || it.name.eq_ignore_ascii_case(choice);
-        match installed.iter().find(is_chosen) {
-            Some(installed) => Model::load(&installed.path),
+        let name = if path.is_file() { choice } else { choice.trim_end_matches(".onnx") };
+        let exact = installed.iter().find(|it| choice.is_empty() || it.name == name);
+        match exact.or(installed.iter().find(|it| it.name.eq_ignore_ascii_case(name))) {
+            Some(installed) => installed.load(),
             None if choice.is_empty() => Ok(Model::embedded()),
             None if choice.contains(['.', '/', '\\']) || path.exists() => Model::load(&path),
+            None if choice.eq_ignore_ascii_case(Package::recommended().0) => {
+                Err(Error::Model(format!("{choice} is not installed: run `kansosen model get`")))
+            }
             None => {
                 let names = installed.iter().map(|it| excerpt(&it.name)).chain([EMBEDDED.into()]);
-                Err(Error::Model(format!(
-                    "no model is called `{}`; there is {}. `kansosen model get` installs {}",
-                    excerpt(choice),
-                    names.collect::<Vec<_>>().join(", "),
-                    Package::recommended().0
-                )))
+                let (choice, names) = (excerpt(choice), names.collect::<Vec<_>>().join(", "));
+                Err(Error::Model(format!("no model is called `{choice}`; there is {names}")))
             }
         }
+    }
+}
+
+impl Installed {
+    /// Reads it.
+    ///
+    /// # Errors
+    /// It is damaged, or has the name of a known model without being that model.
+    pub fn load(&self) -> Result<Model, Error> {
+        let checked =
+            Model::load(&self.path).map_err(|error| error.to_string()).and_then(|model| {
+                model.check_name().map_err(|cause| format!("{}: {cause}", self.path.display()))?;
+                Ok(model)
+            });
+        checked.map_err(|cause| {
+            Error::Model(format!(
+                "{cause}. Delete it and install it again, or set Model to {EMBEDDED}"
+            ))
+        })
     }
 }

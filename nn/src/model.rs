@@ -135,6 +135,17 @@ impl Model {
         (self.parameters() as f32 / EMBEDDED.parameters() as f32).powf(GROWTH).max(1.0)
     }
 
+    /// Refuses a file that would pass for a known model.
+    pub(crate) fn check_name(&self) -> Result<(), String> {
+        let mut names = KINDS.iter().flat_map(|kind| kind.known).map(|known| known.name);
+        match names.find(|name| name.eq_ignore_ascii_case(&self.profile.name)) {
+            Some(name) if self.known.is_none() => Err(format!(
+                "its SHA-256 is not that of {name}, so it is damaged or needs another name"
+            )),
+            _ => Ok(()),
+        }
+    }
+
     pub(crate) fn has_mate_head(&self) -> bool {
         self.graph.outputs.iter().any(|port| port.name == MATE)
     }

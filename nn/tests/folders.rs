@@ -40,6 +40,23 @@ fn a_choice_is_the_best_a_name_or_a_path() {
 }
 
 #[test]
+fn a_damaged_installed_model_is_named_with_the_way_out() {
+    let (folder, models) = setting();
+    let error = || models.open("", folder.path()).err().unwrap().to_string();
+    let path = models.install(&variant(&folder, "mine.onnx", "")).unwrap().path;
+    assert_eq!(models.open("mine.onnx", Path::new("")).unwrap().path(), Some(&*path));
+    let posing = path.with_file_name("miniosl.onnx");
+    std::fs::rename(path, &posing).unwrap();
+    assert!(error().contains("SHA-256") && error().contains("Delete it"), "{}", error());
+    std::fs::write(posing, &EMBEDDED[..1000]).unwrap();
+    assert!(
+        error().contains("miniosl.onnx: not an ONNX file, or cut short. Delete"),
+        "{}",
+        error()
+    );
+}
+
+#[test]
 fn a_models_settings_come_with_it_and_no_other_file_is_replaced() {
     let (folder, models) = setting();
     std::fs::write(folder.path().join("mine.onnx.ini"), "C_init=50").unwrap();
@@ -72,12 +89,12 @@ fn a_wrong_file_installs_nothing_and_says_why() {
         (file("same.onnx", EMBEDDED), "always there"),
         (variant(&folder, "MiniOSL.onnx", ""), "SHA-256"),
         (file("forged.whl", &forged), "SHA-256"),
-        (file("cut.whl", &forged[..60]), "not a whole wheel"),
+        (file("cut.whl", &forged[..60]), "cut short, or not a wheel"),
         (file("other.whl", &wheel("other/eval.onnx")), "no model that we know"),
         (Path::new("missing.onnx").into(), "missing.onnx"),
     ] {
         let error = models.install(&path).unwrap_err().to_string();
-        assert!(error.contains(cause) && error.contains("Nothing was installed"), "{error}");
+        assert!(error.contains(cause), "{error}");
     }
     assert!(!models.paths()[0].exists());
 }

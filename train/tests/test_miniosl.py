@@ -197,7 +197,7 @@ def test_a_bad_download_installs_nothing(kansosen, wheel, tmp_path):
             archive.writestr(name, content)
     assert "SHA-256" in run("model", "get").stderr
     wheel.write_bytes(whole[: len(whole) // 2])
-    assert "not a whole wheel" in run("model", "add", wheel).stderr
+    assert "cut short, or not a wheel" in run("model", "add", wheel).stderr
     for failed in (run("model", "get", "--lang=en"), run("model", "get", "--lang=en", PATH="")):
         assert (
             failed.returncode == 1 and "pypi.org" in failed.stderr and "model add" in failed.stderr

@@ -13,8 +13,9 @@ use nn::{
 
 use crate::Options;
 
-/// From this many weights on, `auto` prefers a GPU. dlshogi's smallest network has 7 million.
-const LARGE_MODEL: usize = 2_000_000;
+/// From this many weights on, `auto` prefers a GPU. dlshogi's smallest network has 7 million, and
+/// the recommended one, which is tuned for the native backend, just under 3.
+const LARGE_MODEL: usize = 3_000_000;
 const GPUS: [Provider; 4] =
     [Provider::TensorRt, Provider::Cuda, Provider::DirectMl, Provider::CoreMl];
 const MAX_INI_BYTES: u64 = 1 << 16;

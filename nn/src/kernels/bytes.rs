@@ -15,6 +15,7 @@ const BLOCK_CELLS: usize = BLOCK / 4;
 /// The cells that are summed in 16 bits. Longer runs are faster, and leave fewer levels.
 const RUN: usize = 32;
 /// Rounding the 64 numbers of a half makes it at most 4 longer, and 255.5 × 127.5 fits 15 bits.
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 const INPUT_LENGTH: f32 = 251.5;
 const WEIGHT_LENGTH: f32 = 123.5;
 

@@ -2,7 +2,7 @@
 
 use super::filter::{Filter, Form};
 use super::{
-    ByteFilter, Finish, Logistic, bytes, gradient, logistic, product, vector::Portable, winograd,
+    ByteFilter, Finish, Logistic, gradient, logistic, product, vector::Portable, winograd,
 };
 
 /// A family of SIMD instructions that the native backend has kernels for.
@@ -73,7 +73,7 @@ macro_rules! compile {
             $(#[target_feature(enable = $features)])?
             #[allow(unused_variables, unreachable_code)]
             pub(crate) unsafe fn convolve_bytes(filter: &ByteFilter, rounded: (&[f32], usize), squares: &[u8], finish: Finish, output: &mut [f32]) {
-                $(return bytes::convolve::<$quads>(filter, rounded, squares, finish, output);)?
+                $(return crate::kernels::bytes::convolve::<$quads>(filter, rounded, squares, finish, output);)?
                 unreachable!("these kernels have no integers")
             }
 

@@ -4,6 +4,9 @@ use super::graph::{Activation, Graph, Layer, Operation, PolicyHead, Shape, Step,
 use crate::SQUARES;
 use crate::kinds::{LABELS, POLICY_CHANNELS};
 
+/// Bounds the time and memory that merging layers takes. miniosl's network needs 100 million.
+const MOST_PRODUCTS: usize = 1 << 29;
+
 /// A step's result.
 #[derive(Clone, Copy)]
 pub(super) struct Tensor {
@@ -17,6 +20,8 @@ pub(super) struct Tensor {
 #[derive(Default)]
 pub(super) struct Builder {
     steps: Vec<Step>,
+    /// The multiplications spent on merging layers.
+    products: usize,
 }
 
 impl Builder {
@@ -87,7 +92,7 @@ impl Builder {
 
     /// A 1×1 convolution of `map + vector` is one of `map`, plus a dense layer of `vector`. That
     /// keeps the map's floor, which the arithmetic in bytes needs. `convolution` is the last step.
-    pub(super) fn distribute(&mut self, convolution: Tensor) -> Tensor {
+    pub(super) fn split_off_vector(&mut self, convolution: Tensor) -> Tensor {
         let step = &self.steps[convolution.step];
         let (sum, shape) = (&self.steps[step.inputs[0]], step.shape);
         let (Operation::Add, Activation::None, &[map, vector]) =
@@ -103,7 +108,11 @@ impl Builder {
         let Operation::Linear { layer: Layer::Dense, weights: earlier, bias } = operation else {
             return convolution;
         };
-        if floor_of(&self.steps, map).is_none() || shape.channels <= POLICY_CHANNELS {
+        let products = earlier.len() * shape.width();
+        if floor_of(&self.steps, map).is_none()
+            || shape.channels <= POLICY_CHANNELS
+            || self.products + products > MOST_PRODUCTS
+        {
             return convolution;
         }
         // The vector comes from a dense layer itself, and two in a row are one.
@@ -121,6 +130,7 @@ impl Builder {
             shape: Shape::vector(shape.channels),
             activation: Activation::None,
         };
+        self.products += products;
         self.steps[convolution.step].inputs = vec![map, convolution.step];
         self.steps.insert(convolution.step, dense);
         Tensor { step: convolution.step + 1, ..convolution }

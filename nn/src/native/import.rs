@@ -296,7 +296,11 @@ impl<'a> Importer<'a> {
         let place =
             |index| (index % taps * rows_a_tap + index / taps % inputs, index / taps / inputs);
         let result = self.linear(layer, (taps * rows_a_tap, place), weights, bias)?;
-        Some(if source.is_map() && taps == 1 { self.builder.distribute(result) } else { result })
+        Some(if source.is_map() && taps == 1 {
+            self.builder.split_off_vector(result)
+        } else {
+            result
+        })
     }
 
     /// A convolution of one of the graph's inputs, as one of the encoder's planes.

@@ -36,7 +36,7 @@ pub enum Precision {
     /// Bytes for large 1×1 convolutions, and 16 bits for 3×3 ones.
     #[default]
     Int8,
-    /// 16 bits for 3×3 convolutions alone.
+    /// 16 bits for 3×3 convolutions, and floats for the rest.
     Int16,
     /// Floats throughout.
     Float32,

@@ -137,7 +137,8 @@ impl Program {
         let graph = if precision == Precision::Int8 { with_rounding(graph) } else { graph };
         let last = graph.last_readers();
         let policy_input = graph.policy.input;
-        let only_for_policy = graph.steps.iter().all(|step| !step.inputs.contains(&policy_input))
+        let mut needed = graph.steps.iter().zip(&last).filter(|(_, reader)| reader.is_some());
+        let only_for_policy = needed.all(|(step, _)| !step.inputs.contains(&policy_input))
             && graph.trunk != Some(policy_input);
         let last_rounding =
             graph.steps.iter().rposition(|step| matches!(step.operation, Operation::Round { .. }));

@@ -9,14 +9,14 @@ const LEAST_WEIGHTS: usize = 8192;
 /// Puts a [`Operation::Round`] before each large 1×1 convolution whose input has a floor.
 /// Convolutions of the same map share one.
 pub(super) fn with_rounding(graph: Graph) -> Graph {
-    let is_needed = graph.last_readers();
+    let last_readers = graph.last_readers();
     let mut steps = Vec::<Step>::new();
     // By a step's old index: its new one, and that of its rounded copy.
     let mut moved = Vec::<(usize, Option<usize>)>::new();
-    for (mut step, is_needed) in graph.steps.into_iter().zip(is_needed) {
+    for (mut step, last_reader) in graph.steps.into_iter().zip(last_readers) {
         let source = step.inputs.first().copied();
         step.inputs.iter_mut().for_each(|input| *input = moved[*input].0);
-        if let (Some(source), Some(_)) = (source, is_needed)
+        if let (Some(source), Some(_)) = (source, last_reader)
             && let Operation::Linear { layer: Layer::Convolution { taps: 1 }, .. } = step.operation
             && let (input, shape) = (step.inputs[0], steps[step.inputs[0]].shape)
             && shape.channels * step.shape.channels >= LEAST_WEIGHTS
