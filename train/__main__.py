@@ -144,7 +144,7 @@ def _parser() -> argparse.ArgumentParser:
     head.set_defaults(action=_mate_head)
     head.add_argument("model", type=Path)
     head.add_argument("--leaves", type=Path, required=True, help="positions, one a line")
-    head.add_argument("--epochs", type=int, default=4, help="passes over the positions (4)")
+    head.add_argument("--epochs", type=int, default=3, help="passes over the positions (3)")
     head.add_argument("--out", type=Path, default=WEIGHTS / "miniosl" / "mate.onnx")
     for command in (check, fit_gate, scale):
         command.add_argument("model", type=Path, nargs="?", default=WEIGHTS / "kansosen.onnx")

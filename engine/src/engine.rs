@@ -170,9 +170,10 @@ impl Engine {
             let evaluation = self.backends[0].evaluate(&[query])?.remove(0);
             // Not cached: a cached position is taken to have passed the leaves' mate test.
             let Expansion { edges, value, .. } = waiting.expand(&evaluation, &self.settings);
-            (root.edges, root.visits, root.wins) = (Some(edges), 1, f64::from(1.0 - value));
+            (root.edges, root.visits, root.own_visits) = (Some(edges), 1, 1);
+            (root.value, root.own_value) = (1.0 - value, 1.0 - value);
         }
-        let mut tree = Tree::new(root);
+        let mut tree = Tree::new(root, self.settings.search.discount);
         let allowed: Vec<bool> =
             tree.root.children.iter().map(|child| limits.moves.contains(&child.mv)).collect();
         if allowed.contains(&true) {

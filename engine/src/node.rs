@@ -6,6 +6,8 @@ use shogi::Move;
 
 /// What the allocator adds to a block.
 const BLOCK_OVERHEAD: usize = 16;
+/// About two standard deviations of one playout's value.
+const CAUTION: f32 = 0.35;
 
 /// A legal move and its prior, in four bytes that sort by the prior.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,8 +59,12 @@ pub(crate) struct Node {
     pub mv: Move,
     pub prior: f32,
     pub visits: u64,
-    /// The sum of the visits' values, for the side that played `mv`.
-    pub wins: f64,
+    /// The chance of winning, for the side that played `mv`. [`Node::revalue`] keeps it current.
+    pub value: f32,
+    /// The same from the visits that ended here rather than in a child, and their number. That is
+    /// one, unless the leaf is a repetition or its branch was pruned.
+    pub own_value: f32,
+    pub own_visits: u32,
     /// Playouts under way through here. The node is not pruned while there are any.
     pub pending: u32,
     /// A thread is working this leaf out.
@@ -88,7 +94,9 @@ impl Node {
             mv,
             prior,
             visits: 0,
-            wins: 0.0,
+            value: 0.5,
+            own_value: 0.5,
+            own_visits: 0,
             pending: 0,
             claimed: false,
             repeats: false,
@@ -101,9 +109,45 @@ impl Node {
         }
     }
 
-    /// The mean value for the side that played `mv`.
+    /// Its value, once it has been visited.
     pub(crate) fn mean(&self) -> Option<f32> {
-        (self.visits > 0).then(|| (self.wins / self.visits as f64).clamp(0.0, 1.0) as f32)
+        (self.visits > 0).then_some(self.value)
+    }
+
+    /// A value that the move is very likely worth, for the side that plays it.
+    pub(crate) fn lower_bound(&self) -> f32 {
+        self.mean().map_or(f32::MIN, |mean| mean - CAUTION / (self.visits as f32).sqrt())
+    }
+
+    /// Counts a visit that ended here with `value`, for the side that played `mv`.
+    pub(crate) fn add_own(&mut self, value: f32) {
+        self.own_visits = self.own_visits.saturating_add(1);
+        self.own_value += (value - self.own_value) / self.own_visits as f32;
+    }
+
+    /// Works out its value from its own and its children's. A plain mean of the visits would count
+    /// every bad move that was tried, though nobody would play it. So a child's visits count less
+    /// the further it is behind the leading one: `1 / e` as much at `1 / discount` behind.
+    pub(crate) fn revalue(&mut self, discount: f32) {
+        if let Some(proof) = self.proof {
+            self.value = f32::from(matches!(proof, Proof::Loss { .. }));
+            return;
+        }
+        let visited = || self.children.iter().filter(|child| child.visits > 0);
+        let open = visited().filter(|child| child.proof.is_none());
+        let leader = open.max_by(|a, b| a.lower_bound().total_cmp(&b.lower_bound()));
+        let leading = leader.map_or(0.0, |child| child.value);
+        let mut total = self.own_visits as f32;
+        let mut sum = total * self.own_value;
+        for child in visited() {
+            // What was believed about a proved move is void. It counts once, at its true value.
+            let visits = if child.proof.is_some() { 1.0 } else { child.visits as f32 };
+            let weight = visits * (-discount * (leading - child.value).max(0.0)).exp();
+            (total, sum) = (total + weight, sum + weight * (1.0 - child.value));
+        }
+        if total > 0.0 {
+            self.value = (sum / total).clamp(0.0, 1.0);
+        }
     }
 
     /// The likeliest move that has no child yet.

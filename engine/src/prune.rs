@@ -22,6 +22,8 @@ fn shed(node: &mut Node, fewest: u64, cancelled: &impl Fn() -> bool) {
     for child in &mut node.children {
         if child.visits < fewest && child.pending == 0 {
             (child.edges, child.children, child.bytes) = (None, Vec::new(), NODE_BYTES);
+            child.own_visits = u32::try_from(child.visits).unwrap_or(u32::MAX);
+            child.own_value = child.value;
         } else if child.visits < LARGE || !cancelled() {
             shed(child, fewest, cancelled);
         }

@@ -8,8 +8,6 @@ use crate::tree::{Path, Tree};
 
 /// With several lines wanted, each gets at least the best one's visits divided by this.
 const LINE_SHARE: u64 = 4;
-/// About two standard deviations of one playout's value.
-const CAUTION: f32 = 0.35;
 
 pub(crate) enum Selection {
     /// A leaf, now claimed. End the playout with [`Tree::record`].
@@ -20,11 +18,6 @@ pub(crate) enum Selection {
 }
 
 impl Node {
-    /// A value that the move is very likely worth, for the side that plays it.
-    pub(crate) fn lower_bound(&self) -> f32 {
-        self.mean().map_or(f32::MIN, |mean| mean - CAUTION / (self.visits as f32).sqrt())
-    }
-
     /// The child to visit, which is created if it is new. `virtual_loss` is the share of a loss
     /// that each pending playout counts as.
     fn choose(
@@ -45,7 +38,7 @@ impl Node {
         let (mut best, mut top) = (None, f32::MIN);
         for (index, child) in self.children.iter().enumerate() {
             let (visits, pending) = (child.visits as f32, child.pending as f32);
-            let mean = if child.visits == 0 { first_play } else { child.wins as f32 / visits };
+            let mean = if child.visits == 0 { first_play } else { child.value };
             let value = mean * (1.0 - virtual_loss * pending / (visits + pending).max(1.0));
             let score = value + weight * child.prior / (1.0 + visits + pending);
             if score > top && child.proof.is_none() && allowed(index) {

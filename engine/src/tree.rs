@@ -21,23 +21,24 @@ pub(crate) enum Finding {
     Proved(Proof),
 }
 
-/// A change to the statistics of a node and all of its ancestors.
+/// A change to the counts of a node and all of its ancestors.
 #[derive(Default, Clone, Copy)]
 struct Change {
     visits: i64,
-    /// For the side that moved to the node.
-    wins: f64,
     bytes: usize,
     repeats: bool,
 }
 
 impl Change {
-    fn apply(self, node: &mut Node) -> Self {
+    /// Applies it from the end of `path` up to `node`, each of whose values is worked out again.
+    fn apply(self, node: &mut Node, path: &[(u16, Move)], discount: f32) {
+        if let [(index, _), rest @ ..] = path {
+            self.apply(&mut node.children[usize::from(*index)], rest, discount);
+        }
         node.visits = node.visits.saturating_add_signed(self.visits);
-        node.wins += self.wins;
         node.bytes += self.bytes;
         node.repeats |= self.repeats;
-        Self { wins: self.visits as f64 - self.wins, ..self }
+        node.revalue(discount);
     }
 }
 
@@ -46,15 +47,17 @@ pub(crate) struct Tree {
     pub root: Node,
     /// By child of the root: whether this search may consider it.
     pub allowed: Vec<bool>,
+    /// See [`Node::revalue`].
+    discount: f32,
 }
 
 impl Tree {
-    pub(crate) fn new(mut root: Node) -> Self {
+    pub(crate) fn new(mut root: Node, discount: f32) -> Self {
         while let Some(edge) = root.next_edge() {
             root.add_child(edge);
         }
         let proof = root.proof.take();
-        let mut tree = Self { allowed: vec![true; root.children.len()], root };
+        let mut tree = Self { allowed: vec![true; root.children.len()], root, discount };
         if let Some(proof) = proof {
             tree.prove(&[], proof);
         }
@@ -120,10 +123,13 @@ impl Tree {
         match finding {
             Finding::Evaluated(Expansion { edges, value, mate }) => {
                 change.bytes += edge_bytes(&edges);
-                change.wins = f64::from(1.0 - value);
+                leaf.add_own(1.0 - value);
                 (leaf.edges, leaf.mate) = (Some(edges), mate);
             }
-            Finding::Ended(value) => (change.wins, change.repeats) = (f64::from(1.0 - value), true),
+            Finding::Ended(value) => {
+                leaf.add_own(1.0 - value);
+                change.repeats = true;
+            }
             Finding::Proved(proof) => {
                 self.change(path, Change { visits: 0, ..change });
                 self.prove(path, proof);
@@ -135,19 +141,14 @@ impl Tree {
     }
 
     fn change(&mut self, path: &[(u16, Move)], change: Change) {
-        let flipped = Change { wins: change.visits as f64 - change.wins, ..change };
-        let mut change =
-            if path.len().is_multiple_of(2) { change } else { flipped }.apply(&mut self.root);
-        let mut node = &mut self.root;
-        for &(index, _) in path {
-            node = &mut node.children[usize::from(index)];
-            change = change.apply(node);
-        }
+        change.apply(&mut self.root, path, self.discount);
     }
 
     /// Moves the value of one of an open node's visits, for its side to move.
     pub(crate) fn shift(&mut self, path: &[(u16, Move)], amount: f32) {
-        self.change(path, Change { wins: f64::from(-amount), ..Change::default() });
+        let node = self.node_mut(path);
+        node.own_value -= amount / node.own_visits.max(1) as f32;
+        self.change(path, Change::default());
     }
 
     /// Marks an open node as proved, and with it each ancestor that follows.
@@ -162,15 +163,10 @@ impl Tree {
                 None => break,
             }
         }
-        // What was believed about the move is void. It now counts as one visit, at its true value.
-        let node = self.node_mut(path);
-        let won = f64::from(matches!(proof, Proof::Loss { .. }));
-        let change =
-            Change { visits: 1 - node.visits as i64, wins: won - node.wins, ..Change::default() };
-        let visits = node.visits.max(1);
-        self.change(path, change);
-        let node = self.node_mut(path);
-        (node.visits, node.wins) = (visits, won * visits as f64);
+        // The move keeps its visits, but above it they now count as one.
+        let visits = self.node_mut(path).visits;
+        self.change(path, Change { visits: 1 - visits as i64, ..Change::default() });
+        self.node_mut(path).visits = visits.max(1);
     }
 
     /// A win at the root is kept as the loss that its first move leads to.
@@ -194,24 +190,25 @@ impl Tree {
         })?;
         let mut node = std::mem::replace(node, Node::new(Move::MOVE_NONE, 0.0));
         if !moves.is_empty() {
-            forget_repetitions(&mut node);
+            forget_repetitions(&mut node, self.discount);
         }
         Some(node)
     }
 }
 
 /// Takes back every visit that was scored as a repetition: the position that it repeated may be
-/// history now, against which a better hand is no win.
-fn forget_repetitions(node: &mut Node) -> Change {
-    let mut total = Change::default();
-    if std::mem::take(&mut node.repeats) && node.proof.is_none() {
-        if node.edges.is_none() {
-            (total.visits, total.wins) = (-(node.visits as i64), -node.wins);
-        }
-        for change in node.children.iter_mut().map(forget_repetitions) {
-            total.visits += change.visits;
-            total.wins += change.wins;
-        }
+/// history now, against which a better hand is no win. Returns how many there were.
+fn forget_repetitions(node: &mut Node, discount: f32) -> u64 {
+    if !std::mem::take(&mut node.repeats) || node.proof.is_some() {
+        return 0;
     }
-    total.apply(node)
+    let forgotten = if node.edges.is_none() {
+        node.own_visits = 0;
+        node.visits
+    } else {
+        node.children.iter_mut().map(|child| forget_repetitions(child, discount)).sum()
+    };
+    node.visits = node.visits.saturating_sub(forgotten);
+    node.revalue(discount);
+    forgotten
 }

@@ -25,6 +25,9 @@ pub struct SearchConstants {
     pub inner: Exploration,
     /// Divides the policy's logits.
     pub temperature: f32,
+    /// How fast a move's visits stop counting towards its position's value as the move falls behind
+    /// the best one. At 0, that value is the mean of all visits.
+    pub discount: f32,
 }
 
 /// A model's name, and what has been tuned or fitted for it. A file that we do not know has its

@@ -174,7 +174,9 @@ impl Loader {
     /// The search's settings, with the model's own values where the user chose none.
     pub(crate) fn settings(&self, options: &Options) -> Settings {
         let mut settings = self.adapt(options).settings();
-        settings.mate_threshold = self.network.model().profile().mate_threshold;
+        let profile = self.network.model().profile();
+        settings.search.discount = profile.search.discount;
+        settings.mate_threshold = profile.mate_threshold;
         settings
     }
 

@@ -49,6 +49,7 @@ pub(super) const KIND: Kind = Kind {
         root: Exploration { init: 1.16, base: 25_617.0, first_play_reduction: 0.0 },
         inner: Exploration { init: 1.44, base: 28_288.0, first_play_reduction: 0.27 },
         temperature: 1.74,
+        discount: 0.0,
     },
     known: &[],
 };

@@ -21,6 +21,7 @@ pub(crate) const SEARCH: SearchConstants = SearchConstants {
     root: Exploration { init: 0.85, base: 25_617.0, first_play_reduction: 0.0 },
     inner: Exploration { init: 1.0, base: 28_288.0, first_play_reduction: 0.27 },
     temperature: 1.1,
+    discount: 0.0,
 };
 
 /// `weights/kansosen.onnx`.

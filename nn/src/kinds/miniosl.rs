@@ -11,9 +11,10 @@ use crate::planes::Layout;
 use crate::{Exploration, Package, SearchConstants};
 
 const SEARCH: SearchConstants = SearchConstants {
-    root: Exploration { init: 0.85, base: 25_617.0, first_play_reduction: 0.0 },
-    inner: Exploration { init: 1.0, base: 28_288.0, first_play_reduction: 0.27 },
-    temperature: 1.2,
+    root: Exploration { init: 0.45, base: 25_617.0, first_play_reduction: 0.0 },
+    inner: Exploration { init: 0.52, base: 28_288.0, first_play_reduction: 0.12 },
+    temperature: 1.6,
+    discount: 7.0,
 };
 
 pub(super) const KIND: Kind = Kind {

@@ -192,6 +192,7 @@ impl Options {
             root: exploration("_root"),
             inner: exploration(""),
             temperature: hundredths("Softmax_Temperature"),
+            ..settings.search
         };
         settings
     }
@@ -269,7 +270,12 @@ mod tests {
     #[test]
     fn a_models_constants_become_settings() {
         let level = |init| Exploration { init, base: 999.0, first_play_reduction: 0.07 };
-        let search = SearchConstants { root: level(0.29), inner: level(1.13), temperature: 1.57 };
+        let search = SearchConstants {
+            root: level(0.29),
+            inner: level(1.13),
+            temperature: 1.57,
+            discount: 0.0,
+        };
         let mut options = Options::default();
         options.suggest(&Options::words_for(&search), &Options::default()).unwrap();
         assert_eq!(options.settings().search, search);

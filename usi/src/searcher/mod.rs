@@ -183,7 +183,7 @@ impl Searcher {
         let least =
             if may_resign { options.number("Resign_Threshold") as f32 / 1000.0 } else { 0.0 };
         let mut info = Info::new(&options);
-        engine.configure(options.settings());
+        engine.configure(loader.settings(&request.options));
         let mut commentator =
             Commentary::of(&options).zip(self.desk.as_mut().map(|(_, desk)| desk));
         let (output, is_open_ended) =
