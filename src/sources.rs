@@ -38,7 +38,7 @@ fn stem(path: &Path) -> String {
     }
 }
 
-/// A word that tells one game from another: its start, moves, players and date. A review's KIF
+/// A word that tells one game from another: its start, moves, winner, players and date. A review's KIF
 /// has the same as its source, whatever has become of the comments, spaces and marks.
 pub fn identity(record: &Record) -> String {
     let moves: Vec<String> = record.moves().into_iter().map(|mv| mv.to_usi()).collect();
@@ -46,7 +46,8 @@ pub fn identity(record: &Record) -> String {
         [record.player(Color::Black), record.player(Color::White), record.header("開始日時")];
     let letters =
         |text: Option<&str>| text.unwrap_or("").replace(|c: char| !c.is_alphanumeric(), "");
-    let parts = [record.start().sfen(), moves.join(" "), headers.map(letters).join("\n")];
+    let winner = record.winner().map_or(String::new(), |color| color.to_index().to_string());
+    let parts = [record.start().sfen(), moves.join(" "), winner, headers.map(letters).join("\n")];
     seal::fingerprint(parts.join("\n"))
 }
 
@@ -119,7 +120,11 @@ fn in_folder(folder: &Path, out: Option<&Path>) -> impl Iterator<Item = Result<G
     let has_reviews = paths.last().is_some_and(|path| is_review(path));
     let games = paths.into_iter().flat_map(|path| {
         let mut records = files::records(&path);
-        if !has_extension(&path, &RECORDS) && records.iter().all(Result::is_err) {
+        // A folder of games also holds other text.
+        if !has_extension(&path, &RECORDS)
+            && records.iter().all(Result::is_err)
+            && files::read(&path).is_ok_and(|bytes| !shogi::record::seems_a_record(&bytes))
+        {
             records.clear();
         }
         named(&path, records)

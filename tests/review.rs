@@ -169,3 +169,11 @@ fn a_declaration_is_judged_by_the_records_rule() {
     };
     assert_eq!([27, 24].map(wins_by_declaring), [true, false]);
 }
+
+#[test]
+fn one_position_has_one_win_rate_at_one_budget() {
+    let game = "startpos moves 2g2f 8c8d 2f2e 8d8e 2e2d 2c2d 2h2d 8e8f";
+    let (review, _) = reviewed(game, 120);
+    let explained = &documents(&["explain", game, "--nodes=120", "--json"], "")[0];
+    assert_eq!(review["moves"][7]["winrate_black"], explained["moves"][0]["winrate"]);
+}

@@ -23,7 +23,7 @@ use balance::Balance;
 pub use digest::Digest;
 pub use player::PlayerReport;
 use quiz::Quiz;
-use scan::{Judged, Look, Scan};
+use scan::{Judged, Look, Scan, SecondLooks};
 
 const DEFAULT_NODES: u64 = 1000;
 /// Without a node count, second looks end once this much has been spent for each move.
@@ -167,7 +167,7 @@ pub(crate) fn losses(
     record: &Record,
     nodes: u64,
 ) -> Result<Vec<(f32, f32)>, Error> {
-    let scan = Scan::new(record, nodes, None, &|_| {})?;
+    let scan = Scan::new(record, nodes, SecondLooks::All, &|_| {})?;
     let Judged { looks, verdicts, .. } = under_rule_of(record, desks, |desks| scan.judge(desks))?;
     Ok(looks
         .iter()
@@ -194,7 +194,7 @@ fn object(
 
 impl Review {
     /// Reviews the main line of `record`, on a thread for each of `desks`. Every position gets
-    /// `nodes`, and doubtful moves several times as many. `progress` is told the share done.
+    /// `nodes`; by default, doubtful moves get several times as many as the others. `progress` is told the share done.
     ///
     /// # Errors
     /// The game is too long, or the backend or the judge failed.
@@ -214,11 +214,14 @@ impl Review {
         progress: &(dyn Fn(f32) + Sync),
     ) -> Result<Self, Error> {
         let (start, moves) = (record.start(), record.moves());
-        let until = nodes.is_none().then(|| Instant::now() + TIME_A_MOVE * moves.len() as u32);
+        let second_looks = match nodes {
+            Some(_) => SecondLooks::None,
+            None => SecondLooks::Until(Instant::now() + TIME_A_MOVE * moves.len() as u32),
+        };
         let nodes = nodes.unwrap_or_else(|| desks[0].affordable(DEFAULT_NODES));
         let scanned = |share: f32| progress(0.8 * share);
         let Judged { balance, looks, mut verdicts } =
-            Scan::new(record, nodes, until, &scanned)?.judge(desks)?;
+            Scan::new(record, nodes, second_looks, &scanned)?.judge(desks)?;
         let moments = turning_points(&verdicts);
         let others = (0..moves.len())
             .filter(|index| verdicts[*index].is_marked() && !moments.contains(index));

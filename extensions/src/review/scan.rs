@@ -61,13 +61,22 @@ pub(super) struct Judged {
     pub verdicts: Vec<Verdict>,
 }
 
+/// Whether the positions around a fall are searched longer than the others.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SecondLooks {
+    /// Every position gets the same search, from an empty tree, as `explain` would give it.
+    None,
+    /// None is begun after this.
+    Until(Instant),
+    All,
+}
+
 pub(super) struct Scan<'a> {
     start: Position,
     is_handicap: bool,
     moves: Vec<Move>,
     nodes: u64,
-    /// No longer look is begun after this.
-    until: Option<Instant>,
+    second_looks: SecondLooks,
     progress: &'a (dyn Fn(f32) + Sync),
 }
 
@@ -75,7 +84,7 @@ impl<'a> Scan<'a> {
     pub(super) fn new(
         record: &Record,
         nodes: u64,
-        until: Option<Instant>,
+        second_looks: SecondLooks,
         progress: &'a (dyn Fn(f32) + Sync),
     ) -> Result<Self, Error> {
         let moves = record.moves();
@@ -89,7 +98,7 @@ impl<'a> Scan<'a> {
             is_handicap: record.has_handicap_sides(),
             moves,
             nodes,
-            until,
+            second_looks,
             progress,
         })
     }
@@ -104,8 +113,9 @@ impl<'a> Scan<'a> {
 
     fn first_pass(&self, desks: &mut [Desk]) -> Result<Vec<Look>, Error> {
         let indices: Vec<usize> = (0..=self.moves.len()).collect();
+        let stretch = if self.second_looks == SecondLooks::None { 1 } else { STRETCH };
         let (stretches, counter): (Vec<_>, _) =
-            (indices.chunks(STRETCH).collect(), Counter::new(indices.len()));
+            (indices.chunks(stretch).collect(), Counter::new(indices.len()));
         let looks = share_out(desks, &stretches, |desk, stretch| {
             desk.clear();
             let look = |&index: &usize| {
@@ -157,7 +167,8 @@ impl<'a> Scan<'a> {
             let found = share_out(desks, &suspects, |desk, &index| {
                 (self.progress)(0.4 + 0.6 * (round as f32 + counter.step()) / ROUNDS.len() as f32);
                 desk.clear();
-                let has_time = self.until.is_none_or(|until| Instant::now() < until);
+                let has_time =
+                    !matches!(self.second_looks, SecondLooks::Until(end) if Instant::now() >= end);
                 has_time
                     .then(|| desk.assess(&self.position(index), self.nodes * effort))
                     .transpose()
@@ -204,7 +215,9 @@ impl<'a> Scan<'a> {
         } else {
             Balance::default()
         };
-        self.look_again(desks, &mut looks, balance)?;
+        if self.second_looks != SecondLooks::None {
+            self.look_again(desks, &mut looks, balance)?;
+        }
         let mut position = self.position(self.moves.len());
         let mut verdicts = Vec::with_capacity(self.moves.len());
         // Backwards, since a position is worth at least what the move played from it proved to be.

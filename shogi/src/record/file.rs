@@ -49,6 +49,12 @@ enum Format {
 }
 
 impl Format {
+    fn of(text: &str) -> Option<Self> {
+        let top =
+            || lines_of(text).take(10_000).map(|(_, line)| &line[..line.floor_char_boundary(1000)]);
+        top().find_map(Self::shown_by).or_else(|| top().find_map(Self::hinted_by))
+    }
+
     /// The format that a line is sure to be in.
     fn shown_by(line: &str) -> Option<Self> {
         // A comment in braces opens some PGN files.
@@ -100,6 +106,35 @@ impl Games {
     }
 }
 
+fn text_of(bytes: &[u8]) -> String {
+    let text = crate::text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
+    // Phones put a selector after the sides' marks, so that they are not drawn as emoji.
+    text.replace('\u{fe0e}', "")
+}
+
+/// The lines that are not blank, with their numbers.
+fn lines_of(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    // Files that were joined keep a byte-order mark at each seam.
+    let lines = (1..).zip(text.lines().map(|line| line.trim_matches(is_blank)));
+    lines.filter(|(_, line)| !line.is_empty())
+}
+
+/// One bad line at the top does not make JSON lines JKF.
+fn is_json_lines(text: &str) -> bool {
+    lines_of(text).take(10).any(|(_, line)| json_lines::is_game(line))
+}
+
+/// Whether a file is meant as a record, even if it cannot be read.
+pub fn seems_a_record(bytes: &[u8]) -> bool {
+    let text = text_of(bytes);
+    match Format::of(&text) {
+        Some(Format::Json) => {
+            is_json_lines(&text) || ["\"header\"", "\"moves\""].iter().all(|key| text.contains(key))
+        }
+        format => format.is_some(),
+    }
+}
+
 /// Every game in a file, or what is wrong with it. The format is told from the content.
 /// The list is never empty.
 pub fn read(bytes: &[u8]) -> Vec<Result<Record, RecordError>> {
@@ -107,24 +142,15 @@ pub fn read(bytes: &[u8]) -> Vec<Result<Record, RecordError>> {
     if bytes.len() > MAX_BYTES {
         return refuse(1, "larger than the limit of 64 MiB");
     }
-    let text = crate::text::decode(bytes).replace("\r\n", "\n").replace('\r', "\n");
-    // Files that were joined keep a byte-order mark at each seam.
-    let lines = (1..).zip(text.lines().map(|line| line.trim_matches(is_blank)));
-    let lines = lines.filter(|(_, line)| !line.is_empty());
+    let text = text_of(bytes);
+    let lines = lines_of(&text);
     if let Some((number, _)) = lines.clone().nth(MAX_LINES) {
         return refuse(number, &format!("more than {MAX_LINES} lines"));
     }
     let too_long = lines.clone().find(|(_, line)| line.len() > MAX_LINE);
     let mut games = Games::default();
-    let top =
-        || lines.clone().take(10_000).map(|(_, line)| &line[..line.floor_char_boundary(1000)]);
-    match top().find_map(Format::shown_by).or_else(|| top().find_map(Format::hinted_by)) {
-        // One bad line at the top does not make JSON lines JKF.
-        Some(Format::Json)
-            if !lines.clone().take(10).any(|(_, line)| json_lines::is_game(line)) =>
-        {
-            jkf::read(&text, &mut games)
-        }
+    match Format::of(&text) {
+        Some(Format::Json) if !is_json_lines(&text) => jkf::read(&text, &mut games),
         Some(_) if let Some((number, _)) = too_long => {
             return refuse(number, &LineTooLong.to_string());
         }

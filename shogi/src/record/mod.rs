@@ -27,7 +27,7 @@ mod write;
 
 use crate::{Move, Position, PositionError};
 use file::{Games, Warnings, is_blank};
-pub use file::{MAX_BYTES, RecordError, read};
+pub use file::{MAX_BYTES, RecordError, read, seems_a_record};
 pub use intent::FoulKind;
 pub(crate) use intent::{written, written_in_full};
 pub(crate) use japanese::narrow;

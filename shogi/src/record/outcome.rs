@@ -239,6 +239,7 @@ impl Record {
             _ if let Some((_, wins)) = verdict(word) => {
                 self.outcome_in(word).winner.or(Some(if wins { turn } else { !turn }))
             }
+            (Some(Try), _) if end.try_distance(!turn) == Some(0) => Some(!turn),
             (Some(Resignation | Time | Mate), _) => self.outcome_in(word).winner.or(Some(!turn)),
             _ => None,
         };

@@ -12,14 +12,20 @@ use crate::Color;
 const RANK: &str = r"(?:女流|アマ|プロ|奨励会|指導棋士|準|準棋士)? ?(初|十?[一二三四五六七八九]|十|\d{1,2})[- ]?(段|級|(?i:dan|kyu))";
 /// 竜王, 女流王位, 十七世名人, 三冠.
 const TITLE: &str = "(?:前|永世|名誉|女流|アマ|学生|十[一二三四五六七八九]世)*\
-    (?:竜王|龍王|名人|王位|王座|棋王|叡王|王将|棋聖|女王|清麗|白玲|倉敷藤花|[二三四五六七八2-8]冠)";
-const HONORIFIC: &str = "さん|くん|君|ちゃん|氏|様|先生|アマ|プロ|女流";
-const BRACKETS: &str = r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|〔[^〔〕]*〕";
+    (?:竜王|龍王|名人|王位|王座|棋王|叡王|王将|棋聖|女王|清麗|白玲|倉敷藤花|[二三四五六七八2-8]冠\
+    |銀河|新人王|挑戦者|(?:NHK|JT|朝日)杯(?:覇者|選手権者)?)";
+const HONORIFIC: &str = "さん|くん|君|ちゃん|氏|様|先生|選手|アマ|プロ|女流| Pro";
+const BRACKETS: &str =
+    r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|〔[^〔〕]*〕|〈[^〈〉]*〉|《[^《》]*》|<[^<>]*>";
 
 /// One thing that stands before or after a name.
 static DRESS: LazyLock<Regex> = LazyLock::new(|| {
-    let before = format!("^(?:(?:{RANK}|{TITLE})[ ・]|{BRACKETS}|[▲△☗☖])");
-    let after = format!(r"(?:{RANK}|{TITLE}|{HONORIFIC}|{BRACKETS}| \d\d?[DKdk]| R\d{{3,4}})$");
+    let before = format!(
+        "^(?:(?:{RANK}|{TITLE})[ ・]|(?:女流|アマ)?[初二三四五六七八九]段|{BRACKETS}|[▲△☗☖])"
+    );
+    let after = format!(
+        r"(?:{RANK}格?|{TITLE}|{HONORIFIC}|{BRACKETS}| \d\d?[DKdk]| R?\d{{3,4}}|\*|@[^@]+)$"
+    );
     pattern(&format!("{before}|{after}"))
 });
 

@@ -258,6 +258,16 @@ enum Token<'a> {
     Word(&'a str),
 }
 
+/// A semicolon starts a comment in PGN, but in a typed list it stands between moves.
+fn is_only_moves(text: &str) -> bool {
+    let mut words = text.split([' ', '.', ',', ';']).filter(|word| !word.is_empty());
+    let is_move = |word: &str| parse_move(word).is_some();
+    let is_listed = |word: &str| {
+        is_move(word) || word.parse::<u32>().is_ok() || Outcome::of_score(word).is_some()
+    };
+    !text.trim_start().starts_with(';') && words.clone().any(is_move) && words.all(is_listed)
+}
+
 /// The token that `text` starts with, and the rest. `in_comment`: a `{` is open.
 fn token<'a>(text: &'a str, in_comment: &mut bool) -> (Token<'a>, &'a str) {
     static TIME: LazyLock<Regex> = LazyLock::new(|| pattern(r"^\(([\d:/. ]+)\)"));
@@ -269,6 +279,8 @@ fn token<'a>(text: &'a str, in_comment: &mut bool) -> (Token<'a>, &'a str) {
         *in_comment = closed.is_none();
         let (comment, rest) = closed.unwrap_or((text, ""));
         (Token::Comment(comment.trim()), rest)
+    } else if let Some(moves) = text.strip_prefix(';').filter(|rest| is_only_moves(rest)) {
+        token(moves.trim_start(), in_comment)
     } else if let Some(comment) = text.strip_prefix([';', '#', '%']) {
         (Token::Comment(comment.trim()), "")
     } else if let Some((whole, [key, value])) = TAG.captures(text).map(|it| it.extract()) {

@@ -117,3 +117,44 @@ fn each_move_has_its_time() {
     assert_eq!(one("▲７六歩 (12:34) △３四歩 0:05").times(), [Some(754), Some(5)]);
     assert_eq!(one("1.P7g-7f (00:03/00:00:03)").times(), [Some(3)]);
 }
+
+#[test]
+fn semicolons_and_variation_selectors_hide_no_move() {
+    for text in [
+        "1.P-7f P-3d; 2.P-2f; P-8d",
+        "1.P-7f P-3d ; P-6f is quieter\n2.P-2f P-8d",
+        "▲\u{fe0e}７六歩△\u{fe0e}３四歩▲\u{fe0e}２六歩△８四歩",
+    ] {
+        let moves: Vec<String> = one(text).moves().iter().map(|mv| mv.to_usi()).collect();
+        assert_eq!(moves.join(" "), FOUR, "{text}");
+    }
+}
+
+#[test]
+fn a_game_that_is_shorter_than_its_last_line_says_is_reported() {
+    let warnings =
+        |count| one(format!("▲７六歩△３四歩\nまで{count}手で後手の勝ち")).warnings().len();
+    assert_eq!([2, 3, 40].map(warnings), [0, 0, 1]);
+}
+
+#[test]
+fn a_broken_record_is_told_from_other_text() {
+    let seems = |text: &str| kansosen_shogi::record::seems_a_record(text.as_bytes());
+    assert!(seems("手合割：謎落ち\n1 ７六歩(77)") && seems(r#"{"header":{},"moves":[7]}"#));
+    assert!(!seems("例会は土曜日です") && !seems(r#"{"format":"kansosen-rules"}"#));
+}
+
+#[test]
+fn more_dresses_of_a_name_are_the_same_player() {
+    for name in [
+        "三段山田太郎",
+        "山田太郎 NHK杯",
+        "山田太郎選手",
+        "山田太郎 初段格",
+        "山田太郎〈盛岡〉",
+        "山田太郎＠盛岡",
+        "山田太郎 1500",
+    ] {
+        assert_eq!(Record::identity_of(name), "山田太郎", "{name}");
+    }
+}

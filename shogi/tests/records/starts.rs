@@ -97,3 +97,18 @@ fn hands_and_turns_are_read_in_any_spelling() {
     let games = read(two.as_bytes());
     assert!(games.len() == 2 && games[0].is_ok() && games[0] == games[1]);
 }
+
+#[test]
+fn a_line_that_may_give_a_missing_hand_or_turn_is_named() {
+    let diagram = format!("後手の持駒：なし\n{}", rows("8k/9/8P/9/9/9/9/9/9"));
+    let hands =
+        ["駒台：銀", "攻方：金二", "☗飛", "先手番　持駒：桂", "Black in hand: S", "持駒：\n角"];
+    for line in
+        hands.into_iter().chain(["次の手番：後手", "手番＝後手", "後手番です", "攻方：後手"])
+    {
+        let error = read(format!("{diagram}{line}").as_bytes()).remove(0).unwrap_err();
+        assert!(error.line >= 11 && error.cause.contains("seems to give"), "{line}: {error}");
+    }
+    let named = one(format!("先手：金\n勝者：後手\n{diagram}先手の持駒：なし\n"));
+    assert_eq!(named.player(Color::Black), Some("金"));
+}

@@ -158,6 +158,14 @@ impl Game {
         if is_first && is_main {
             builder.record.summary = Some(text.into());
         }
+        // A foul or a closing word may be counted as one more move.
+        let counted = builder.record.first_move_number() as usize + builder.length();
+        let stated =
+            narrow(text).strip_prefix("まで").and_then(|it| it.split_once('手')?.0.parse().ok());
+        if main_moves.is_none() && builder.length() > 0 && stated > Some(counted) {
+            self.warnings
+                .add(self.line, format!("`{}` counts more moves than are listed", excerpt(text)));
+        }
         self.concluded |= concluded;
         Ok(())
     }
@@ -174,6 +182,9 @@ impl Game {
     fn take(&mut self, raw: &str, text: &str, line: &Line) -> Result<(), String> {
         if matches!(line, Line::Hand(..) | Line::Turn(_) | Line::Header(..)) {
             self.setup.handicap_words |= SIDES[1].iter().any(|side| text.starts_with(side));
+        }
+        if !self.listed && matches!(line, Line::Header(..) | Line::Players(_) | Line::Unknown) {
+            self.setup.note_other_line(self.line, raw);
         }
         match *line {
             Line::Ignored | Line::Opening | Line::Header("手合割", "") => {}
@@ -270,7 +281,7 @@ impl Game {
     }
 
     fn finish(mut self, last_line: usize) -> Result<Record, RecordError> {
-        if let Some(error) = self.error {
+        if let Some(error) = self.error.take().or(self.setup.overlooked(self.listed)) {
             return Err(error);
         }
         let is_bare_diagram = self.setup.has_board() && !self.listed;

@@ -1,10 +1,11 @@
 //! KIF's start position: a handicap's name or a diagram, the hands, and whose turn it is.
 
 use super::list::List;
+use crate::record::RecordError;
 use crate::record::builder::Builder;
 use crate::record::diagram::Diagram;
 use crate::record::intent::{Intent, Resolved};
-use crate::record::japanese::narrow;
+use crate::record::japanese::{self, is_mark, narrow};
 use crate::text::excerpt;
 use crate::{Color, Piece, PieceType};
 
@@ -63,6 +64,9 @@ pub(super) struct Setup {
     board: Option<Diagram>,
     rows: usize,
     hands: Vec<(Owner, String)>,
+    /// The first line that was not read as a hand but may be one, and the same for the turn.
+    possible_hand: Option<RecordError>,
+    possible_turn: Option<RecordError>,
 }
 
 impl Setup {
@@ -87,6 +91,42 @@ impl Setup {
         Diagram::empty().read_hand(Color::Black, text)?;
         self.hands.push((owner, text.into()));
         Ok(())
+    }
+
+    /// Notes a line before the moves that has been taken for a header or a title, or passed over.
+    pub(super) fn note_other_line(&mut self, line: usize, raw: &str) {
+        let text = narrow(raw).to_lowercase();
+        let (key, value) = text.split_once([':', '=']).unwrap_or(("", &text));
+        let value = value.trim_start_matches(is_mark).trim();
+        let error = |what: &str, example: &str| RecordError {
+            line,
+            cause: format!("`{}` seems to give {what}: write it as {example}", excerpt(raw)),
+        };
+        let lists_pieces = japanese::piece(value).is_some()
+            && Diagram::empty().read_hand(Color::Black, value).is_ok();
+        if lists_pieces || key.split(' ').any(|word| word == "hand") {
+            self.possible_hand.get_or_insert_with(|| error("a hand", "先手の持駒：金"));
+        }
+        let names_side = Owner::at_start(value).is_some_and(|(owner, rest)| {
+            let is_about_turn = key.contains('番') || Owner::at_start(key).is_some();
+            matches!(owner, Owner::Side(_))
+                && (rest.starts_with('番')
+                    || rest.starts_with("手番")
+                    || rest.is_empty() && is_about_turn)
+        });
+        if names_side {
+            self.possible_turn.get_or_insert_with(|| error("the turn", "後手番"));
+        }
+    }
+
+    /// The line, if there is one, that may give a hand or the turn that the diagram lacks.
+    pub(super) fn overlooked(&self, has_moves: bool) -> Option<RecordError> {
+        let lacks_hand = self.hands.len() < 2 || self.hands.iter().any(|(_, text)| text.is_empty());
+        let lacks_turn = self.turn.is_none() && self.turn_header.is_none() && !has_moves;
+        let doubts = [(lacks_hand, &self.possible_hand), (lacks_turn, &self.possible_turn)];
+        doubts
+            .into_iter()
+            .find_map(|(lacks, line)| if lacks && self.has_board() { line.clone() } else { None })
     }
 
     /// `diagram` with `turn` to move, and its hands filled.
