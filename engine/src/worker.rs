@@ -12,7 +12,6 @@ use crate::select::Selection;
 use crate::tree::{Finding, Path, Tree};
 use crate::{Limits, Settings, leaf};
 
-const CPU_BATCH: usize = 8;
 /// The batch size on an accelerator, unless [`Settings::batch_size`] gives another.
 pub const GPU_BATCH: usize = 256;
 
@@ -118,7 +117,8 @@ impl<'a> Worker<'a> {
         let Shared { settings, limits, cache, state, changed, .. } = self.shared;
         let accelerated = self.backend.is_accelerator();
         // A large batch needs strong steering to find so many different leaves.
-        let (usual, virtual_loss) = if accelerated { (GPU_BATCH, 1.0) } else { (CPU_BATCH, 0.3) };
+        let (usual, virtual_loss) =
+            if accelerated { (GPU_BATCH, 1.0) } else { (self.backend.batch_size(), 0.3) };
         let mut size = settings.batch_size.unwrap_or(usual).max(1);
         if !accelerated {
             // In a small tree every result should guide the next choice.

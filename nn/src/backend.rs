@@ -58,6 +58,12 @@ pub trait Backend: Send + Sync {
     /// A short description for the user.
     fn name(&self) -> String;
 
+    /// The most positions that are worth evaluating together on a CPU. A search chooses better
+    /// with fewer.
+    fn batch_size(&self) -> usize {
+        8
+    }
+
     /// Whether the work is done off the calling thread's core, so that another thread should
     /// collect the next batch meanwhile, and batches should be large.
     fn is_accelerator(&self) -> bool {

@@ -17,6 +17,12 @@ use crate::{Backend, Error, Evaluation, InstructionSet, Model, Query};
 pub use backward::{Differentiator, InputGradient, Output};
 use program::{Program, Scratch};
 
+const LARGEST_BATCH: usize = 8;
+/// The cells of a batch's largest map. More would push the maps out of the second-level cache.
+const BATCH_CELLS: usize = LARGEST_BATCH * 64 * crate::SQUARES;
+/// More weights than this come from main memory at every run, which makes any batch worth it.
+const CACHED_WEIGHTS: usize = 4_000_000;
+
 /// Ordinary positions, from the opening to the endgame, in which the maps have their usual values.
 const SAMPLES: [&str; 8] = [
     "ln1g3nl/1rs1k1gs1/p1ppppbpp/6p2/7P1/P4SP2/1PPPPP2P/1BG1K2R1/LNS2G1NL b p 1",
@@ -55,6 +61,7 @@ pub struct NativeSettings {
 pub struct Native {
     model: Model,
     program: Program,
+    batch_size: usize,
     name: String,
     idle: Mutex<Vec<Scratch>>,
 }
@@ -72,12 +79,14 @@ impl Native {
         let sample = |sfen| {
             model.encode(&Query::new(&Position::parse(sfen).expect("a valid position"), &[]))
         };
-        Ok(Self {
-            program: Program::new(import::import(model)?, kernels, precision, &SAMPLES.map(sample)),
-            model: model.clone(),
-            name,
-            idle: Mutex::default(),
-        })
+        let program =
+            Program::new(import::import(model)?, kernels, precision, &SAMPLES.map(sample));
+        let batch_size = if model.parameters() > CACHED_WEIGHTS {
+            LARGEST_BATCH
+        } else {
+            (BATCH_CELLS / program.largest_map()).clamp(2, LARGEST_BATCH)
+        };
+        Ok(Self { model: model.clone(), program, batch_size, name, idle: Mutex::default() })
     }
 
     fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> T) -> T {
@@ -100,10 +109,14 @@ impl Backend for Native {
     fn evaluate(&self, queries: &[Query]) -> Result<Vec<Evaluation>, Error> {
         let encoded: Vec<_> = queries.iter().map(|query| self.model.encode(query)).collect();
         self.with_scratch(|scratch| {
-            let batches = encoded.chunks(self.program.batch_size());
+            let batches = encoded.chunks(self.batch_size);
             let raw = batches.flat_map(|batch| self.program.run(batch, scratch));
             queries.iter().zip(raw).map(|(query, raw)| self.model.interpret(query, raw)).collect()
         })
+    }
+
+    fn batch_size(&self) -> usize {
+        self.batch_size
     }
 
     fn name(&self) -> String {

@@ -10,9 +10,6 @@ use crate::kernels::{Aligned, ByteFilter, Filter, Finish, Kernels};
 use crate::model::Encoded;
 use crate::{Evaluation, Precision, SQUARES};
 
-/// The cells of a batch's widest map. More would push the maps out of the second-level cache.
-const BATCH_CELLS: usize = 8 * 64 * SQUARES;
-
 /// Where a step's result is kept.
 #[derive(Clone, Copy)]
 struct Place {
@@ -181,10 +178,9 @@ impl Program {
         }
     }
 
-    /// The most positions that are worth running together.
-    pub(super) fn batch_size(&self) -> usize {
-        let widest = self.instructions.iter().map(|it| it.output.shape.cells()).max();
-        (BATCH_CELLS / widest.unwrap_or(1)).clamp(2, 8)
+    /// The cells of its largest map.
+    pub(super) fn largest_map(&self) -> usize {
+        self.instructions.iter().map(|it| it.output.shape.cells()).max().unwrap_or(1)
     }
 
     /// Runs the queries a layer at a time, so that each layer's weights are fetched once. The

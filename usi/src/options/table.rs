@@ -38,7 +38,7 @@ pub(super) const TABLE: &[Spec] = &[
     option("OrtLibrary", File, "", "ONNX Runtime's library. Empty looks beside the program, then at `ORT_DYLIB_PATH`."),
     option("Kernels", Combo(KERNELS), "auto", "Forces the native backend's instruction set."),
     option("Precision", Combo(&["int8", "int16", "float32"]), "int8", "The native backend's narrowest arithmetic. `int8` is nearly twice as fast as `int16` on the strong model. `neon` and `portable` always use `float32`."),
-    option("BatchSize", Spin(0, 4096), "0", "Positions evaluated together. 0 is 8 on a CPU and 256 on a GPU."),
+    option("BatchSize", Spin(0, 4096), "0", "Positions evaluated together. 0 is 2 to 8 on a CPU, by the model, and 256 on a GPU."),
     option("BookFile", File, "", "An opening book in YaneuraOu's text format. It is not used for analysis."),
     option("MateThreads", Spin(0, 64), "1", "Threads of the df-pn pool. 0 serves its queue between batches, which is repeatable."),
     option("MateGate", Combo(&["network", "fixed5", "all", "off"]), "network", "Which leaves are searched for a mate."),
