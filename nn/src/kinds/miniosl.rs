@@ -11,9 +11,9 @@ use crate::planes::Layout;
 use crate::{Exploration, Package, SearchConstants};
 
 const SEARCH: SearchConstants = SearchConstants {
-    root: Exploration { init: 0.45, base: 25_617.0, first_play_reduction: 0.0 },
-    inner: Exploration { init: 0.52, base: 28_288.0, first_play_reduction: 0.12 },
-    temperature: 1.6,
+    root: Exploration { init: 0.43, base: 25_617.0, first_play_reduction: 0.0 },
+    inner: Exploration { init: 0.5, base: 28_288.0, first_play_reduction: 0.12 },
+    temperature: 1.85,
     discount: 7.0,
 };
 
