@@ -15,8 +15,9 @@ use crate::output::Output;
 
 /// The most that an explanation takes from a move's time.
 const LONGEST: Duration = Duration::from_secs(2);
-/// A saliency map alone is quick.
-const FOR_A_MAP: Duration = Duration::from_millis(100);
+/// A saliency map alone is quick. SmoothGrad takes 32 passes each way.
+const FOR_A_MAP: Duration = Duration::from_millis(150);
+const FOR_SMOOTHGRAD: Duration = Duration::from_millis(800);
 /// With a limit on nodes and no clock, it may take this long; it will need far less.
 const UNTIMED: Duration = Duration::from_secs(30);
 
@@ -51,7 +52,11 @@ impl Commentary {
 
     /// The most time that it wants.
     pub(crate) fn time(&self) -> Duration {
-        if self.request.threat { LONGEST } else { FOR_A_MAP }
+        match self.request.saliency {
+            _ if self.request.threat => LONGEST,
+            Some(Recipe { method: Method::SmoothGrad, .. }) => FOR_SMOOTHGRAD,
+            _ => FOR_A_MAP,
+        }
     }
 
     /// Explains the finished search `report` within `time`, or until `control` is stopped.

@@ -5,7 +5,7 @@
 
 use shogi::{Bitboard, Color, Move, Piece, PieceType, Square, attacks};
 
-use super::{Encoder, Input, Kind, Known, ValueOutput, dlshogi};
+use super::{Channels, Encoder, Input, Kind, Known, ValueOutput, dlshogi};
 use crate::board::{Army, Board, KINDS, kind_index};
 use crate::planes::Layout;
 use crate::{Exploration, Package, SearchConstants};
@@ -131,7 +131,7 @@ fn side_planes(army: &Army, occupied: Bitboard) -> [Bitboard; SIDE_PLANES] {
 
 /// The network's channels of one of our planes. Channels 62 and 63, a threat of mate in one, and
 /// what history says of the moves themselves stay at zero.
-fn channels_of(plane: usize) -> Vec<(usize, f32)> {
+fn channels_of(plane: usize) -> Channels {
     /// Within a side's channels, by [`kind_index`].
     const PIECE_CHANNELS: [usize; KINDS] = [8, 9, 10, 11, 12, 13, 7, 6, 0, 1, 2, 3, 4, 5];
     const EMPTY_SQUARES: usize = 14;

@@ -49,6 +49,9 @@ pub(crate) struct Input {
     pub is_required: bool,
 }
 
+/// Input channels, each with the weight at which a plane is added to it.
+pub(crate) type Channels = Vec<(usize, f32)>;
+
 /// Turns a position into planes, of which the graph's input channels are weighted sums. Where a
 /// kind has many channels that repeat each other, the native backend then adds up only the planes.
 pub(crate) struct Encoder {
@@ -57,8 +60,8 @@ pub(crate) struct Encoder {
     pub uniform_planes: usize,
     /// The spatial planes, and the values of the uniform ones.
     pub encode: fn(&Board) -> (Vec<Bitboard>, Vec<f32>),
-    /// The input channels that a plane is added to, each with its weight.
-    pub channels_of: fn(usize) -> Vec<(usize, f32)>,
+    /// The input channels that a plane is added to.
+    pub channels_of: fn(usize) -> Channels,
     /// Among the uniform planes, those that count one of `HAND_KINDS` for the mover (0) or the
     /// other side (1).
     pub hand_planes: fn(side: usize, kind: usize) -> Range<usize>,
@@ -107,7 +110,7 @@ impl Encoder {
     }
 
     /// For each plane, its channels among the first `size` of `input`, counted from that input's first.
-    pub(crate) fn channels_in(&self, input: &Input, size: usize) -> Vec<Vec<(usize, f32)>> {
+    pub(crate) fn channels_in(&self, input: &Input, size: usize) -> Vec<Channels> {
         let within = |(channel, weight): (usize, f32)| {
             let channel = channel.checked_sub(input.first_channel)?;
             (channel < size).then_some((channel, weight))

@@ -4,6 +4,7 @@ mod backward;
 mod builder;
 mod graph;
 mod import;
+mod instruction;
 mod layers;
 mod program;
 mod rounding;
@@ -15,7 +16,8 @@ use shogi::Position;
 use crate::kernels::Kernels;
 use crate::{Backend, Error, Evaluation, InstructionSet, Model, Query};
 pub use backward::{Differentiator, InputGradient, Output};
-use program::{Program, Scratch};
+use instruction::Scratch;
+use program::Program;
 
 const LARGEST_BATCH: usize = 8;
 /// The cells of a batch's largest map. More would push the maps out of the second-level cache.

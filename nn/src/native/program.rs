@@ -2,57 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::graph::{Activation, Graph, Layer, Operation, PolicyHead, Shape, Step};
-use super::layers::{self, combine};
+use super::graph::{Graph, Operation, PolicyHead};
+use super::instruction::{Instruction, Place, Rounding, Scratch, compile};
 use super::rounding::with_rounding;
-use super::stem::{Addends, Stem};
-use crate::kernels::{Aligned, ByteFilter, Filter, Finish, Kernels};
+use crate::kernels::Kernels;
 use crate::model::Encoded;
-use crate::{Evaluation, Precision, SQUARES};
-
-/// Where a step's result is kept.
-#[derive(Clone, Copy)]
-struct Place {
-    buffer: usize,
-    shape: Shape,
-}
-
-enum Code {
-    Convolve {
-        filter: Filter,
-        bias: Aligned,
-    },
-    /// With `for_moves`, only the squares that the query's moves go to are worked out.
-    ConvolveBytes {
-        filter: ByteFilter,
-        bias: Aligned,
-        for_moves: bool,
-    },
-    /// A 1×1 convolution with one output, which padding would make 32 times the work.
-    Project {
-        weights: Aligned,
-        bias: f32,
-    },
-    Round {
-        floor: f32,
-    },
-    Stem {
-        stem: Stem,
-        bias: Aligned,
-    },
-    Dense {
-        weights: Aligned,
-        bias: Aligned,
-    },
-    Light(Operation),
-}
-
-struct Instruction {
-    code: Code,
-    inputs: Vec<Place>,
-    output: Place,
-    activation: Activation,
-}
+use crate::{Evaluation, Precision};
 
 pub(super) struct Program {
     kernels: Kernels,
@@ -61,65 +16,6 @@ pub(super) struct Program {
     value: Place,
     mate: Option<Place>,
     trunk: Option<Place>,
-}
-
-/// One thread's working memory.
-#[derive(Default)]
-pub(super) struct Scratch {
-    buffers: Vec<Aligned>,
-    work: Work,
-}
-
-/// What an instruction may use while it runs.
-#[derive(Default)]
-struct Work {
-    cells: Aligned,
-    bias: Aligned,
-    squares: Vec<u8>,
-    nonzero: Vec<(usize, f32)>,
-    addends: Addends,
-}
-
-/// What a [`Operation::Round`] step does, and each channel's mean before it.
-struct Rounding {
-    floor: f32,
-    means: Vec<f32>,
-}
-
-/// `rounding` is that of the step's first input, if that is rounded.
-fn compile(
-    step: Step,
-    rounding: Option<&Rounding>,
-    (kernels, precision): (Kernels, Precision),
-    spatial_planes: usize,
-    for_moves: bool,
-) -> Code {
-    let width = step.shape.width();
-    let (layer, weights, bias) = match step.operation {
-        Operation::Linear { layer, weights, bias } if layer != Layer::Scale => {
-            (layer, weights, Aligned::copy_of(&bias))
-        }
-        Operation::Round { floor } => return Code::Round { floor },
-        light => return Code::Light(light),
-    };
-    match (layer, rounding) {
-        (Layer::Convolution { .. }, Some(Rounding { floor, means })) => Code::ConvolveBytes {
-            filter: ByteFilter::new(&weights, width, *floor, means),
-            bias,
-            for_moves,
-        },
-        (Layer::Convolution { taps: 1 }, _)
-            if step.shape.channels == 1 && step.inputs.len() == 1 =>
-        {
-            let column: Vec<f32> = weights.into_iter().step_by(width).collect();
-            Code::Project { weights: Aligned::copy_of(&column), bias: bias[0] }
-        }
-        (Layer::Convolution { taps }, _) => {
-            Code::Convolve { filter: kernels.filter(&weights, taps, width, precision), bias }
-        }
-        (Layer::Stem, _) => Code::Stem { stem: Stem::new(&weights, spatial_planes, width), bias },
-        _ => Code::Dense { weights: Aligned::copy_of(&weights), bias },
-    }
 }
 
 impl Program {
@@ -208,124 +104,5 @@ impl Program {
     /// After a run: the first query's last map of the trunk, if the model says which that is.
     pub(super) fn trunk<'a>(&self, scratch: &'a Scratch) -> Option<&'a [f32]> {
         Some(self.trunk?.read(&scratch.buffers, 0))
-    }
-}
-
-impl Place {
-    fn read(self, buffers: &[Aligned], position: usize) -> &[f32] {
-        &buffers[self.buffer][position * self.shape.cells()..][..self.shape.cells()]
-    }
-
-    /// Each channel's mean over the squares of so many positions.
-    fn means(self, buffers: &[Aligned], positions: usize) -> Vec<f32> {
-        let (mut means, count) = (vec![0.0; self.shape.width()], positions * self.shape.squares);
-        for cells in buffers[self.buffer].chunks(means.len()).take(count) {
-            combine(&mut means, cells, |mean, cell| mean + cell / count as f32);
-        }
-        means
-    }
-}
-
-/// The squares that `labels` lead to, with the last repeated to make a multiple of three.
-fn destinations(labels: &[usize], squares: &mut Vec<u8>) {
-    let wanted = labels.iter().fold(0_u128, |wanted, label| wanted | 1 << (label % SQUARES));
-    squares.extend((0..SQUARES as u8).filter(|square| wanted >> square & 1 == 1));
-    squares.resize(squares.len().next_multiple_of(3), squares.last().copied().unwrap_or(0));
-}
-
-impl Instruction {
-    fn run_batch(
-        &self,
-        kernels: Kernels,
-        queries: &[Encoded],
-        Scratch { buffers, work }: &mut Scratch,
-    ) {
-        let Place { buffer, shape } = self.output;
-        buffers.resize_with(buffers.len().max(buffer + 1), Aligned::default);
-        let mut target = std::mem::take(&mut buffers[buffer]);
-        let outputs = target.scratch(queries.len() * shape.cells()).chunks_exact_mut(shape.cells());
-        for (index, (query, output)) in queries.iter().zip(outputs).enumerate() {
-            let inputs = [0, 1, 2]
-                .map(|n| self.inputs.get(n).map_or(&[][..], |place| place.read(buffers, index)));
-            kernels.vectorised(
-                #[inline(always)]
-                || self.run(kernels, query, inputs, output, work),
-            );
-        }
-        buffers[buffer] = target;
-    }
-
-    /// How a convolution ends: with `bias`, any map or vector among `addends`, and a ReLU.
-    #[inline(always)]
-    fn finish<'a>(
-        &self,
-        bias: &[f32],
-        addends: [&'a [f32]; 2],
-        sum: &'a mut Aligned,
-    ) -> Finish<'a> {
-        let sum = sum.scratch(bias.len());
-        sum.copy_from_slice(bias);
-        let mut residual = None;
-        for addend in addends {
-            if addend.len() > bias.len() {
-                residual = Some(addend);
-            } else {
-                combine(sum, addend, |a, b| a + b);
-            }
-        }
-        let floor = if self.activation == Activation::Relu { 0.0 } else { f32::NEG_INFINITY };
-        Finish { bias: sum, residual, floor, streaming: false }
-    }
-
-    #[inline(always)]
-    fn run(
-        &self,
-        kernels: Kernels,
-        query: &Encoded,
-        [first, second, third]: [&[f32]; 3],
-        output: &mut [f32],
-        work: &mut Work,
-    ) {
-        match &self.code {
-            Code::Convolve { filter, bias } => {
-                let finish = self.finish(bias, [second, third], &mut work.bias);
-                kernels.convolve(filter, first, finish, output, &mut work.cells);
-            }
-            Code::ConvolveBytes { filter, bias, for_moves } => {
-                work.squares.clear();
-                if *for_moves {
-                    destinations(&query.labels, &mut work.squares);
-                } else {
-                    work.squares.extend(0..self.output.shape.squares as u8);
-                }
-                let finish = self.finish(bias, [second, third], &mut work.bias);
-                kernels.convolve_bytes(filter, first, &work.squares, finish, output);
-            }
-            Code::Project { weights, bias } => {
-                output.fill(0.0);
-                let targets = output.iter_mut().step_by(self.output.shape.width());
-                for (target, cells) in targets.zip(first.chunks_exact(weights.len())) {
-                    *target = layers::dot(cells, weights) + bias;
-                }
-            }
-            Code::Round { floor } => {
-                kernels.round(first, self.inputs[0].shape.width(), *floor, output)
-            }
-            Code::Stem { stem, bias } => {
-                stem.run(&query.planes, bias, output, (&mut work.cells, &mut work.addends))
-            }
-            Code::Dense { weights, bias } => {
-                output.copy_from_slice(bias);
-                layers::dense(weights, self.inputs[0].shape, first, output, &mut work.nonzero);
-            }
-            Code::Light(operation) => {
-                operation.run_light([first, second], |n| self.inputs[n].shape, output)
-            }
-        }
-        let is_convolution =
-            matches!(self.code, Code::Convolve { .. } | Code::ConvolveBytes { .. });
-        if !(is_convolution && self.activation == Activation::Relu) {
-            self.activation.apply(kernels, output);
-        }
     }
 }

@@ -1,10 +1,11 @@
 //! A batch's planes as the tensors that the graph takes.
 
+use crate::kinds::Channels;
 use crate::model::Encoded;
 use crate::{Model, SQUARES};
 
 /// For each of a model's inputs: its number of channels, and by plane the channels that it adds to.
-pub(crate) struct InputWriter(Vec<(usize, Vec<Vec<(usize, f32)>>)>);
+pub(crate) struct InputWriter(Vec<(usize, Vec<Channels>)>);
 
 impl InputWriter {
     pub(crate) fn new(model: &Model) -> Self {
