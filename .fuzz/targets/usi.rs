@@ -12,7 +12,7 @@ use shogi::{Position, text::Lines};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (mut options, mut position) = (usi::Options::default(), Position::start());
-    let mut findings = findings::Findings::default();
+    let mut from_engine = Vec::new();
     for line in Lines::new(bytes).flatten() {
         match Command::parse(&line) {
             Command::SetOption { name, value } => {
@@ -26,11 +26,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 control.spare_time(position.move_number());
                 go.moves.iter().for_each(|mv| _ = position.parse_move(mv));
             }
-            _ => findings.read(&line),
+            _ => from_engine.push(line.clone()),
         }
     }
     assert_eq!(Position::parse(&position.sfen()).map(|it| it.key()), Ok(position.key()));
     if !position.legal_moves().is_empty() {
-        _ = findings.conclude(&position, "resign");
+        let mut findings = findings::Findings::new(&position, 600.0);
+        from_engine.iter().for_each(|line| findings.read(line));
+        _ = findings.conclude(from_engine.last().map_or("resign", String::as_str));
     }
 });
