@@ -35,7 +35,7 @@ def random_positions(count):
 
 
 def still_planes(sfen):
-    """miniosl's own planes of the board, and still history made of them and its counts of attacks."""
+    """miniosl's own planes, and still history made of them and of its counts of attacks."""
     state = osl.usi_board(f"sfen {sfen}")
     planes = state.export_features(osl.MoveVector())
     planes[62:] = 0
