@@ -17,6 +17,8 @@ def join() -> None:
 
 def leave() -> None:
     if distributed.is_initialized():
+        # A process that exits while a worker thread still holds its last tensors is aborted.
+        distributed.barrier()
         distributed.destroy_process_group()
 
 
