@@ -28,6 +28,8 @@ pub struct SearchConstants {
     /// How fast a move's visits stop counting towards its position's value as the move falls behind
     /// the best one. At 0, that value is the mean of all visits.
     pub discount: f32,
+    /// Multiplies the budgets of df-pn, which costs less beside a slower network.
+    pub mate_effort: u64,
 }
 
 /// A model's name, and what has been tuned or fitted for it. A file that we do not know has its

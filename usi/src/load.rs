@@ -8,7 +8,7 @@ use engine::{Engine, Settings};
 use extensions::{Desk, Network};
 use nn::{
     Backend, Error, InstructionSet, Model, ModelFolders, Native, NativeSettings, OnnxRuntime,
-    Precision, Provider, RuntimeSettings,
+    Precision, Provider, RuntimeSettings, SearchConstants,
 };
 
 use crate::Options;
@@ -175,7 +175,8 @@ impl Loader {
     pub(crate) fn settings(&self, options: &Options) -> Settings {
         let mut settings = self.adapt(options).settings();
         let profile = self.network.model().profile();
-        settings.search.discount = profile.search.discount;
+        let SearchConstants { root, inner, temperature, .. } = settings.search;
+        settings.search = SearchConstants { root, inner, temperature, ..profile.search };
         settings.mate_threshold = profile.mate_threshold;
         settings
     }

@@ -57,6 +57,8 @@ pub struct MateStats {
 pub(crate) struct Gate {
     mode: MateGate,
     threshold: f32,
+    /// Multiplies the budgets of the leaves and the rations.
+    effort: u64,
     queue: Queue,
     stats: MateStats,
     /// df-pn takes its time from the search's own cores, so it gets a ration per playout.
@@ -73,7 +75,16 @@ impl Gate {
             settings.mate_threads == 0 || cores < settings.threads + settings.mate_threads;
         let (queue, stats) = Default::default();
         let (mode, threshold) = (settings.gate, settings.mate_threshold);
-        Self { mode, threshold, queue, stats, rationed, root_nodes: Some(0), next_walk: 0 }
+        Self {
+            mode,
+            threshold,
+            effort: settings.search.mate_effort,
+            queue,
+            stats,
+            rationed,
+            root_nodes: Some(0),
+            next_walk: 0,
+        }
     }
 
     pub(crate) fn stats(&self) -> MateStats {
@@ -110,7 +121,7 @@ impl Gate {
                 tree,
                 Job {
                     path: path.clone(),
-                    nodes: LEAF_NODES,
+                    nodes: LEAF_NODES * self.effort,
                     depth: Some(LEAF_DEPTH),
                     chance: chance.max(0.01),
                     shift,
@@ -153,7 +164,7 @@ impl Gate {
         let chance = if self.mode == MateGate::All { 0.1 } else { node.mate.sqrt() };
         let nodes = 200.0 + node.visits as f32 * (2.0 + 60.0 * chance);
         node.recheck_at = u32::try_from(node.visits * 3).unwrap_or(u32::MAX);
-        let nodes = (nodes as u64).min(MAX_JOB_NODES);
+        let nodes = (nodes as u64).saturating_mul(self.effort).min(MAX_JOB_NODES);
         self.push(
             tree,
             Job { path: path.into(), nodes, depth: None, chance: 0.01 + 0.3 * chance, shift: 0.0 },
@@ -166,13 +177,14 @@ impl Gate {
         if !self.rationed && self.queue.len() == 0 {
             return SLICE;
         }
-        let due = (FIRST_ROOT_NODES + ROOT_RATION * playouts).saturating_sub(spent);
+        let due = (FIRST_ROOT_NODES + ROOT_RATION * self.effort * playouts).saturating_sub(spent);
         if due >= FIRST_ROOT_NODES { due.min(SLICE) } else { 0 }
     }
 
     fn may_serve_queue(&self, playouts: u64) -> bool {
         self.queue.len() > 0
-            && (!self.rationed || self.stats.nodes < 3 * FIRST_ROOT_NODES + RATION * playouts)
+            && (!self.rationed
+                || self.stats.nodes < 3 * FIRST_ROOT_NODES + RATION * self.effort * playouts)
     }
 
     pub(crate) fn has_work(&self, playouts: u64) -> bool {

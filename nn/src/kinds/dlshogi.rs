@@ -50,6 +50,7 @@ pub(super) const KIND: Kind = Kind {
         inner: Exploration { init: 1.44, base: 28_288.0, first_play_reduction: 0.27 },
         temperature: 1.74,
         discount: 0.0,
+        mate_effort: 1,
     },
     known: &[],
 };

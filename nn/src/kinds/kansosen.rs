@@ -22,6 +22,7 @@ pub(crate) const SEARCH: SearchConstants = SearchConstants {
     inner: Exploration { init: 1.0, base: 28_288.0, first_play_reduction: 0.27 },
     temperature: 1.1,
     discount: 0.0,
+    mate_effort: 1,
 };
 
 /// `weights/kansosen.onnx`.

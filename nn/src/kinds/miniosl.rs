@@ -13,8 +13,9 @@ use crate::{Exploration, Package, SearchConstants};
 const SEARCH: SearchConstants = SearchConstants {
     root: Exploration { init: 0.43, base: 25_617.0, first_play_reduction: 0.0 },
     inner: Exploration { init: 0.5, base: 28_288.0, first_play_reduction: 0.12 },
-    temperature: 1.85,
+    temperature: 2.0,
     discount: 7.0,
+    mate_effort: 5,
 };
 
 pub(super) const KIND: Kind = Kind {

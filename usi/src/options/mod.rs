@@ -274,7 +274,7 @@ mod tests {
             root: level(0.29),
             inner: level(1.13),
             temperature: 1.57,
-            discount: 0.0,
+            ..Settings::default().search
         };
         let mut options = Options::default();
         options.suggest(&Options::words_for(&search), &Options::default()).unwrap();
