@@ -33,6 +33,15 @@ test("it opens on a turning point, whose lines play out", async (t) => {
   assert.equal(await piece("7i"), "S");
 });
 
+test("the list of moves scrolls rather than squeezing its rows", async (t) => {
+  const { page } = await open(t, game.page);
+  const rowHeight = async () => (await page.locator(".move").first().boundingBox()).height;
+  const before = await rowHeight();
+  await page.locator(".moves").evaluate((list) => list.append(...Array.from({ length: 120 }, () => list.firstChild.cloneNode(true))));
+  assert.ok(before > 16);
+  assert.equal(await rowHeight(), before);
+});
+
 test("keys, buttons, the list and the graph move through the game", async (t) => {
   const { page, cell, piece, text } = await open(t, game.page);
   await page.keyboard.press("End");
