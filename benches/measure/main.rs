@@ -1,4 +1,4 @@
-//! The measurements behind docs/benchmarks.md. Run `cargo bench -- --help`.
+//! The measurements behind docs/benchmarks.md. Run `cargo bench --bench measure -- --help`.
 
 mod critical;
 mod feed;
