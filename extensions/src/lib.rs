@@ -8,7 +8,7 @@ mod desk;
 mod draw;
 pub mod explain;
 mod formation;
-mod json;
+pub mod json;
 mod language;
 mod logistic;
 #[doc(hidden)]

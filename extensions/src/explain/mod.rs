@@ -2,6 +2,7 @@
 
 mod develop;
 mod ending;
+pub(crate) mod json;
 mod objection;
 mod purpose;
 mod remark;

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use shogi::{Color, Position};
 
 use super::{Digest, Review};
+use crate::explain::json::{self, present};
 use crate::explain::{Basis, Branch, Remark};
-use crate::json::{self, present};
 use crate::page::{self, Block, packed};
 use crate::skill::Rules;
 use crate::{Language, draw};

@@ -5,8 +5,8 @@ use shogi::Color;
 use shogi::record::{Foul, Reason};
 
 use super::{Label, Review, Verdict};
+use crate::explain::json::{self, number};
 use crate::formation::Formation;
-use crate::json::{self, number};
 use crate::language::player_name;
 use crate::page::Block;
 use crate::{Language, Phase};

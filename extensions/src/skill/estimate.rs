@@ -9,7 +9,7 @@ use super::cohorts::Cohorts;
 use super::rules::Rules;
 use super::sample::{Example, STRETCHES, facts_of, stretch};
 use super::{prolog, words};
-use crate::json::number;
+use crate::explain::json::number;
 use crate::language::player_name;
 use crate::logistic::{self, logit, predict};
 use crate::page::{Block, Report};

@@ -6,7 +6,7 @@ use super::facts::{CAPTURED, MOVED, REPLY};
 use super::rules::{Counts, Rule};
 use super::{Rules, Study, prolog, words};
 use crate::Language;
-use crate::json::number;
+use crate::explain::json::number;
 use crate::page::{Block, Board, Report};
 
 const EXAMPLES: usize = 3;

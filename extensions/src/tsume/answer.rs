@@ -4,7 +4,8 @@ use mate::{Budget, Counting, Progress, Solution, Solver, Verdict};
 use serde_json::{Value, json};
 use shogi::Position;
 
-use crate::{Error, Language, json};
+use crate::explain::json;
+use crate::{Error, Language};
 
 /// A solved problem, or one that was given up.
 pub struct Answer {

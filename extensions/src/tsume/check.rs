@@ -7,8 +7,9 @@ use shogi::{Move, Place, Square};
 
 use super::variations::{Slip, slips};
 use super::{Composition, Effort, Readers, first_misfit};
+use crate::Language;
+use crate::explain::json;
 use crate::page::{Block, Board, Report};
-use crate::{Language, json};
 
 /// The share of the time for soundness itself. Variations and unneeded pieces each get the rest.
 const MAIN_SHARE: f32 = 0.9;

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Score;
 use super::motif::{Motif, ORDINARY};
 use crate::Language;
-use crate::json::number;
+use crate::explain::json::number;
 use crate::page::{Block, Report};
 
 /// For each composer, the motifs that occur in most of their problems: as JSON, and as a report.

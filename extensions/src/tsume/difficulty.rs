@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use shogi::{Move, Position};
 
 use super::detect::checks;
-use crate::json::number;
+use crate::explain::json::number;
 use crate::{Error, Language, Network};
 
 /// A try nearly works if so few defences refute it, and refuting it takes the solver some work.

@@ -9,7 +9,7 @@ use super::detect::Detector;
 use super::difficulty::Difficulty;
 use super::motif::{Motif, ORDINARY};
 use super::{Collection, Composition, Effort, Name, Readers};
-use crate::json::number;
+use crate::explain::json::number;
 use crate::page::{Block, Board, Report};
 use crate::{Error, Language, Network};
 

@@ -7,7 +7,8 @@ use shogi::record::{Foul, FoulKind, Variation};
 use shogi::{HAND_KINDS, Move, Position};
 
 use super::Composition;
-use crate::{Language, json};
+use crate::Language;
+use crate::explain::json;
 
 #[derive(Debug, Clone)]
 enum Cause {
