@@ -16,7 +16,21 @@ const COUNTING: Counting = Counting::Composers;
 const MOST_RIVALS: usize = 4;
 
 /// What is wrong with a problem.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    schemars::JsonSchema,
+    strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schemars(rename = "fault_kind")]
 pub enum FaultKind {
     /// 不詰: there is no mate, or none after a move of the composer's.
     NoMate,
@@ -36,6 +50,13 @@ pub enum FaultKind {
     FreeDistance,
     /// The same moves work in another order.
     FreeOrder,
+}
+
+impl FaultKind {
+    /// Its name in JSON, such as `no_mate`.
+    pub fn code(self) -> &'static str {
+        self.into()
+    }
 }
 
 /// One fault, with a line that shows it.

@@ -4,7 +4,12 @@ use crate::notation::{kanji, square_in_kanji};
 use crate::{Color, Move, Piece, PieceType, Position, Square, attacks, coordinates};
 
 /// The rule that an illegal move breaks.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, schemars::JsonSchema, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schemars(rename = "foul_kind")]
 #[non_exhaustive]
 pub enum FoulKind {
     /// 二歩.
@@ -20,15 +25,36 @@ pub enum FoulKind {
 }
 
 impl FoulKind {
+    /// Its name in JSON, such as `two_pawns`.
+    pub fn code(self) -> &'static str {
+        self.into()
+    }
+
+    /// Its name in English.
+    pub fn english(self) -> &'static str {
+        match self {
+            Self::TwoPawns => "two pawns on a file",
+            Self::PawnDropMate => "mate by a dropped pawn",
+            Self::KingInCheck => "the king is left in check",
+            Self::DeadPiece => "the piece could never move again",
+            Self::Impossible => "no piece can move so",
+        }
+    }
+
+    /// Its name in Japanese.
+    pub fn japanese(self) -> &'static str {
+        match self {
+            Self::TwoPawns => "二歩",
+            Self::PawnDropMate => "打ち歩詰め",
+            Self::KingInCheck => "王手放置",
+            Self::DeadPiece => "行き所のない駒",
+            Self::Impossible => "指せない手",
+        }
+    }
+
     /// Its name in JSON, in English and in Japanese.
     pub fn names(self) -> [&'static str; 3] {
-        match self {
-            Self::TwoPawns => ["two_pawns", "two pawns on a file", "二歩"],
-            Self::PawnDropMate => ["pawn_drop_mate", "mate by a dropped pawn", "打ち歩詰め"],
-            Self::KingInCheck => ["king_in_check", "the king is left in check", "王手放置"],
-            Self::DeadPiece => ["dead_piece", "the piece could never move again", "行き所のない駒"],
-            Self::Impossible => ["impossible", "no piece can move so", "指せない手"],
-        }
+        [self.code(), self.english(), self.japanese()]
     }
 }
 

@@ -5,8 +5,12 @@ use super::{Action, Record, SIDES};
 use crate::{Color, Declared, EnteringKingRule, Position};
 
 /// Why a game ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, schemars::JsonSchema, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+#[schemars(rename = "reason")]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Reason {
@@ -62,25 +66,56 @@ const WORDS: [(Reason, &[&str]); 15] = [
 ];
 
 impl Reason {
+    /// Its name in JSON, such as `perpetual_check`.
+    pub fn code(self) -> &'static str {
+        self.into()
+    }
+
+    /// Its name in English.
+    pub fn english(self) -> &'static str {
+        match self {
+            Self::Resignation => "resignation",
+            Self::Mate => "mate",
+            Self::Time => "time",
+            Self::Foul => "foul",
+            Self::PerpetualCheck => "perpetual check",
+            Self::Declaration => "declaration",
+            Self::FailedDeclaration => "failed declaration",
+            Self::Try => "try",
+            Self::Disconnection => "disconnection",
+            Self::Forfeit => "forfeit",
+            Self::Repetition => "repetition",
+            Self::Impasse => "impasse",
+            Self::MoveLimit => "move limit",
+            Self::Draw => "draw",
+            Self::Interruption => "interruption",
+        }
+    }
+
+    /// Its name in Japanese.
+    pub fn japanese(self) -> &'static str {
+        match self {
+            Self::Resignation => "投了",
+            Self::Mate => "詰み",
+            Self::Time => "時間切れ",
+            Self::Foul => "反則",
+            Self::PerpetualCheck => "連続王手の千日手",
+            Self::Declaration => "入玉宣言",
+            Self::FailedDeclaration => "入玉宣言の失敗",
+            Self::Try => "トライ",
+            Self::Disconnection => "接続切れ",
+            Self::Forfeit => "不戦敗",
+            Self::Repetition => "千日手",
+            Self::Impasse => "持将棋",
+            Self::MoveLimit => "最大手数",
+            Self::Draw => "引き分け",
+            Self::Interruption => "中断",
+        }
+    }
+
     /// Its name in English and in Japanese.
     pub fn names(self) -> [&'static str; 2] {
-        match self {
-            Self::Resignation => ["resignation", "投了"],
-            Self::Mate => ["mate", "詰み"],
-            Self::Time => ["time", "時間切れ"],
-            Self::Foul => ["foul", "反則"],
-            Self::PerpetualCheck => ["perpetual check", "連続王手の千日手"],
-            Self::Declaration => ["declaration", "入玉宣言"],
-            Self::FailedDeclaration => ["failed declaration", "入玉宣言の失敗"],
-            Self::Try => ["try", "トライ"],
-            Self::Disconnection => ["disconnection", "接続切れ"],
-            Self::Forfeit => ["forfeit", "不戦敗"],
-            Self::Repetition => ["repetition", "千日手"],
-            Self::Impasse => ["impasse", "持将棋"],
-            Self::MoveLimit => ["move limit", "最大手数"],
-            Self::Draw => ["draw", "引き分け"],
-            Self::Interruption => ["interruption", "中断"],
-        }
+        [self.english(), self.japanese()]
     }
 
     /// The reason that `text` gives.
@@ -281,7 +316,7 @@ impl Record {
         let winner = outcome.winner.map(|color| SIDES[0][color.to_index()]);
         let result = match (winner, outcome.reason) {
             (None, None) => return,
-            (None, Some(reason)) => reason.names()[1].into(),
+            (None, Some(reason)) => reason.japanese().into(),
             (Some(winner), None) => format!("{winner}の勝ち"),
             (Some(winner), Some(Reason::Resignation | Reason::Mate))
                 if outcome.winner != Some(end.turn()) =>
@@ -289,7 +324,7 @@ impl Record {
                 format!("{winner}の勝ち")
             }
             (Some(winner), Some(Reason::Forfeit)) => format!("{winner}の不戦勝"),
-            (Some(winner), Some(reason)) => format!("{}により{winner}の勝ち", reason.names()[1]),
+            (Some(winner), Some(reason)) => format!("{}により{winner}の勝ち", reason.japanese()),
         };
         self.summary = Some(format!("まで{}手で{result}", end.move_number() - 1));
     }

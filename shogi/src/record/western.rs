@@ -189,7 +189,7 @@ impl Game {
         } else if matches!(word, "--" | "pass") {
             self.builder()?.pass()?;
         } else if let Some(reason) = Reason::in_text(word) {
-            self.builder()?.word(reason.names()[1])?;
+            self.builder()?.word(reason.japanese())?;
         } else if !word.starts_with(['$', '!', '?']) {
             return Err(format!("`{}` is not a move in Western notation", excerpt(word)));
         }
