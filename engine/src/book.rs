@@ -1,5 +1,6 @@
 //! Choosing a move from an opening book.
 
+use rand::seq::IndexedRandom;
 use shogi::{Book, BookError, Position};
 
 use crate::{Line, Score};
@@ -11,14 +12,15 @@ use crate::{Line, Score};
 /// # Errors
 /// The book's file can no longer be read.
 pub fn book_line(book: &Book, position: &Position) -> Result<Option<Line>, BookError> {
-    let mut moves = if position.is_repeated() { Vec::new() } else { book.moves(position)? };
-    let best = moves.iter().map(|entry| entry.score).max();
-    moves.retain(|entry| Some(entry.score) == best);
-    // The least of exponential waiting times falls to each move in proportion to its rate.
-    let waits = moves
-        .into_iter()
-        .map(|entry| (-fastrand::f64().ln() / (entry.count as f64).max(1e-9), entry));
-    Ok(waits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, entry)| Line {
+    if position.is_repeated() {
+        return Ok(None);
+    }
+    let mut moves = book.moves(position)?;
+    let best_score = moves.iter().map(|entry| entry.score).max();
+    moves.retain(|entry| Some(entry.score) == best_score);
+    // Moves without a count are equally likely, and are chosen only if no move has one.
+    let chosen = moves.choose_weighted(&mut rand::rng(), |entry| (entry.count as f64).max(1e-9));
+    Ok(chosen.ok().map(|entry| Line {
         moves: [entry.mv].into_iter().chain(entry.reply).collect(),
         score: Score::of_centipawns(entry.score as f32),
         visits: 0,

@@ -139,7 +139,7 @@ impl Engine {
         match leaf::immediate_win(position, &self.settings.rules)
             .filter(|_| limits.moves.is_empty())
         {
-            Some(Move::MOVE_WIN) => Some(Report { declares: true, ..Report::default() }),
+            Some(Move::MOVE_WIN) => Some(Report::without_move(Score::Win(1))),
             Some(mv) => {
                 let line = Line { moves: vec![mv], score: Score::Win(1), visits: 0, prior: 1.0 };
                 Some(Report { lines: vec![line], ..Report::default() })
@@ -198,7 +198,7 @@ fn report(state: &State, monitor: &Monitor) -> Report {
         tree_bytes,
         fill: (tree_bytes * 1000 / monitor.settings.tree_bytes().max(1)).min(1000) as u32,
         mate_stats: state.gate.stats(),
-        declares: false,
+        score_without_move: None,
     }
 }
 

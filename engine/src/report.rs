@@ -4,56 +4,9 @@ use std::time::Duration;
 
 use shogi::Move;
 
-use crate::MateStats;
 use crate::node::{Node, Proof};
 use crate::tree::Tree;
-
-/// The worth of a move, for the side that plays it.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Score {
-    /// The searched chance of winning. A win or a loss that has no count of plies is 1 or 0.
-    WinRate(f32),
-    /// A proved win within so many plies.
-    Win(u16),
-    /// A proved loss within so many plies.
-    Loss(u16),
-}
-
-impl Score {
-    /// K in `cp = K ln(p / (1 - p))`, as ShogiHome has it.
-    pub const CENTIPAWN_SCALE: f32 = 600.0;
-
-    /// What another engine, or a book, means by so many centipawns.
-    pub fn of_centipawns(centipawns: f32) -> Self {
-        Self::WinRate(
-            (1.0 / (1.0 + (-centipawns / Self::CENTIPAWN_SCALE).exp())).clamp(1e-4, 1.0 - 1e-4),
-        )
-    }
-
-    /// The inverse of [`Score::of_centipawns`].
-    pub fn centipawns(self) -> i32 {
-        let rate = self.win_rate().clamp(1e-4, 1.0 - 1e-4);
-        (Self::CENTIPAWN_SCALE * (rate / (1.0 - rate)).ln()).round() as i32
-    }
-
-    /// The chance of winning; 1 or 0 when it is proved.
-    pub fn win_rate(self) -> f32 {
-        match self {
-            Self::WinRate(rate) => rate,
-            Self::Win(_) => 1.0,
-            Self::Loss(_) => 0.0,
-        }
-    }
-
-    /// The worth of the move that led here, for the side that played it.
-    pub fn one_move_earlier(self) -> Self {
-        match self {
-            Self::WinRate(rate) => Self::WinRate(1.0 - rate),
-            Self::Win(plies) => Self::Loss(plies.saturating_add(1)),
-            Self::Loss(plies) => Self::Win(plies.saturating_add(1)),
-        }
-    }
-}
+use crate::{MateStats, Score, WinRate};
 
 /// One move at the root, and what follows it.
 #[derive(Debug, Clone, PartialEq)]
@@ -113,15 +66,32 @@ pub struct Report {
     pub fill: u32,
     /// The gate's counts.
     pub mate_stats: MateStats,
-    pub(crate) declares: bool,
+    /// With no line: a win if the side to move declares, and else how lost it thinks it is.
+    pub(crate) score_without_move: Option<Score>,
 }
 
 impl Report {
+    /// A report of one line, from another source than our search.
+    pub fn of_line(line: Line) -> Self {
+        Self { lines: vec![line], ..Self::default() }
+    }
+
+    /// A report with no move: a declaration if `score` is a [`Score::Win`], and else a resignation.
+    pub fn without_move(score: Score) -> Self {
+        Self { score_without_move: Some(score), ..Self::default() }
+    }
+
+    /// The position's worth for the side to move.
+    pub fn score(&self) -> Score {
+        let best = self.lines.first().map(|line| line.score);
+        best.or(self.score_without_move).unwrap_or(Score::Loss(0))
+    }
+
     /// What to do now.
     pub fn decision(&self) -> Decision {
         match self.lines.first() {
             Some(line) => Decision::Play(line.moves[0]),
-            None if self.declares => Decision::Declare,
+            None if matches!(self.score(), Score::Win(_)) => Decision::Declare,
             None => Decision::Resign,
         }
     }
@@ -169,9 +139,9 @@ impl Tree {
             let score = match child.proof {
                 Some(Proof::Loss { plies }) => Score::Win(plies + 1),
                 Some(Proof::Win { plies, .. }) => Score::Loss(plies + 1),
-                None => {
-                    Score::WinRate(child.mean().unwrap_or(1.0 - self.root.mean().unwrap_or(0.5)))
-                }
+                None => Score::WinRate(WinRate::new(
+                    child.mean().unwrap_or(1.0 - self.root.mean().unwrap_or(0.5)),
+                )),
             };
             Line {
                 moves: principal_variation(child),

@@ -110,7 +110,11 @@ impl SelfPlay {
                     candidates.iter().flat_map(|&(mv, visits)| vec![mv; visits.into()]).collect();
                 played = rng.choice(tickets).unwrap_or(played);
             }
-            game.turns.push(Turn { played, winrate: report.lines[0].score.win_rate(), candidates });
+            game.turns.push(Turn {
+                played,
+                winrate: report.lines[0].score.win_rate().get(),
+                candidates,
+            });
             position.play(played);
         };
         Ok(game)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use kansosen_engine::{
-    Control, Decision, Engine, Limits, MateGate, Report, Score, SelfPlay, Settings,
+    Control, Decision, Engine, Limits, MateGate, Report, Score, SelfPlay, Settings, WinRate,
 };
 use nn::{Backend, Evaluation, Query};
 use shogi::{EnteringKingRule, Move, Position};
@@ -167,7 +167,7 @@ fn the_move_limit_draws_a_mate_that_comes_too_late() {
         ))
         .1
     };
-    assert_eq!((score(3), score(2)), (Score::Win(3), Score::WinRate(0.5)));
+    assert_eq!((score(3), score(2)), (Score::Win(3), Score::WinRate(WinRate::EVEN)));
 }
 
 #[test]
@@ -204,12 +204,12 @@ fn cycles_are_scored_by_the_rules() {
         let moves = " 2e1e 1a2a 1e2e 2a1a".repeat(rounds);
         score(&format!("9/7k1/9/9/6R2/9/9/9/K8 w - 1 moves 2b1b 3e2e 1b1a{moves}"), "2e1e")
     };
-    assert_eq!(checked(3), Score::WinRate(0.0));
-    assert!(checked(1).win_rate() > 0.3);
+    assert_eq!(checked(3), Score::WinRate(WinRate::LOST));
+    assert!(checked(1).win_rate().get() > 0.3);
     // White gets the old board back with a pawn more, but that board is history.
     assert_eq!(
         score("8k/9/9/9/9/9/9/9/K8 b P 1 moves P*1b 1a1b 9i8i 1b2a 8i9i", "2a1a"),
-        Score::WinRate(0.5)
+        Score::WinRate(WinRate::EVEN)
     );
 }
 

@@ -20,7 +20,7 @@ pub struct Assessment {
 impl Assessment {
     /// With no search, nothing is known.
     pub(crate) fn unsearched() -> Self {
-        Self { score: Score::WinRate(0.5), lines: Vec::new() }
+        Self { score: Score::WinRate(engine::WinRate::new(0.5)), lines: Vec::new() }
     }
 
     /// The playouts, or nodes, behind it.
@@ -40,9 +40,9 @@ impl Assessment {
 /// The side to move's score, if the game is over.
 pub(crate) fn final_score(position: &Position) -> Option<Score> {
     match position.fourfold_repetition() {
-        Some(Repetition::Draw) => Some(Score::WinRate(0.5)),
-        Some(Repetition::Win) => Some(Score::WinRate(1.0)),
-        Some(Repetition::Loss) => Some(Score::WinRate(0.0)),
+        Some(Repetition::Draw) => Some(Score::WinRate(engine::WinRate::new(0.5))),
+        Some(Repetition::Win) => Some(Score::WinRate(engine::WinRate::new(1.0))),
+        Some(Repetition::Loss) => Some(Score::WinRate(engine::WinRate::new(0.0))),
         None => position.legal_moves().is_empty().then_some(Score::Loss(0)),
     }
 }

@@ -36,7 +36,7 @@ impl Info {
             Score::WinRate(rate) => {
                 format!(
                     "cp {}",
-                    (self.scale * (rate / (1.0 - rate)).ln())
+                    (self.scale * (rate.get() / rate.for_opponent().get()).ln())
                         .clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)
                         .round() as i32
                 )
@@ -80,7 +80,7 @@ impl Info {
 pub(crate) fn best_move(report: &Report, least: f32) -> String {
     match (report.decision(), report.lines.first()) {
         (Decision::Declare, _) => "bestmove win".into(),
-        (_, Some(line)) if line.score.win_rate() >= least => match line.moves[..] {
+        (_, Some(line)) if line.score.win_rate().get() >= least => match line.moves[..] {
             [mv, reply, ..] => format!("bestmove {mv} ponder {reply}"),
             _ => format!("bestmove {}", line.moves[0]),
         },

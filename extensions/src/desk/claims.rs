@@ -21,8 +21,9 @@ impl Desk {
         let rule = self.search.engine.settings().rules.entering_king;
         if let Some(best) = claimed.lines.first_mut() {
             if is_false_mate(position, best, rule) {
-                best.score =
-                    Score::WinRate(best.score.win_rate().clamp(1.0 - NEARLY_SURE, NEARLY_SURE));
+                best.score = Score::WinRate(engine::WinRate::new(
+                    best.score.win_rate().get().clamp(1.0 - NEARLY_SURE, NEARLY_SURE),
+                ));
                 claimed.score = best.score;
             }
             return Ok(claimed);
@@ -44,7 +45,9 @@ impl Desk {
                 let mut ours = self.search(position, &limits)?;
                 ours.lines.truncate(1);
                 if let Some(line) = ours.lines.first_mut() {
-                    line.score = Score::WinRate(score.win_rate().max(1.0 - NEARLY_SURE));
+                    line.score = Score::WinRate(engine::WinRate::new(
+                        score.win_rate().get().max(1.0 - NEARLY_SURE),
+                    ));
                     ours.score = line.score;
                 }
                 Ok(ours)

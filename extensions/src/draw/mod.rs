@@ -95,7 +95,7 @@ impl Branch {
 
     /// Black's win rate, or who is proved to win. `origin` is where its move is played.
     pub(crate) fn verdict(&self, origin: &Position, language: Language) -> String {
-        let (mover, rate) = (origin.turn(), self.line.score.win_rate());
+        let (mover, rate) = (origin.turn(), self.line.score.win_rate().get());
         match self.line.score {
             Score::WinRate(_) => format!(
                 "{}%",

@@ -45,7 +45,7 @@ fn line(line: &Line) -> Value {
     present(json!({
         "move": line.moves[0].to_usi(),
         "visits": line.visits,
-        "winrate": number(line.score.win_rate()),
+        "winrate": number(line.score.win_rate().get()),
         "prior": (line.prior > 0.0).then(|| number(line.prior)),
         "pv": moves(&line.moves),
         "mate": mate(line.score),
@@ -138,7 +138,7 @@ fn branch(node: &Branch) -> Value {
         "source": node.source,
         "pass": node.pass.then_some(true),
         "probability": node.probability.map(number),
-        "winrate": number(node.line.score.win_rate()),
+        "winrate": number(node.line.score.win_rate().get()),
         "mate": mate(node.line.score),
         "visits": node.line.visits,
         "children": node.children.iter().map(branch).collect::<Value>(),

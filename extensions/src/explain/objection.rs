@@ -43,7 +43,7 @@ pub(crate) struct Objection {
 
 impl Objection {
     pub(crate) fn loss(&self) -> f32 {
-        (self.best - self.line.score.win_rate()).max(0.0)
+        (self.best - self.line.score.win_rate().get()).max(0.0)
     }
 }
 
@@ -63,11 +63,11 @@ impl Desk {
             return Objection {
                 role,
                 line: best.clone(),
-                best: best.score.win_rate(),
+                best: best.score.win_rate().get(),
                 flaw: Flaw::None,
             };
         }
-        let is_as_good = assessment.score.win_rate() - line.score.win_rate() < AS_GOOD;
+        let is_as_good = assessment.score.win_rate().get() - line.score.win_rate().get() < AS_GOOD;
         let lost = |line: &Line| haul(position, &line.moves, !position.turn());
         let flaw = if let Verdict::Mate(mate) = self.mate_line(&position.after(mv), nodes) {
             (line.score, line.moves) =
@@ -84,7 +84,7 @@ impl Desk {
             let anyway = best.and_then(lost).map_or(0, |haul| haul.net);
             lost(&line).filter(|haul| haul.net >= anyway + NOTABLE).map_or(Flaw::Worse, Flaw::Loses)
         };
-        Objection { role, line, best: assessment.score.win_rate(), flaw }
+        Objection { role, line, best: assessment.score.win_rate().get(), flaw }
     }
 
     /// A move that the network likes, or that takes material, and that a proper search refutes.
@@ -95,11 +95,13 @@ impl Desk {
         playouts: u64,
     ) -> Result<Option<Objection>, Error> {
         let Some(best) = assessment.lines.first() else { return Ok(None) };
-        let target = best.score.win_rate() - FAILS;
+        let target = best.score.win_rate().get() - FAILS;
         let looks_fine = |mv| {
             let mut lines = assessment.lines.iter();
             lines.any(|line| {
-                line.moves[0] == mv && line.visits >= 30 && line.score.win_rate() > target + AS_GOOD
+                line.moves[0] == mv
+                    && line.visits >= 30
+                    && line.score.win_rate().get() > target + AS_GOOD
             })
         };
         let (_, priors) = self.network.opinion(position)?;
@@ -117,7 +119,7 @@ impl Desk {
         });
         for (mv, _) in natural.take(2) {
             let line = self.try_move(position, mv, playouts / 4)?;
-            if line.score.win_rate() <= target {
+            if line.score.win_rate().get() <= target {
                 return Ok(Some(self.object(position, assessment, line, Role::Tempting, playouts)));
             }
         }

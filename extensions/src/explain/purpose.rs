@@ -165,7 +165,7 @@ impl Desk {
                 });
             }
             (_, Some(Verdict::NoMate)) => return best(Purpose::StopsMate { proved: true }),
-            (_, Some(Verdict::Unknown)) if line.score.win_rate() > 0.0 => {
+            (_, Some(Verdict::Unknown)) if line.score.win_rate().get() > 0.0 => {
                 return best(Purpose::StopsMate { proved: false });
             }
             _ => {}
@@ -173,7 +173,8 @@ impl Desk {
         if let Some(purpose) = tactical(position, &after, &line.moves, threat) {
             return best(purpose);
         }
-        let other_side = engine::Score::WinRate(1.0 - line.score.win_rate());
+        let other_side =
+            engine::Score::WinRate(engine::WinRate::new(1.0 - line.score.win_rate().get()));
         let aim = if_time(self.aim(&after, other_side, playouts))?.flatten();
         let material = aim.as_ref().and_then(|(passed, aim)| Threat::of_material(passed, aim));
         let is_new = |threat: &Threat| {

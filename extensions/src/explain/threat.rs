@@ -182,8 +182,9 @@ impl Desk {
     ) -> Result<Option<(Position, Line)>, Error> {
         let Some(passed) = position.after_pass().filter(|_| playouts > 0) else { return Ok(None) };
         let best = self.assess(&passed, playouts / 4)?.lines.into_iter().next();
-        let gains =
-            |line: &Line| logit(line.score.win_rate()) + logit(score.win_rate()) >= LEAST_GAIN;
+        let gains = |line: &Line| {
+            logit(line.score.win_rate().get()) + logit(score.win_rate().get()) >= LEAST_GAIN
+        };
         Ok(best.filter(gains).map(|line| (passed, line)))
     }
 

@@ -74,7 +74,8 @@ impl Branch {
     /// next two moves with the same result.
     fn tells_the_story_of(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.line.moves, &other.line.moves);
-        let is_level = (self.line.score.win_rate() - other.line.score.win_rate()).abs() < 0.05;
+        let is_level =
+            (self.line.score.win_rate().get() - other.line.score.win_rate().get()).abs() < 0.05;
         // All but one of the first moves are shared; or all of them, in a line too short to tell so.
         let transposes = |(plies, strays): (usize, usize)| {
             ours.len().min(theirs.len()) >= plies
@@ -121,7 +122,7 @@ impl Desk {
                 };
                 let matters = scouted
                     .before_pass
-                    .is_none_or(|before| line.score.win_rate() >= before + LEAST_AIM);
+                    .is_none_or(|before| line.score.win_rate().get() >= before + LEAST_AIM);
                 if matters
                     && branches.len() < limit
                     && !branches.iter().any(|other| branch.tells_the_story_of(other))
@@ -141,7 +142,7 @@ impl Desk {
         if let Some(passed) = position.after_pass().filter(|_| may_pass) {
             let (assessment, before_pass) = (
                 self.scout(&passed, playouts.min(2000) / 2)?,
-                Some(1.0 - scouted.score.win_rate()),
+                Some(1.0 - scouted.score.win_rate().get()),
             );
             add(Scouted { position: &passed, assessment: &assessment, before_pass }, with_pass);
         }
@@ -157,7 +158,7 @@ impl Desk {
         playouts: u64,
         until: Option<Instant>,
     ) -> Result<(), Error> {
-        let best = branches.first().map_or(1.0, |best| best.line.score.win_rate());
+        let best = branches.first().map_or(1.0, |best| best.line.score.win_rate().get());
         let is_open =
             |branch: &&mut Branch| matches!(branch.source, Source::Search | Source::Predicted);
         for branch in branches.iter_mut().filter(is_open) {
@@ -175,7 +176,9 @@ impl Desk {
                     && matches!(judged.score, Score::WinRate(_))
                     && !judged.lines.is_empty()
                 {
-                    let score = Score::WinRate(1.0 - branch.line.score.win_rate());
+                    let score = Score::WinRate(engine::WinRate::new(
+                        1.0 - branch.line.score.win_rate().get(),
+                    ));
                     judged.prefer(Line::new(
                         branch.line.moves[1..].to_vec(),
                         score,
@@ -187,7 +190,7 @@ impl Desk {
                     if let (Score::WinRate(rate), Source::Predicted, false) =
                         (&mut branch.line.score, branch.source, branch.pass)
                     {
-                        *rate = rate.min(best);
+                        *rate = rate.min(engine::WinRate::new(best));
                     }
                 }
                 // What follows an aim is how it would be met; more choices there would only confuse.

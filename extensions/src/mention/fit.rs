@@ -84,7 +84,7 @@ fn nodes<'a>(desk: &mut Desk, source: &'a Commented) -> Result<Vec<Node<'a>>, Er
                 .collect();
             let (pass, phase) = (before_pass.is_some(), Phase::of(position));
             nodes.push(Node { source, pass, phase, mentions: mentioned.len(), candidates });
-            before_pass = Some(1.0 - assessment.score.win_rate());
+            before_pass = Some(1.0 - assessment.score.win_rate().get());
         }
     }
     Ok(nodes)

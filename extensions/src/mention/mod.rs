@@ -79,13 +79,13 @@ impl Scouted<'_> {
     }
 
     fn candidates(&self) -> impl Iterator<Item = (&Line, Features)> {
-        let (position, best) = (self.position, self.assessment.score.win_rate());
+        let (position, best) = (self.position, self.assessment.score.win_rate().get());
         let visits = self.assessment.visits().max(1) as f32;
         self.assessment.lines.iter().take(CANDIDATES).enumerate().map(move |(rank, line)| {
             let mv = line.moves[0];
             let is_known = line.visits > 0 || rank == 0;
             let loss = if is_known {
-                (best - line.score.win_rate()).clamp(0.0, WORST_LOSS)
+                (best - line.score.win_rate().get()).clamp(0.0, WORST_LOSS)
             } else {
                 WORST_LOSS
             };

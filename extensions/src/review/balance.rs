@@ -28,7 +28,7 @@ impl Balance {
     /// For a handicap game whose start has this `score` for `mover`.
     pub(super) fn of_handicap(mover: Color, score: Score) -> Self {
         let Score::WinRate(rate) = score else { return Self::default() };
-        let lead = if mover == Color::Black { logit(rate) } else { -logit(rate) };
+        let lead = if mover == Color::Black { rate.logit() } else { -rate.logit() };
         let kept = logit(LEVELLED_START);
         Self { black_lead: lead - lead.clamp(-kept, kept) }
     }
@@ -59,12 +59,14 @@ impl Balance {
 
 #[test]
 fn a_fall_counts_both_near_the_start_and_once_the_handicap_is_spent() {
-    let six_pieces = Balance::of_handicap(Color::White, Score::WinRate(0.01));
+    let six_pieces = Balance::of_handicap(Color::White, Score::WinRate(engine::WinRate::new(0.01)));
     assert!(six_pieces.loss(Color::Black, 0.995, 0.88) > 0.5);
     assert!(six_pieces.loss(Color::White, 0.12, 0.005) > 0.5);
     assert!(six_pieces.loss(Color::Black, 0.999, 0.997) < 0.05);
     assert!(six_pieces.loss(Color::White, 0.012, 0.008) < 0.05);
     assert_eq!(six_pieces.loss(Color::Black, 0.5, 0.25), 0.25);
     assert_eq!(six_pieces.loss(Color::Black, 0.9, 0.99), 0.0);
-    assert!(Balance::of_handicap(Color::White, Score::WinRate(0.4)).is_even());
+    assert!(
+        Balance::of_handicap(Color::White, Score::WinRate(engine::WinRate::new(0.4))).is_even()
+    );
 }

@@ -77,8 +77,12 @@ impl Review {
         // ShogiHome knows only 先手 and 後手 here, and reads a count of 0 as White's win.
         let won = format!("\n#詰み={}勝ち", Language::Japanese.side(winner));
         let (score, mate) = match assessment.score {
-            Score::WinRate(0.0 | 1.0) => (format!("{sign}詰"), won),
-            Score::WinRate(_) => (Score::WinRate(rate).centipawns().to_string(), String::new()),
+            Score::WinRate(engine::WinRate::LOST | engine::WinRate::WON) => {
+                (format!("{sign}詰"), won)
+            }
+            Score::WinRate(_) => {
+                (Score::WinRate(engine::WinRate::new(rate)).centipawns().to_string(), String::new())
+            }
             Score::Win(0) | Score::Loss(0) => (format!("{sign}詰 0"), won),
             Score::Win(plies) | Score::Loss(plies) => {
                 (format!("{sign}詰 {plies}"), format!("{won}:{plies}手"))
@@ -120,7 +124,7 @@ impl Review {
             let names = verdict.names(language);
             if !names.is_empty() {
                 let [from, to] =
-                    [index, index + 1].map(|at| self.looks[at].assessment.score.win_rate());
+                    [index, index + 1].map(|at| self.looks[at].assessment.score.win_rate().get());
                 record.add_comment(
                     index + 1,
                     &format!(

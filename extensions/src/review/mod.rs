@@ -172,7 +172,7 @@ pub(crate) fn losses(
     Ok(looks
         .iter()
         .zip(verdicts)
-        .map(|(look, verdict)| (look.assessment.score.win_rate(), verdict.loss))
+        .map(|(look, verdict)| (look.assessment.score.win_rate().get(), verdict.loss))
         .collect())
 }
 
@@ -186,8 +186,9 @@ fn object(
     loss: f32,
     nodes: u64,
 ) -> Objection {
-    let best = assessment.score.win_rate();
-    let score = Score::WinRate(best.max(played.score.win_rate() + loss));
+    let best = assessment.score.win_rate().get();
+    let score =
+        Score::WinRate(engine::WinRate::new(best.max(played.score.win_rate().get() + loss)));
     let raised = Assessment { score, lines: assessment.lines.clone() };
     Objection { best, ..desk.object(position, &raised, played, Role::Played, nodes) }
 }

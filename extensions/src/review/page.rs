@@ -62,8 +62,8 @@ impl Review {
     ) -> Value {
         let verdict = &self.verdicts[index];
         let levelled = [
-            self.looks[index].assessment.score.win_rate(),
-            1.0 - self.looks[index + 1].assessment.score.win_rate(),
+            self.looks[index].assessment.score.win_rate().get(),
+            1.0 - self.looks[index + 1].assessment.score.win_rate().get(),
         ]
         .map(|rate| json::number(self.balance.levelled(position.turn(), rate)));
         let explanation = verdict.explanation.as_ref();

@@ -56,7 +56,9 @@ impl Desk {
                     Line::new([&[mv], &rest[..]].concat(), Score::Win(rest.len() as u16 + 1), 0),
                     true,
                 ),
-                None if is_mate => (Line::new(vec![mv], Score::WinRate(0.0), 0), false),
+                None if is_mate => {
+                    (Line::new(vec![mv], Score::WinRate(engine::WinRate::new(0.0)), 0), false)
+                }
                 None => (line_through(mv, &self.scout(&after, GLANCE)?), false),
             });
         }
@@ -65,10 +67,14 @@ impl Desk {
             let liked = |line: &Line| {
                 assessment.lines.iter().take(3).any(|known| known.moves[0] == line.moves[0])
             };
-            let promise = |line: &Line| line.score.win_rate() + f32::from(liked(line));
+            let promise = |line: &Line| line.score.win_rate().get() + f32::from(liked(line));
             others.sort_by(|a, b| promise(&b.0).total_cmp(&promise(&a.0)));
             let loss = |line: &Line| {
-                balance.loss(position.turn(), best.score.win_rate(), line.score.win_rate())
+                balance.loss(
+                    position.turn(),
+                    best.score.win_rate().get(),
+                    line.score.win_rate().get(),
+                )
             };
             let allowed = (loss(played) / 4.0).clamp(AS_GOOD.min(loss(played) / 2.0), 0.05);
             for (rank, (line, right)) in others.iter_mut().enumerate() {
@@ -91,7 +97,7 @@ impl Quiz {
     pub(super) fn to_json(&self, position: &Position, language: Language) -> Value {
         let answer = |(line, right): &(Line, bool)| {
             let (mv, rate) =
-                (language.line(position, &line.moves[..1]), percent(line.score.win_rate()));
+                (language.line(position, &line.moves[..1]), percent(line.score.win_rate().get()));
             let reply = line
                 .moves
                 .get(1..2)

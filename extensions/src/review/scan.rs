@@ -133,7 +133,7 @@ impl<'a> Scan<'a> {
 
     /// The positions to search longer, those around the greatest falls first.
     fn suspects(&self, looks: &[Look], balance: Balance, least: f32, effort: u64) -> Vec<usize> {
-        let rate = |index: usize| looks[index].assessment.score.win_rate();
+        let rate = |index: usize| looks[index].assessment.score.win_rate().get();
         let mut falls: Vec<(f32, usize)> = (0..self.moves.len())
             .map(|index| {
                 (balance.loss(self.mover(index), rate(index), 1.0 - rate(index + 1)), index)
@@ -202,7 +202,7 @@ impl<'a> Scan<'a> {
             return is_gone.then_some(MateSlip::Missed);
         }
         // A lost game has to end somehow.
-        let could_hold = better.score.win_rate() >= 0.1 && mates(&looks[index + 1], !mover);
+        let could_hold = better.score.win_rate().get() >= 0.1 && mates(&looks[index + 1], !mover);
         (could_hold
             && !matches!(desk.prove(&position.after(better.moves[0]), nodes), Proof::Mate(_)))
         .then_some(MateSlip::Allowed)
@@ -229,10 +229,15 @@ impl<'a> Scan<'a> {
             let slip = first
                 .as_ref()
                 .and_then(|first| self.slip(&mut desks[0], &position, index, &looks, first));
-            let better = first
-                .filter(|first| first.score.win_rate() > played.score.win_rate() || slip.is_some());
+            let better = first.filter(|first| {
+                first.score.win_rate().get() > played.score.win_rate().get() || slip.is_some()
+            });
             let loss = better.as_ref().map_or(0.0, |better| {
-                balance.loss(position.turn(), better.score.win_rate(), played.score.win_rate())
+                balance.loss(
+                    position.turn(),
+                    better.score.win_rate().get(),
+                    played.score.win_rate().get(),
+                )
             });
             let assessment = &mut looks[index].assessment;
             let is_proved =

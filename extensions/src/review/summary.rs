@@ -54,7 +54,7 @@ impl Review {
 
     /// Black's win rate in the position with this index.
     pub(super) fn black_rate(&self, index: usize) -> f32 {
-        let rate = self.looks[index].assessment.score.win_rate();
+        let rate = self.looks[index].assessment.score.win_rate().get();
         if (self.record.start().turn() == Color::Black) == index.is_multiple_of(2) {
             rate
         } else {

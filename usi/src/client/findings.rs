@@ -7,7 +7,7 @@ use extensions::Assessment;
 use shogi::{Move, Position};
 
 /// The score of an engine that resigns without giving one.
-const HOPELESS: Score = Score::WinRate(1e-4);
+const HOPELESS: Score = Score::WinRate(engine::WinRate::new(1e-4));
 
 #[derive(Clone, Copy)]
 struct Rating {
@@ -103,7 +103,7 @@ impl<'a> Findings<'a> {
                     Ok(plies) => Some(if wins { Score::Win(plies) } else { Score::Loss(plies) }),
                     // A bare sign, or a number that no mate has: the length is unknown.
                     Err(_) if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-                        Some(Score::WinRate(wins.into()))
+                        Some(Score::WinRate(engine::WinRate::new(wins.into())))
                     }
                     Err(_) => None,
                 }
@@ -154,7 +154,8 @@ impl<'a> Findings<'a> {
             ),
         };
         let Some(mv) = chosen else {
-            let score = self.last.map(|last| last.score).filter(|score| score.win_rate() < 0.5);
+            let score =
+                self.last.map(|last| last.score).filter(|score| score.win_rate().get() < 0.5);
             return Ok(Assessment { score: score.unwrap_or(HOPELESS), lines: Vec::new() });
         };
         let known = self.by_move.remove(&mv).unwrap_or(Statement { rating: None, moves: vec![mv] });
@@ -202,9 +203,9 @@ mod tests {
     #[test]
     fn a_mate_has_a_length_only_if_one_was_given() {
         for (value, score) in [
-            ("+", Score::WinRate(1.0)),
-            ("-", Score::WinRate(0.0)),
-            ("100000", Score::WinRate(1.0)),
+            ("+", Score::WinRate(engine::WinRate::new(1.0))),
+            ("-", Score::WinRate(engine::WinRate::new(0.0))),
+            ("100000", Score::WinRate(engine::WinRate::new(1.0))),
             ("+7", Score::Win(7)),
             ("-8", Score::Loss(8)),
         ] {

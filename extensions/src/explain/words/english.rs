@@ -59,7 +59,7 @@ fn setting(formation: &Formation) -> String {
 }
 
 fn standing(position: &Position, score: Score, formation: &Formation) -> String {
-    let (leader, rate, step) = lead(position, score.win_rate());
+    let (leader, rate, step) = lead(position, score.win_rate().get());
     let (setting, side) = (setting(formation), EN.side(leader));
     let mut text = match (score, step) {
         (Score::WinRate(_), 0) => format!("{setting}the position is level ({rate}% for {side})."),
@@ -165,7 +165,7 @@ fn objection(position: &Position, objection: &Objection) -> String {
     let Objection { role, line, best, flaw } = objection;
     let (mv, after, rest) =
         (EN.line(position, &line.moves[..1]), position.after(line.moves[0]), &line.moves[1..]);
-    let (from, to) = (percent(*best), percent(line.score.win_rate()));
+    let (from, to) = (percent(*best), percent(line.score.win_rate().get()));
     let subject = match role {
         Role::Tempting => format!("{mv} looks natural, but it"),
         Role::Asked => mv.clone(),
@@ -202,9 +202,11 @@ pub(super) fn say(remark: &Remark, position: &Position) -> String {
     match remark {
         Remark::Over(Score::Loss(_)) => format!("{mover} is mated."),
         Remark::Over(Score::Win(_)) => format!("{mover} wins by declaring."),
-        Remark::Over(Score::WinRate(0.5)) => "The game is drawn by repetition.".into(),
+        Remark::Over(Score::WinRate(engine::WinRate::EVEN)) => {
+            "The game is drawn by repetition.".into()
+        }
         Remark::Over(Score::WinRate(rate)) => {
-            format!("{} loses by perpetual check.", if *rate > 0.5 { other } else { mover })
+            format!("{} loses by perpetual check.", if rate.get() > 0.5 { other } else { mover })
         }
         Remark::Ending(ending) => ending.say(position, EN),
         Remark::Standing { score, formation, .. } => standing(position, *score, formation),

@@ -55,7 +55,7 @@ fn setting(formation: &Formation) -> String {
 }
 
 fn standing(position: &Position, score: Score, formation: &Formation) -> String {
-    let (leader, rate, step) = lead(position, score.win_rate());
+    let (leader, rate, step) = lead(position, score.win_rate().get());
     let (setting, side) = (setting(formation), JA.side(leader));
     match (score, step) {
         (Score::WinRate(_), 0) => format!(
@@ -168,7 +168,7 @@ fn objection(position: &Position, objection: &Objection) -> String {
     let Objection { role, line, best, flaw } = objection;
     let (mv, after, rest) =
         (JA.line(position, &line.moves[..1]), position.after(line.moves[0]), &line.moves[1..]);
-    let (from, to) = (percent(*best), percent(line.score.win_rate()));
+    let (from, to) = (percent(*best), percent(line.score.win_rate().get()));
     let subject = match role {
         Role::Tempting => format!("{mv}は自然に見えますが、"),
         Role::Asked => format!("{mv}は、"),
@@ -201,9 +201,14 @@ pub(super) fn say(remark: &Remark, position: &Position) -> String {
     match remark {
         Remark::Over(Score::Loss(_)) => format!("{mover}玉は詰んでおり、{other}の勝ちです。"),
         Remark::Over(Score::Win(_)) => format!("{mover}は入玉宣言で勝ちです。"),
-        Remark::Over(Score::WinRate(0.5)) => "同一局面が4回現れ、千日手です。".into(),
+        Remark::Over(Score::WinRate(engine::WinRate::EVEN)) => {
+            "同一局面が4回現れ、千日手です。".into()
+        }
         Remark::Over(Score::WinRate(rate)) => {
-            format!("連続王手の千日手で、{}の勝ちです。", if *rate > 0.5 { mover } else { other })
+            format!(
+                "連続王手の千日手で、{}の勝ちです。",
+                if rate.get() > 0.5 { mover } else { other }
+            )
         }
         Remark::Ending(ending) => ending.say(position, JA),
         Remark::Standing { score, formation, .. } => standing(position, *score, formation),
