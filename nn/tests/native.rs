@@ -1,7 +1,7 @@
 //! The native backend on the embedded network. train/tests compares it with outside oracles.
 
 use kansosen_nn::{
-    Backend, Evaluation, InstructionSet, Model, Native, NativeSettings, Precision, Query,
+    Backend, Evaluation, InstructionSet, Model, Native, NativeSettings, Precision, Provider, Query,
 };
 use shogi::Position;
 
@@ -77,4 +77,17 @@ fn a_damaged_model_is_refused_or_runs() {
         );
     }
     assert!(refused > 50, "{refused}");
+}
+
+#[test]
+fn choices_are_spelt_as_in_the_options_and_read_in_any_case() {
+    fn spellings<T: strum::VariantArray + ToString>() -> String {
+        Vec::from_iter(T::VARIANTS.iter().map(T::to_string)).join(" ")
+    }
+    assert_eq!(spellings::<InstructionSet>(), "avx512-vnni avx512 avx-vnni avx2 neon portable");
+    assert_eq!(spellings::<Provider>(), "ort-cpu cuda tensorrt directml coreml");
+    assert_eq!(spellings::<Precision>(), "int8 int16 float32");
+    assert_eq!("AVX512-Vnni".parse(), Ok(InstructionSet::Avx512Vnni));
+    assert_eq!("ORT-CPU".parse(), Ok(Provider::Cpu));
+    assert_eq!("Float32".parse(), Ok(Precision::Float32));
 }

@@ -5,8 +5,20 @@ use super::{
     ByteFilter, Finish, Logistic, gradient, logistic, product, vector::Portable, winograd,
 };
 
-/// A family of SIMD instructions that the native backend has kernels for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A family of SIMD instructions that the native backend has kernels for. They are listed
+/// fastest first, and spelt as in the option `Kernels`.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "kebab-case", ascii_case_insensitive)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum InstructionSet {
@@ -20,12 +32,11 @@ pub enum InstructionSet {
 
 impl InstructionSet {
     /// Every set, fastest first.
-    pub const ALL: &[Self] =
-        &[Self::Avx512Vnni, Self::Avx512, Self::AvxVnni, Self::Avx2, Self::Neon, Self::Portable];
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
 
     /// The name in options and messages.
     pub fn name(self) -> &'static str {
-        ["avx512-vnni", "avx512", "avx-vnni", "avx2", "neon", "portable"][self as usize]
+        self.into()
     }
 
     /// Whether this processor can run it.

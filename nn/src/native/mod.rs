@@ -38,7 +38,19 @@ const SAMPLES: [&str; 8] = [
 ];
 
 /// The arithmetic of the convolutions. Where the kernels have no integers, it is always floats.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Default,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[non_exhaustive]
 pub enum Precision {
     /// Bytes for large 1×1 convolutions, and 16 bits for 3×3 ones.
@@ -77,7 +89,7 @@ impl Native {
     pub fn new(model: &Model, settings: NativeSettings) -> Result<Self, Error> {
         let kernels = settings.kernels.map_or(Ok(Kernels::fastest()), Kernels::new)?;
         let precision = kernels.precision(settings.precision);
-        let name = format!("native ({}, {precision:?})", kernels.set().name()).to_lowercase();
+        let name = format!("native ({}, {precision})", kernels.set());
         let sample = |sfen| {
             model.encode(&Query::new(&Position::parse(sfen).expect("a valid position"), &[]))
         };

@@ -16,11 +16,23 @@ use crate::model::Encoded;
 use crate::{Backend, Error, Evaluation, Model, Query};
 pub(crate) use inputs::InputWriter;
 
-/// Where ONNX Runtime runs a model.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Where ONNX Runtime runs a model. They are spelt as in the option `Backend`.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumString,
+    strum::IntoStaticStr,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Provider {
+    #[strum(serialize = "ort-cpu")]
     Cpu,
     Cuda,
     TensorRt,
@@ -31,7 +43,7 @@ pub enum Provider {
 impl Provider {
     /// The name in options and messages.
     pub fn name(self) -> &'static str {
-        ["ort-cpu", "cuda", "tensorrt", "directml", "coreml"][self as usize]
+        self.into()
     }
 
     fn dispatch(self, device: i32) -> ExecutionProviderDispatch {
