@@ -1,4 +1,4 @@
-//! `kansosen tsume check` and `score`, and `kansosen skill`.
+//! `kansosen tsume check` and `score`.
 
 mod isolated;
 mod program;
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 const PAPERS_EXAMPLE: &str =
     "8k/4+P4/7lN/7+p1/4+b4/3s5/9/9/9 b 2RB 1 moves R*4a 1a2b B*3c 2b3c R*3b 3c3b 4a4b+";
-const THREE: &str = "作者：名無し
+const MATE_IN_THREE: &str = "作者：名無し
 後手の持駒：残り全部
   ９ ８ ７ ６ ５ ４ ３ ２ １
 +---------------------------+
@@ -66,7 +66,7 @@ fn a_folder_gives_predecessors_and_each_composers_motifs() {
         "3sks3/9/4S4/9/9/B8/9/9/8P b S 1 moves 9f5b+ 6a5b S*6b",
         "4k4/9/4P4/9/9/9/9/9/9 b G 1",
     ];
-    std::fs::write(folder.path().join("a.ki2"), THREE).unwrap();
+    std::fs::write(folder.path().join("a.ki2"), MATE_IN_THREE).unwrap();
     std::fs::write(folder.path().join("b.sfen"), others.join("\n")).unwrap();
     let path = folder.path().to_str().unwrap();
     let found = tsume("score", &[path, "--against", path]);
@@ -96,7 +96,7 @@ fn a_wrong_move_in_a_variation_is_named_by_its_line() {
     let file = folder.path().join("three.kifu");
     let moves = "1 ５二角成(96)\n2 同　銀(61)\n3 ６二銀打\n変化：2手\n2 同　銀(41)\n3 LAST\n\
                  変化：1手\n1 ５二銀打\n2 同　銀(41)\n3 同　銀成(53)\n";
-    let record = THREE.replace("▲５二角成 △同銀右 ▲６二銀打\n", moves);
+    let record = MATE_IN_THREE.replace("▲５二角成 △同銀右 ▲６二銀打\n", moves);
     for (last, fault) in [
         ("４二銀打", None),
         ("４二飛打", Some("is illegal: there is no rook to drop")),
@@ -120,10 +120,10 @@ fn a_page_lists_refused_problems_and_names_no_folder_of_the_users() {
     let folder = home.path().join("private");
     std::fs::create_dir_all(folder.join("old")).unwrap();
     for (name, content) in [
-        ("good.ki2", THREE),
-        ("old/same.ki2", THREE),
+        ("good.ki2", MATE_IN_THREE),
+        ("old/same.ki2", MATE_IN_THREE),
         ("mateless.sfen", "4k4/9/4P4/9/9/9/9/9/9 b S 1"),
-        ("broken.ki2", &THREE.replace("６二銀打", "６二金打")),
+        ("broken.ki2", &MATE_IN_THREE.replace("６二銀打", "６二金打")),
     ] {
         std::fs::write(folder.join(name), content).unwrap();
     }
@@ -190,24 +190,4 @@ fn an_interrupted_batch_writes_what_it_has_finished() {
     assert_eq!(document["unfinished"], json!(["all.sfen#3"]));
     let page = std::fs::read_to_string(folder.path().join("page.html")).unwrap();
     assert!(page.contains("all.sfen#1") && page.contains("all.sfen#3"));
-}
-
-#[test]
-fn skill_estimates_with_the_shipped_rules_and_says_when_games_are_too_few() {
-    let game = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/game.kif");
-    let classes = documents(&["skill", "estimate", game, "--json"], "").remove(0)["games"][0]["white"]["classes"].take();
-    let chances = ["amateur", "professional"].map(|name| classes[name].as_f64().unwrap());
-    assert!((chances.iter().sum::<f64>() - 1.0).abs() < 1e-4);
-    for by in ["rank", "mistakes"] {
-        assert!(
-            kansosen(&["skill", "learn", "--by", by, game], "")
-                .unwrap_err()
-                .contains("too few games")
-        );
-    }
-    assert!(
-        kansosen(&["skill", "estimate", game, "--rules", game], "")
-            .unwrap_err()
-            .contains("game.kif: not a file of rules")
-    );
 }

@@ -1,7 +1,10 @@
 //! `kansosen tsume`.
 
-mod judge;
+mod batch;
+mod check;
+mod json;
 mod problems;
+mod score;
 mod solve;
 
 use anyhow::Result;
@@ -11,15 +14,25 @@ pub enum Command {
     /// Solve a problem, and print the answer as composers write it
     Solve(solve::Args),
     /// Prove problems sound, or show their faults
-    Check(judge::Args),
+    Check(batch::Args),
     /// Score the beauty of problems, move by move
-    Score(judge::ScoreArgs),
+    Score(score::Args),
 }
 
 pub fn run(command: &Command) -> Result<()> {
     match command {
         Command::Solve(args) => solve::run(args),
-        Command::Check(args) => judge::check(args),
-        Command::Score(args) => judge::score(args),
+        Command::Check(args) => check::run(args),
+        Command::Score(args) => score::run(args),
     }
+}
+
+/// Adds the documents that `kansosen tsume` prints to `generator`'s definitions.
+#[cfg(test)]
+#[allow(dead_code)]
+pub fn define_schemas(generator: &mut schemars::SchemaGenerator) {
+    generator.subschema_for::<extensions::tsume::json::Answer>();
+    generator.subschema_for::<extensions::tsume::json::Check>();
+    generator.subschema_for::<extensions::tsume::json::Score>();
+    generator.subschema_for::<json::Batch>();
 }

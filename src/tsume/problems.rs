@@ -27,8 +27,9 @@ fn without_folders(text: &str, typed: &Path) -> String {
     text.replacen(&folder.join("").display().to_string(), "", 1)
 }
 
-/// A problem is named by its file, the same however the path to that was written.
-fn problem_in(game: &Game, typed: &Path, here: &Path) -> Result<Composition> {
+/// The problem in `game`. It is named by its path from the working folder, `here`, so that it
+/// has one name however the user `typed` that path.
+fn composition_of(game: &Game, typed: &Path, here: &Path) -> Result<Composition> {
     warn_about(game);
     files::refuse_foul(&game.record, &game.path)?;
     let numbered = |path: &Path| match game.number {
@@ -41,11 +42,13 @@ fn problem_in(game: &Game, typed: &Path, here: &Path) -> Result<Composition> {
     Ok(problem.with_name_on_page(without_folders(&numbered(&game.path), typed)))
 }
 
+/// The problems under `paths`. Those that cannot be read are added to `refusals`.
 pub fn in_files(paths: &[PathBuf], refusals: &mut Refusals) -> Vec<Composition> {
-    let (here, mut problems) = (Path::new(".").canonicalize().unwrap_or_default(), Vec::new());
+    let here = Path::new(".").canonicalize().unwrap_or_default();
+    let mut problems = Vec::new();
     for typed in paths {
         for game in sources::games_at(typed, None) {
-            let problem = game.and_then(|game| problem_in(&game, typed, &here));
+            let problem = game.and_then(|game| composition_of(&game, typed, &here));
             if let Err(error) = &problem {
                 refusals.on_page.push(without_folders(&format!("{error:#}"), typed));
             }

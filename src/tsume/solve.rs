@@ -37,8 +37,8 @@ pub fn run(args: &Args) -> Result<()> {
     let deadline = args.seconds.and_then(|time| Instant::now().checked_add(time));
     let budget = Budget { nodes: args.nodes, deadline, stop: None, shortening: Some(args.shorten) };
 
-    let (mut solver, spinner) =
-        (Solver::with_threads(settings.memory, settings.threads), ProgressBar::new_spinner());
+    let mut solver = Solver::with_threads(settings.memory, settings.threads);
+    let spinner = ProgressBar::new_spinner();
     let answer = Answer::new(&mut solver, position, budget, |progress| {
         let found = if progress.line.is_empty() {
             String::new()
@@ -55,5 +55,5 @@ pub fn run(args: &Args) -> Result<()> {
     if !args.output.json {
         return print(answer.to_text(args.output.language()));
     }
-    print(answer.to_json())
+    print(serde_json::to_string(&answer.to_json())?)
 }

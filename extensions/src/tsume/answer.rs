@@ -1,11 +1,14 @@
-//! A problem's answer, with no question of its soundness.
+//! Solving a problem without checking that it is sound.
 
 use mate::{Budget, Counting, Progress, Solution, Solver, Verdict};
-use serde_json::{Value, json};
 use shogi::Position;
 
-use crate::explain::json;
+use super::composition::problem_of;
+use super::json;
+use crate::json::UsiLine;
 use crate::{Error, Language};
+
+const MOVES_PER_ROW: usize = 8;
 
 /// A solved problem, or one that was given up.
 pub struct Answer {
@@ -29,9 +32,10 @@ impl Answer {
         if position.king(position.turn()).is_none() {
             position = position.with_spare_pieces_to_defender();
         }
-        let (problem, before) = (super::problem_of(&position)?, solver.nodes());
+        let problem = problem_of(&position)?;
+        let nodes_before = solver.nodes();
         let verdict = solver.solve(&problem, Counting::Composers, budget, progress);
-        Ok(Self { position, verdict, nodes: solver.nodes() - before })
+        Ok(Self { position, verdict, nodes: solver.nodes() - nodes_before })
     }
 
     /// The line as composers write it.
@@ -45,7 +49,7 @@ impl Answer {
             }
         };
         let moves = language.notation().of_line(&self.position, line);
-        let rows: Vec<String> = moves.chunks(8).map(|row| row.join(" ")).collect();
+        let rows: Vec<String> = moves.chunks(MOVES_PER_ROW).map(|row| row.join(" ")).collect();
         let ending = pick(
             &format!("Mate in {} (proved).", line.len()),
             &format!("まで{}手詰（証明済み）", line.len()),
@@ -58,12 +62,12 @@ impl Answer {
     }
 
     /// As `kansosen tsume solve --json` prints it.
-    pub fn to_json(&self) -> Value {
-        let (name, line, shortest) = match &self.verdict {
-            Verdict::Mate(solution) => ("mate", json::moves(&solution.line), solution.shortest),
-            Verdict::NoMate => ("no_mate", json!([]), false),
-            Verdict::Unknown => ("unknown", json!([]), false),
+    pub fn to_json(&self) -> json::Answer {
+        let (verdict, line, shortest) = match &self.verdict {
+            Verdict::Mate(solution) => (json::Verdict::Mate, &solution.line[..], solution.shortest),
+            Verdict::NoMate => (json::Verdict::NoMate, &[][..], false),
+            Verdict::Unknown => (json::Verdict::Unknown, &[][..], false),
         };
-        json!({ "verdict": name, "line": line, "shortest": shortest, "nodes": self.nodes })
+        json::Answer { verdict, line: UsiLine::new(line), shortest, nodes: self.nodes }
     }
 }

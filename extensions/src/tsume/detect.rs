@@ -6,30 +6,41 @@ use shogi::{Bitboard, Color, Move, PieceType, Place, Position, Square, attacks};
 use super::motif::*;
 use crate::tactics::{attackers, origin};
 
-/// So many different checks are a very wide choice.
-const WIDE: usize = 12;
-/// For each question. A motif whose proof takes more is not given, and its move is undecided.
-const NODES: u64 = 300_000;
+/// This many different checks are a very wide choice.
+const MIN_WIDE_CHOICE_CHECKS: usize = 12;
+/// The budget of each proof. A motif whose proof takes more is not given, and its move is undecided.
+const MAX_PROOF_NODES: u64 = 300_000;
 
+/// Finds the motifs of one solution. Plies are counted from 0, so the attacker's are even.
 pub(super) struct Detector<'a> {
     solver: &'a mut Solver,
     budget: Budget<'a>,
     line: &'a [Move],
-    /// Before each move, and after the last.
+    /// The position before each move, and the one after the last.
     positions: Vec<Position>,
     /// An open board offers many checks at every move, so the points are given only at this ply.
-    first_wide: Option<usize>,
+    wide_choice_ply: Option<usize>,
     /// The plies, counted from 1, that may have a motif whose proof the budget did not allow.
     pub undecided: Vec<usize>,
     /// The solver has left a question about the current move open.
-    is_in_doubt: bool,
+    has_open_question: bool,
 }
 
 fn is_major(kind: PieceType) -> bool {
     matches!(kind.demote(), PieceType::ROOK | PieceType::BISHOP)
 }
 
-/// The checks that a solver would think of.
+/// Whether `mv` comes from `square` or goes to it.
+fn touches(mv: Move, square: Square) -> bool {
+    mv.to_sq() == square || origin(mv) == Some(square)
+}
+
+fn is_on_edge(square: Square) -> bool {
+    let (file, rank) = shogi::coordinates(square, Color::Black);
+    matches!(file, 1 | 9) || matches!(rank, 1 | 9)
+}
+
+/// The legal checks, without the non-promotions that a person solving would not consider.
 pub(super) fn checks(position: &Position) -> Vec<Move> {
     let legal = position.legal_moves();
     legal
@@ -39,7 +50,7 @@ pub(super) fn checks(position: &Position) -> Vec<Move> {
         .collect()
 }
 
-/// The pieces of the side to move that can legally capture on `square`.
+/// The squares of the pieces of the side to move that can legally capture on `square`.
 fn captors(position: &Position, square: Square) -> Vec<Square> {
     let mut origins: Vec<Square> = position
         .legal_moves()
@@ -54,8 +65,8 @@ fn captors(position: &Position, square: Square) -> Vec<Square> {
 
 /// Whether a pawn from the hand would give a check that is barred as mate.
 fn has_pawn_drop_mate(position: &Position) -> bool {
-    let (attacker, pawn) =
-        (position.turn(), shogi::Piece::from_parts(position.turn(), PieceType::PAWN));
+    let attacker = position.turn();
+    let pawn = shogi::Piece::from_parts(attacker, PieceType::PAWN);
     let ahead = |king| {
         attacks(shogi::Piece::from_parts(!attacker, PieceType::PAWN), king, Bitboard::EMPTY)
             .iter()
@@ -76,21 +87,21 @@ impl<'a> Detector<'a> {
         line: &'a [Move],
         budget: Budget<'a>,
     ) -> Self {
-        let mut moves = line.iter();
-        let positions: Vec<Position> = std::iter::successors(Some(start.clone()), |position| {
-            Some(position.after(*moves.next()?))
-        })
-        .collect();
-        let first_wide =
-            (0..line.len()).step_by(2).find(|&at| checks(&positions[at]).len() >= WIDE);
+        let mut positions = vec![start.clone()];
+        for (ply, &mv) in line.iter().enumerate() {
+            positions.push(positions[ply].after(mv));
+        }
+        let wide_choice_ply = (0..line.len())
+            .step_by(2)
+            .find(|&at| checks(&positions[at]).len() >= MIN_WIDE_CHOICE_CHECKS);
         Self {
             solver,
-            budget: Budget { nodes: Some(NODES), ..budget },
+            budget: Budget { nodes: Some(MAX_PROOF_NODES), ..budget },
             line,
             positions,
-            first_wide,
+            wide_choice_ply,
             undecided: Vec::new(),
-            is_in_doubt: false,
+            has_open_question: false,
         }
     }
 
@@ -102,21 +113,31 @@ impl<'a> Detector<'a> {
         self.positions[ply].king(self.defender()).expect("a problem has a king")
     }
 
+    /// Whether `position` mates within `plies`, starting with `first` if that is given.
     fn mates(&mut self, position: &Position, first: Option<Move>, plies: usize) -> Verdict<()> {
         let problem = Problem::new(position).expect("a problem has a king");
         let verdict = self.solver.mates_by(&problem, first, Some(plies as u16), self.budget);
-        self.is_in_doubt |= verdict == Verdict::Unknown;
+        self.has_open_question |= verdict == Verdict::Unknown;
         verdict
     }
 
     /// Whether the solution could go on after `other` as it does after the move at `ply`, up to the
     /// next move of that piece or onto its square.
-    fn goes_on_alike(&self, ply: usize, other: Move) -> bool {
-        let (square, mut position) = (self.line[ply].to_sq(), self.positions[ply].after(other));
-        let mut rest = self.line[ply + 1..]
-            .iter()
-            .take_while(|&&mv| mv.to_sq() != square && origin(mv) != Some(square));
-        rest.all(|&mv| position.is_legal(mv).then(|| position.play(mv)).is_some())
+    fn continues_alike(&self, ply: usize, other: Move) -> bool {
+        let square = self.line[ply].to_sq();
+        let mut position = self.positions[ply].after(other);
+        for &mv in self.line[ply + 1..].iter().take_while(|&&mv| !touches(mv, square)) {
+            if !position.is_legal(mv) {
+                return false;
+            }
+            position.play(mv);
+        }
+        true
+    }
+
+    /// Whether `position` is proved to mate at least two plies sooner than in `plies`.
+    fn mates_sooner(&mut self, position: &Position, plies: usize) -> bool {
+        plies >= 3 && self.mates(position, None, plies - 2) == Verdict::Mate(())
     }
 
     /// Whether each of `others` is proved not to mate as soon as the move at `ply` does.
@@ -129,93 +150,101 @@ impl<'a> Detector<'a> {
 
     /// Whether the position before `ply` mates sooner without the attacker's piece on `square`.
     fn obstructs(&mut self, ply: usize, square: Square) -> bool {
-        let without = self.positions[ply]
-            .without(Place::Board(square))
-            .filter(|_| self.line.len() - ply >= 3);
-        without.is_some_and(|without| {
-            self.mates(&without, None, self.line.len() - ply - 2) == Verdict::Mate(())
-        })
+        let without = self.positions[ply].without(Place::Board(square));
+        without.is_some_and(|without| self.mates_sooner(&without, self.line.len() - ply))
     }
 
-    /// The earlier plies at which the piece that moves at `ply` moved, latest first.
-    fn history(&self, ply: usize) -> Vec<usize> {
-        let before = |&at: &usize| {
-            let from = origin(self.line[at])?;
-            (0..at).rev().find(|&earlier| self.line[earlier].to_sq() == from)
-        };
-        std::iter::successors(Some(ply), before).skip(1).collect()
+    /// The move that brought the piece that moves at `ply` to its square, if it was not there in the diagram.
+    fn previous_move_of_piece(&self, ply: usize) -> Option<Move> {
+        let from = origin(self.line[ply])?;
+        self.line[..ply].iter().copied().rfind(|earlier| earlier.to_sq() == from)
     }
 
-    /// What the defender's capture of the checking piece does to the defence.
-    fn consequences(&self, ply: usize, found: &mut Vec<&'static Motif>) {
-        let (reply, square) = (self.line[ply + 1], self.line[ply].to_sq());
-        let (before, after, end) =
-            (&self.positions[ply + 1], &self.positions[ply + 2], &self.positions[self.line.len()]);
-        let stays = self.line[ply + 2..]
-            .iter()
-            .all(|&mv| mv.to_sq() != square && origin(mv) != Some(square));
+    /// Whether the guard that takes the piece checking at `ply` stays there, and so blocks a square
+    /// to which the king could escape from the final mate.
+    fn blocks_escape(&self, ply: usize) -> bool {
+        let square = self.line[ply].to_sq();
+        let end = &self.positions[self.line.len()];
+        let king = self.king(self.line.len());
+        let stays = !self.line[ply + 2..].iter().any(|&mv| touches(mv, square));
         let mut occupied = end.occupied();
-        occupied.clear(self.king(self.line.len()));
-        let would_be_free = attackers(end, square, !self.defender(), occupied).next().is_none();
-        found.extend(
-            (stays && would_be_free && self.king(self.line.len()).distance(square) == 1)
-                .then_some(ESCAPE_BLOCKING),
-        );
-        let guards = |position: &Position, from, target| {
-            attackers(position, target, self.defender(), position.occupied())
-                .any(|(at, _)| at == from)
-        };
-        let next = self.line[ply + 2].to_sq();
-        found.extend(
-            (guards(before, reply.from_sq(), next)
-                && !guards(after, square, next)
-                && next != square)
-                .then_some(DEFLECTION),
-        );
+        occupied.clear(king);
+        let would_be_safe = attackers(end, square, !self.defender(), occupied).next().is_none();
+        stays && would_be_safe && king.distance(square) == 1
     }
 
-    fn sacrifices(&mut self, ply: usize, found: &mut Vec<&'static Motif>) {
-        let (mv, position) = (self.line[ply], &self.positions[ply]);
-        let (kind, takers) = (position.mover_of(mv), captors(&self.positions[ply + 1], mv.to_sq()));
-        let Some(&reply) = self.line.get(ply + 1).filter(|_| position.captured_by(mv).is_none())
-        else {
-            return;
+    /// Whether the guard that takes the piece checking at `ply` stops covering the next check's square.
+    fn deflects(&self, ply: usize) -> bool {
+        let capture = self.line[ply + 1];
+        let target = self.line[ply + 2].to_sq();
+        let covers_target = |position: &Position, guard: Square| {
+            attackers(position, target, self.defender(), position.occupied())
+                .any(|(at, _)| at == guard)
         };
-        let by_king = origin(reply) == Some(self.king(ply));
+        target != capture.to_sq()
+            && covers_target(&self.positions[ply + 1], capture.from_sq())
+            && !covers_target(&self.positions[ply + 2], capture.to_sq())
+    }
+
+    /// The motif of a check at `ply` that captures nothing, and whose piece the reply does not take.
+    fn untaken_offer(&self, ply: usize) -> Option<&'static Motif> {
+        let mv = self.line[ply];
+        let kind = self.positions[ply].mover_of(mv);
+        let draws_king_off_edge = is_on_edge(self.king(ply)) && !is_on_edge(self.king(ply + 2));
+        if mv.is_drop() && is_major(kind) && draws_king_off_edge {
+            Some(LURE_MAJOR)
+        } else if kind != PieceType::PAWN
+            && !captors(&self.positions[ply + 1], mv.to_sq()).is_empty()
+        {
+            Some(DECLINED_OFFER)
+        } else {
+            None
+        }
+    }
+
+    /// The motifs of giving up, or offering, the piece that checks at `ply`.
+    fn sacrifices(&mut self, ply: usize) -> Vec<&'static Motif> {
+        let mv = self.line[ply];
+        let is_last = ply + 1 == self.line.len();
+        if is_last || self.positions[ply].captured_by(mv).is_some() {
+            return Vec::new();
+        }
+        let reply = self.line[ply + 1];
         if reply.to_sq() != mv.to_sq() {
-            let on_edge = |king: Square| {
-                [king.to_index() / 9, king.to_index() % 9].iter().any(|line| matches!(line, 0 | 8))
-            };
-            let draws_out = by_king
-                && mv.is_drop()
-                && is_major(kind)
-                && on_edge(self.king(ply))
-                && !on_edge(reply.to_sq());
-            return found.extend(if draws_out {
-                Some(LURE_MAJOR)
-            } else {
-                (!takers.is_empty() && kind != PieceType::PAWN).then_some(DECLINED_OFFER)
-            });
+            return Vec::from_iter(self.untaken_offer(ply));
         }
-        found.push(
-            [[SACRIFICE_MINOR, SACRIFICE_MAJOR], [LURE_MINOR, LURE_MAJOR]][usize::from(by_king)]
-                [usize::from(is_major(kind))],
-        );
-        found.extend(
-            (takers.iter().filter(|&&taker| taker != self.king(ply)).count() >= 2)
-                .then_some(FOCAL_SACRIFICE),
-        );
-        found.extend((!self.history(ply).is_empty()).then_some(PLACED_SACRIFICE));
-        if !by_king {
-            self.consequences(ply, found);
+        let king = self.king(ply);
+        let king_takes = origin(reply) == Some(king);
+        let mut found = vec![match (king_takes, is_major(self.positions[ply].mover_of(mv))) {
+            (true, true) => LURE_MAJOR,
+            (true, false) => LURE_MINOR,
+            (false, true) => SACRIFICE_MAJOR,
+            (false, false) => SACRIFICE_MINOR,
+        }];
+        let captors = captors(&self.positions[ply + 1], mv.to_sq());
+        if captors.iter().filter(|&&captor| captor != king).count() >= 2 {
+            found.push(FOCAL_SACRIFICE);
         }
-        found.extend(origin(mv).filter(|&from| self.obstructs(ply, from)).map(|_| DIRECT_REMOVAL));
+        if self.previous_move_of_piece(ply).is_some() {
+            found.push(PLACED_SACRIFICE);
+        }
+        if !king_takes && self.blocks_escape(ply) {
+            found.push(ESCAPE_BLOCKING);
+        }
+        if !king_takes && self.deflects(ply) {
+            found.push(DEFLECTION);
+        }
+        if origin(mv).is_some_and(|from| self.obstructs(ply, from)) {
+            found.push(DIRECT_REMOVAL);
+        }
+        found
     }
 
     /// A check that makes the defender take another of the attacker's pieces, which was in the way.
     fn indirect_removal(&mut self, ply: usize) -> Option<&'static Motif> {
         let reply = *self.line.get(ply + 1)?;
-        let (square, kind) = (reply.to_sq(), self.positions[ply + 1].captured_by(reply)?);
+        let square = reply.to_sq();
+        let kind = self.positions[ply + 1].captured_by(reply)?;
         // The piece stood in the way before the checks that led to its capture began.
         let stood = |&at: &usize| self.line[at..=ply].iter().all(|mv| mv.to_sq() != square);
         let earlier: Vec<usize> = (0..=ply).rev().step_by(2).take(2).filter(stood).collect();
@@ -232,135 +261,147 @@ impl<'a> Detector<'a> {
         })
     }
 
-    /// The same piece checking from elsewhere on its line, for a drop from afar or a long discovering move.
+    /// The checks by the same piece on other squares, if the move at `ply` is a major piece dropped
+    /// from afar, or is a long move that discovers a check.
     fn other_distances(&self, ply: usize, discovers: bool) -> Vec<Move> {
-        let (mv, position, king) = (self.line[ply], &self.positions[ply], self.king(ply));
-        let anchor = origin(mv).unwrap_or(king);
-        let bearing = |square: Square| {
-            [square.file().raw() - anchor.file().raw(), square.rank().raw() - anchor.rank().raw()]
-                .map(i8::signum)
-        };
-        let is_long = if mv.is_drop() {
-            is_major(position.mover_of(mv))
+        let mv = self.line[ply];
+        let position = &self.positions[ply];
+        let kind = position.mover_of(mv);
+        // A move is measured from where it starts, and a drop from the king.
+        let anchor = origin(mv).unwrap_or(self.king(ply));
+        let qualifies = if mv.is_drop() {
+            is_major(kind)
         } else {
             discovers && position.captured_by(mv).is_none()
         };
-        let alike = |other: &Move| {
-            (other.dropped_piece(), origin(*other)) == (mv.dropped_piece(), origin(mv))
-                && other.to_sq() != mv.to_sq()
-                && (discovers || bearing(other.to_sq()) == bearing(mv.to_sq()))
+        if !qualifies || kind == PieceType::KNIGHT || anchor.distance(mv.to_sq()) < 2 {
+            return Vec::new();
+        }
+        let direction = |square: Square| {
+            [square.file().raw() - anchor.file().raw(), square.rank().raw() - anchor.rank().raw()]
+                .map(i8::signum)
         };
-        let is_knight = position.mover_of(mv) == PieceType::KNIGHT;
-        checks(position)
-            .into_iter()
-            .filter(|_| is_long && !is_knight && anchor.distance(mv.to_sq()) >= 2)
-            .filter(alike)
-            .collect()
+        let is_same_piece_elsewhere = |other: &Move| {
+            other.dropped_piece() == mv.dropped_piece()
+                && origin(*other) == origin(mv)
+                && other.to_sq() != mv.to_sq()
+                && (discovers || direction(other.to_sq()) == direction(mv.to_sq()))
+        };
+        checks(position).into_iter().filter(is_same_piece_elsewhere).collect()
     }
 
+    /// Whether the check at `ply` is from afar, and works on no other square (限定打, 限定移動).
+    fn is_on_only_square(&mut self, ply: usize, discovers: bool) -> bool {
+        let mut others = self.other_distances(ply, discovers);
+        if others.is_empty() {
+            return false;
+        }
+        // A mate by other means is a cook, which says nothing about this move's square.
+        others.retain(|&other| self.continues_alike(ply, other));
+        self.all_fail(ply, &others)
+    }
+
+    /// The move at `ply` with a promotion, if it could promote and does not.
+    fn declined_promotion(&self, ply: usize) -> Option<Move> {
+        let mv = self.line[ply];
+        let promoting = Move::promotion(origin(mv)?, mv.to_sq());
+        (promoting != mv && self.positions[ply].is_legal(promoting)).then_some(promoting)
+    }
+
+    /// The motifs of the attacker's move at `ply`.
     fn attack(&mut self, ply: usize) -> Vec<&'static Motif> {
-        let (mv, position, after) =
-            (self.line[ply], self.positions[ply].clone(), &self.positions[ply + 1]);
+        let mv = self.line[ply];
+        let position = self.positions[ply].clone();
+        let after = &self.positions[ply + 1];
         let checkers: Vec<Square> =
             attackers(after, self.king(ply), position.turn(), after.occupied())
                 .map(|(at, _)| at)
                 .collect();
-        let (discovers, is_last) = (checkers != [mv.to_sq()], ply + 1 == self.line.len());
-        let mut found = Vec::new();
-        self.sacrifices(ply, &mut found);
+        let discovers = checkers != [mv.to_sq()];
+
+        let mut found = self.sacrifices(ply);
         found.extend(self.indirect_removal(ply));
-        found.extend(discovers.then_some(if checkers.len() > 1 {
-            DOUBLE_CHECK
-        } else {
-            DISCOVERED_CHECK
-        }));
-        let others = self.other_distances(ply, discovers);
-        // A mate by other means is a cook, which says nothing about this move's square.
-        let alike: Vec<Move> =
-            others.iter().copied().filter(|&other| self.goes_on_alike(ply, other)).collect();
-        let is_forced = !others.is_empty() && self.all_fail(ply, &alike);
-        found.extend(is_forced.then_some(if mv.is_drop() { DISTANT_DROP } else { LIMITED_MOVE }));
-        found.extend((!is_last && self.first_wide == Some(ply)).then_some(WIDE_CHOICE));
-        let promoting = origin(mv)
-            .map(|from| Move::promotion(from, mv.to_sq()))
-            .filter(|&other| other != mv && position.is_legal(other));
-        let declines = promoting.is_some_and(|other| self.all_fail(ply, &[other]));
+        if discovers {
+            found.push(if checkers.len() > 1 { DOUBLE_CHECK } else { DISCOVERED_CHECK });
+        }
+        if self.is_on_only_square(ply, discovers) {
+            found.push(if mv.is_drop() { DISTANT_DROP } else { LIMITED_MOVE });
+        }
+        if self.wide_choice_ply == Some(ply) && ply + 1 < self.line.len() {
+            found.push(WIDE_CHOICE);
+        }
+        let must_not_promote =
+            self.declined_promotion(ply).is_some_and(|promoting| self.all_fail(ply, &[promoting]));
         let is_idle = position.is_idle_non_promotion(mv);
-        found.extend(declines.then_some(if is_idle && position.mover_of(mv) != PieceType::LANCE {
-            NON_PROMOTION_MAJOR
-        } else {
-            NON_PROMOTION_MINOR
-        }));
-        let drops_pawn_later = self.line[ply + 1..]
-            .iter()
-            .skip(1)
-            .step_by(2)
-            .any(|later| later.dropped_piece() == Some(PieceType::PAWN));
-        found.extend(
-            (drops_pawn_later && (declines && is_idle || has_pawn_drop_mate(&position)))
-                .then_some(PAWN_DROP_AVOIDANCE),
-        );
+        if must_not_promote {
+            let is_pawn_or_major = is_idle && position.mover_of(mv) != PieceType::LANCE;
+            found.push(if is_pawn_or_major { NON_PROMOTION_MAJOR } else { NON_PROMOTION_MINOR });
+        }
+        let mut later_checks = self.line.iter().skip(ply + 2).step_by(2);
+        let drops_pawn_later =
+            later_checks.any(|later| later.dropped_piece() == Some(PieceType::PAWN));
+        if drops_pawn_later && (must_not_promote && is_idle || has_pawn_drop_mate(&position)) {
+            found.push(PAWN_DROP_AVOIDANCE);
+        }
         found
     }
 
+    /// Whether dropping `other` in place of the interposition at `ply` is mated sooner, is not mated
+    /// by the same next move in the same time, or gives the attacker a piece that is left over.
+    fn changes_the_mate(&mut self, ply: usize, other: Move) -> bool {
+        let tried = self.positions[ply].after(other);
+        let rest = &self.line[ply + 1..];
+        let is_used_later = rest.iter().any(|later| later.dropped_piece() == other.dropped_piece());
+        self.mates_sooner(&tried, rest.len())
+            || self.mates(&tried, Some(rest[0]), rest.len()) == Verdict::NoMate
+            || tried.captured_by(rest[0]).is_some() && !is_used_later
+    }
+
+    /// Whether other kinds could be dropped as the interposition at `ply`, and each changes the mate (限定合).
+    fn is_forced_interposition(&mut self, ply: usize) -> bool {
+        let mv = self.line[ply];
+        let mut others = self.positions[ply].legal_moves().to_vec();
+        others.retain(|other| other.is_drop() && other.to_sq() == mv.to_sq() && *other != mv);
+        !others.is_empty() && others.into_iter().all(|other| self.changes_the_mate(ply, other))
+    }
+
+    /// The motifs of the defender's move at `ply`.
     fn defence(&mut self, ply: usize) -> Vec<&'static Motif> {
-        let (mv, position, after) =
-            (self.line[ply], self.positions[ply].clone(), self.positions[ply + 1].clone());
+        let mv = self.line[ply];
+        let position = self.positions[ply].clone();
+        let after = self.positions[ply + 1].clone();
         let mut found = Vec::new();
-        if origin(mv) != Some(self.king(ply)) && position.captured_by(mv).is_none() {
-            let other_kinds = position
-                .legal_moves()
-                .iter()
-                .copied()
-                .filter(|other| other.is_drop() && other.to_sq() == mv.to_sq() && *other != mv)
-                .collect::<Vec<_>>();
-            let is_unguarded =
-                attackers(&after, mv.to_sq(), self.defender(), after.occupied()).next().is_none();
-            found.extend(is_unguarded.then_some(OPEN_INTERPOSITION));
-            // Another piece is mated sooner, or is at least not mated by the same next move in the same time.
-            let (next, left) = (self.line[ply + 1], self.line.len() - ply - 1);
-            let differs = |detector: &mut Self, other: Move| {
-                let tried = position.after(other);
-                left >= 3 && detector.mates(&tried, None, left - 2) == Verdict::Mate(())
-                    || detector.mates(&tried, Some(next), left) == Verdict::NoMate
-                    || tried.captured_by(next).is_some()
-                        && !detector.line[ply + 1..]
-                            .iter()
-                            .any(|later| later.dropped_piece() == other.dropped_piece())
-            };
+        let interposes = origin(mv) != Some(self.king(ply)) && position.captured_by(mv).is_none();
+        if interposes {
+            if attackers(&after, mv.to_sq(), self.defender(), after.occupied()).next().is_none() {
+                found.push(OPEN_INTERPOSITION);
+            }
             if !mv.is_drop() {
                 found.push(MOVING_INTERPOSITION);
-            } else if !other_kinds.is_empty()
-                && other_kinds.into_iter().all(|other| differs(self, other))
-            {
+            } else if self.is_forced_interposition(ply) {
                 found.push(FORCED_INTERPOSITION);
             }
         }
-        let matters = |detector: &mut Self| {
-            let (promoted, left) = (
-                position.after(Move::promotion(mv.from_sq(), mv.to_sq())),
-                detector.line.len() - ply - 1,
-            );
-            left >= 3 && detector.mates(&promoted, None, left - 2) == Verdict::Mate(())
-        };
-        let may_promote = !mv.is_promotion()
-            && origin(mv).is_some_and(|from| position.is_legal(Move::promotion(from, mv.to_sq())));
-        found.extend((may_promote && matters(self)).then_some(DEFENDERS_NON_PROMOTION));
-        found.extend(after.in_check().then_some(COUNTER_CHECK));
+        if let Some(promoting) = self.declined_promotion(ply)
+            && self.mates_sooner(&position.after(promoting), self.line.len() - ply - 1)
+        {
+            found.push(DEFENDERS_NON_PROMOTION);
+        }
+        if after.in_check() {
+            found.push(COUNTER_CHECK);
+        }
         found
     }
 
-    /// The motifs of the move at `ply`, counted from 0. Never empty.
+    /// The motifs of the move at `ply`. There is always at least one.
     pub(super) fn motifs(&mut self, ply: usize) -> Vec<&'static Motif> {
         let mut found = if ply.is_multiple_of(2) { self.attack(ply) } else { self.defence(ply) };
-        let (mv, is_king) =
-            (self.line[ply], self.positions[ply].mover_of(self.line[ply]) == PieceType::KING);
-        let returns = self
-            .history(ply)
-            .first()
-            .is_some_and(|&earlier| origin(self.line[earlier]) == Some(mv.to_sq()));
-        found.extend((returns && !is_king).then_some(SWITCHBACK));
-        if std::mem::take(&mut self.is_in_doubt) {
+        let mv = self.line[ply];
+        let goes_back = self.previous_move_of_piece(ply).and_then(origin) == Some(mv.to_sq());
+        if goes_back && self.positions[ply].mover_of(mv) != PieceType::KING {
+            found.push(SWITCHBACK);
+        }
+        if std::mem::take(&mut self.has_open_question) {
             self.undecided.push(ply + 1);
         }
         if found.is_empty() { vec![ORDINARY] } else { found }

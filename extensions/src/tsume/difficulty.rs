@@ -1,22 +1,23 @@
 //! How hard a problem is to solve. The scales are our own, and have not been compared with solvers' times.
 
 use mate::{Budget, Problem, Solver, Verdict};
-use serde_json::{Value, json};
 use shogi::{Move, Position};
 
 use super::detect::checks;
-use crate::explain::json::number;
+use super::json;
+use crate::json::Number;
 use crate::{Error, Language, Network};
 
-/// A try nearly works if so few defences refute it, and refuting it takes the solver some work.
-const FEW_REFUTATIONS: usize = 1;
-const SOME_WORK: u64 = 30;
-/// A defence is taken to refute a try if no mate shows within so many nodes.
-const NODES: u64 = 20_000;
-/// So many bits of doubt come to about 6.7 on the scale from 1 to 10.
-const SCALE: f32 = 24.0;
+/// A wrong check (a try) can nearly work only if at most this many defences refute it.
+const MAX_REFUTATIONS: usize = 1;
+/// A try whose every defence refutes it counts only if the solver needs this many nodes to see that.
+const MIN_REFUTING_NODES: u64 = 30;
+/// A defence is taken to refute a try if no mate shows within this many nodes.
+const MAX_MATING_NODES: u64 = 20_000;
+/// This many bits of uncertainty come to about 6.7 on the scale from 1 to 10.
+const SCALE_BITS: f32 = 24.0;
 
-/// From 1 to 10.
+/// How hard a problem is for a beginner and for an expert, each from 1 to 10.
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Difficulty {
     pub beginner: f32,
@@ -27,29 +28,60 @@ pub(super) struct Difficulty {
     pub is_complete: bool,
 }
 
-/// `None` if the time ran out first.
+/// Whether the wrong `check` nearly works, or `None` if the time ran out first.
 fn nearly_works(
     solver: &mut Solver,
     position: &Position,
     check: Move,
     budget: Budget,
 ) -> Option<bool> {
-    let (after, before) = (position.after(check), solver.nodes());
-    let (evasions, mut refutations) = (after.legal_moves(), 0);
+    let after = position.after(check);
+    let evasions = after.legal_moves();
+    let nodes_before = solver.nodes();
+    let mut refutations = 0;
     for &evasion in evasions.iter() {
         let problem = Problem::new(&after.after(evasion)).expect("a problem has a king");
-        match solver.mates_by(&problem, None, None, Budget { nodes: Some(NODES), ..budget }) {
+        match solver.mates_by(
+            &problem,
+            None,
+            None,
+            Budget { nodes: Some(MAX_MATING_NODES), ..budget },
+        ) {
             Verdict::Mate(()) => {}
             Verdict::Unknown if budget.is_cancelled() => return None,
-            _ if refutations == FEW_REFUTATIONS => return Some(false),
+            _ if refutations == MAX_REFUTATIONS => return Some(false),
             _ => refutations += 1,
         }
     }
-    Some(refutations > 0 && (evasions.len() > refutations || solver.nodes() - before >= SOME_WORK))
+    Some(
+        refutations > 0
+            && (evasions.len() > refutations
+                || solver.nodes() - nodes_before >= MIN_REFUTING_NODES),
+    )
+}
+
+/// How many bits the network lacks to pick `mv` among `checks`.
+fn surprise(
+    network: &Network,
+    position: &Position,
+    mv: Move,
+    checks: &[Move],
+) -> Result<f32, Error> {
+    let (_, priors) = network.opinion(position)?;
+    let prior_of = |moves: &[Move]| {
+        priors.iter().filter(|(mv, _)| moves.contains(mv)).map(|(_, prior)| prior).sum::<f32>()
+    };
+    let share = prior_of(&[mv]) / prior_of(checks).max(1e-9);
+    Ok(-share.max(1e-3).log2())
+}
+
+/// Bits of uncertainty on the scale from 1 to 10.
+fn on_scale(bits: f32) -> f32 {
+    10.0 - 9.0 * (-bits / SCALE_BITS).exp()
 }
 
 impl Difficulty {
-    /// Both count the network's surprise at each check. A beginner also has to look at every
+    /// Both figures count the network's surprise at each check. A beginner also has to look at every
     /// check, and an expert only at those that nearly work.
     pub(super) fn of(
         network: &Network,
@@ -58,42 +90,43 @@ impl Difficulty {
         line: &[Move],
         budget: Budget,
     ) -> Result<Self, Error> {
-        let (mut position, mut bits, mut tries) = (start.clone(), [0.0_f32; 2], 0);
+        let mut position = start.clone();
+        let mut beginner_bits = 0.0;
+        let mut expert_bits = 0.0;
+        let mut tries = 0;
         let mut is_complete = true;
         for (ply, &mv) in line.iter().enumerate() {
             if ply % 2 == 0 {
-                let (all, (_, priors)) = (checks(&position), network.opinion(&position)?);
-                let share = |wanted: &dyn Fn(Move) -> bool| {
-                    priors.iter().filter(|(mv, _)| wanted(*mv)).map(|(_, prior)| prior).sum::<f32>()
-                };
-                let surprise = -(share(&|other| other == mv)
-                    / share(&|other| all.contains(&other)).max(1e-9))
-                .max(1e-3)
-                .log2();
-                let mut near = 0;
-                for &other in all.iter().filter(|&&other| other != mv) {
+                let checks = checks(&position);
+                let surprise = surprise(network, &position, mv, &checks)?;
+                let mut tries_here = 0;
+                for &other in checks.iter().filter(|&&other| other != mv) {
                     match nearly_works(solver, &position, other, budget) {
-                        Some(works) => near += usize::from(works),
+                        Some(works) => tries_here += usize::from(works),
                         None => is_complete = false,
                     }
                 }
-                bits[0] += surprise + (all.len().max(1) as f32).log2();
-                bits[1] += (surprise + (1.0 + near as f32).log2()) / 2.0;
-                tries += near;
+                beginner_bits += surprise + (checks.len().max(1) as f32).log2();
+                expert_bits += (surprise + (1.0 + tries_here as f32).log2()) / 2.0;
+                tries += tries_here;
             }
             position.play(mv);
         }
-        let [beginner, expert] = bits.map(|bits| 10.0 - 9.0 * (-bits / SCALE).exp());
-        Ok(Self { beginner, expert, tries, is_complete })
+        Ok(Self {
+            beginner: on_scale(beginner_bits),
+            expert: on_scale(expert_bits),
+            tries,
+            is_complete,
+        })
     }
 
-    pub(super) fn to_json(self) -> Value {
-        json!({
-            "beginner": number(self.beginner),
-            "expert": number(self.expert),
-            "tries": self.is_complete.then_some(self.tries),
-            "tries_at_least": self.tries,
-        })
+    pub(super) fn to_json(self) -> json::Difficulty {
+        json::Difficulty {
+            beginner: Number(self.beginner),
+            expert: Number(self.expert),
+            tries: self.is_complete.then_some(self.tries),
+            tries_at_least: self.tries,
+        }
     }
 
     pub(super) fn sentence(self, language: Language) -> String {
@@ -126,6 +159,6 @@ fn a_try_is_unknown_once_the_time_is_up() {
     assert_eq!(answers, [None, Some(false)]);
 
     let cut_short = Difficulty { beginner: 5.0, expert: 4.0, tries: 0, is_complete: false };
-    assert!(cut_short.to_json()["tries"].is_null());
+    assert_eq!(cut_short.to_json().tries, None);
     assert!(cut_short.sentence(Language::Japanese).contains("4.0以上。有力な紛れは不明"));
 }

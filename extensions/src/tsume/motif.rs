@@ -3,11 +3,14 @@
 
 use crate::Language;
 
+/// A device (手筋) that earns a move points.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Motif {
+    /// Its name in JSON.
     pub name: &'static str,
     pub points: u32,
-    pub is_papers: bool,
+    /// Whether the paper gives its points.
+    pub from_paper: bool,
     english: &'static str,
     japanese: &'static str,
 }
@@ -19,16 +22,16 @@ impl Motif {
 }
 
 macro_rules! motifs {
-    ($($constant:ident $name:literal $points:literal $is_papers:literal $english:literal $japanese:literal)*) => {
+    ($($constant:ident $name:literal $points:literal $from_paper:literal $english:literal $japanese:literal)*) => {
         $(pub(super) const $constant: &Motif =
-            &Motif { name: $name, points: $points, is_papers: $is_papers, english: $english, japanese: $japanese };)*
+            &Motif { name: $name, points: $points, from_paper: $from_paper, english: $english, japanese: $japanese };)*
         #[cfg(test)]
         pub(super) const ALL: &[&Motif] = &[$($constant),*];
     };
 }
 
 motifs! {
-    // constant            name                       points  the paper's
+    // constant            name                       points  from the paper; titles
     ORDINARY               "ordinary"                      1  true  "Ordinary move" "ふつうの手"
     LURE_MAJOR             "lure_major"                    6  true  "Luring the king with a major piece" "大駒による玉の吊り出し"
     DISTANT_DROP           "distant_drop"                  8  true  "Distant major drop on the only square" "大駒の限定打"
@@ -56,4 +59,19 @@ motifs! {
     MOVING_INTERPOSITION   "moving_interposition"          5  false "Moving interposition" "移動合"
     DEFENDERS_NON_PROMOTION "defenders_non_promotion"      7  false "Non-promotion by the defender" "玉方の不成"
     COUNTER_CHECK          "counter_check"                 5  false "Counter-check" "逆王手"
+}
+
+#[test]
+fn the_manual_lists_every_motif() {
+    let manual = include_str!("../../../docs/problems.md");
+    for motif in ALL {
+        let mark = if motif.from_paper { " (paper)" } else { "" };
+        let row = format!(
+            "| `{}` | {} | {}{mark} |",
+            motif.name,
+            motif.title(Language::Japanese),
+            motif.points
+        );
+        assert!(manual.contains(&row), "{row}");
+    }
 }

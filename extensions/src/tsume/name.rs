@@ -1,4 +1,4 @@
-//! What a problem is called, at home and on a page that is passed on.
+//! What a problem is called, in the terminal and on a page that may be shared.
 
 /// Who will read a report.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,14 +1,14 @@
 //! Checking the variations that a composer has written beside the solution.
 
 use mate::{Budget, Problem, Solver, Verdict};
-use serde_json::{Value, json};
 use shogi::notation::short_kanji;
 use shogi::record::{Foul, FoulKind, Variation};
 use shogi::{HAND_KINDS, Move, Position};
 
-use super::Composition;
+use super::composition::Composition;
+use super::json::{self, VariationFaultKind};
 use crate::Language;
-use crate::explain::json;
+use crate::json::UsiLine;
 
 #[derive(Debug, Clone)]
 enum Cause {
@@ -20,15 +20,20 @@ enum Cause {
 
 /// The first move of a variation that is wrong, or that could not be decided.
 #[derive(Debug, Clone)]
-pub(super) struct Slip {
+pub(super) struct VariationFault {
     cause: Cause,
     pub file_line: usize,
-    /// From the diagram up to that move.
+    /// The moves from the diagram up to that one.
     before: Vec<Move>,
 }
 
 /// What is wrong with the attacker's move `mv`, if it does not force mate.
-fn judge(solver: &mut Solver, position: &Position, mv: Move, budget: Budget) -> Option<Cause> {
+fn fault_of_move(
+    solver: &mut Solver,
+    position: &Position,
+    mv: Move,
+    budget: Budget,
+) -> Option<Cause> {
     if !position.gives_check(mv) {
         return Some(Cause::NotCheck(mv));
     }
@@ -42,10 +47,16 @@ fn judge(solver: &mut Solver, position: &Position, mv: Move, budget: Budget) -> 
 
 /// After another defence (変化) the attacker must still mate. Another check (紛れ), and whatever
 /// branches from it, need only be legal, and may end by showing that a dropped pawn would mate.
-pub(super) fn slips(solver: &mut Solver, composition: &Composition, budget: Budget) -> Vec<Slip> {
+pub(super) fn faults(
+    solver: &mut Solver,
+    composition: &Composition,
+    budget: Budget,
+) -> Vec<VariationFault> {
     let mut line = composition.intended.clone();
     let mut position = composition.position.after_line(&line);
-    let (mut slips, mut try_starts_at) = (Vec::new(), None);
+    let mut faults = Vec::new();
+    // The ply at which the current line leaves the solution with another check, if it does.
+    let mut try_starts_at = None;
     for Variation { shared, moves, foul } in &composition.variations {
         while line.len() > *shared {
             line.pop();
@@ -55,24 +66,25 @@ pub(super) fn slips(solver: &mut Solver, composition: &Composition, budget: Budg
             try_starts_at = shared.is_multiple_of(2).then_some(*shared);
         }
         let is_try = try_starts_at.is_some();
-        let mut slip = None::<Slip>;
+        let mut fault = None::<VariationFault>;
         for &(mv, file_line) in moves {
-            if !is_try && slip.is_none() && line.len().is_multiple_of(2) {
-                let cause = judge(solver, &position, mv, budget);
-                slip = cause.map(|cause| Slip { cause, file_line, before: line.clone() });
+            if !is_try && fault.is_none() && line.len().is_multiple_of(2) {
+                let cause = fault_of_move(solver, &position, mv, budget);
+                fault =
+                    cause.map(|cause| VariationFault { cause, file_line, before: line.clone() });
             }
             line.push(mv);
             position.play(mv);
         }
-        slips.extend(slip);
+        faults.extend(fault);
         if let Some(foul) = foul
             && !(is_try && foul.kind == FoulKind::PawnDropMate)
         {
             let cause = Cause::Illegal(foul.clone());
-            slips.push(Slip { cause, file_line: foul.line, before: line.clone() });
+            faults.push(VariationFault { cause, file_line: foul.line, before: line.clone() });
         }
     }
-    slips
+    faults
 }
 
 fn why_illegal(foul: &Foul, position: &Position, language: Language) -> String {
@@ -87,24 +99,26 @@ fn why_illegal(foul: &Foul, position: &Position, language: Language) -> String {
     }
 }
 
-impl Slip {
-    pub(super) fn to_json(&self) -> Value {
+impl VariationFault {
+    pub(super) fn to_json(&self) -> json::VariationFault {
         let (kind, mv) = match self.cause {
-            Cause::Illegal(_) => ("illegal", None),
-            Cause::NotCheck(mv) => ("not_check", Some(mv)),
-            Cause::NoMate(mv) => ("no_mate", Some(mv)),
-            Cause::Undecided(mv) => ("undecided", Some(mv)),
+            Cause::Illegal(_) => (VariationFaultKind::Illegal, None),
+            Cause::NotCheck(mv) => (VariationFaultKind::NotCheck, Some(mv)),
+            Cause::NoMate(mv) => (VariationFaultKind::NoMate, Some(mv)),
+            Cause::Undecided(mv) => (VariationFaultKind::Undecided, Some(mv)),
         };
-        let line = json::moves(&[&self.before, mv.as_slice()].concat());
-        json!({ "kind": kind, "file_line": self.file_line, "ply": self.before.len() + 1, "line": line })
+        let line = UsiLine::new(&[&self.before, mv.as_slice()].concat());
+        json::VariationFault { kind, file_line: self.file_line, ply: self.before.len() + 1, line }
     }
 
     /// What is wrong, in a problem whose diagram is `start`.
     pub(super) fn sentence(&self, start: &Position, language: Language) -> String {
-        let (position, ply) = (start.after_line(&self.before), self.before.len() + 1);
+        let position = start.after_line(&self.before);
+        let ply = self.before.len() + 1;
         let (mv, fault) = match &self.cause {
             Cause::Illegal(foul) => {
-                let (mv, why) = (&foul.written, why_illegal(foul, &position, language));
+                let mv = &foul.written;
+                let why = why_illegal(foul, &position, language);
                 return language.pick(
                     format!("move {ply} of this variation, {mv}, is illegal: {why}"),
                     format!("分岐の{ply}手目 {mv}は反則です（{why}）"),
@@ -146,10 +160,13 @@ fn a_variation_must_mate_and_a_try_need_not() {
         branch(1, "4a5b S*9i", 50),
         branch(0, "S*5b", 60),
     ]);
-    let found = |budget| -> Vec<String> {
-        let slips = slips(&mut Solver::new(1 << 20), &problem, budget);
-        slips.iter().map(|slip| format!("{} {}", slip.file_line, slip.to_json()["kind"])).collect()
+    let found = |budget| -> Vec<(usize, VariationFaultKind)> {
+        let faults = faults(&mut Solver::new(1 << 20), &problem, budget);
+        faults.iter().map(|fault| (fault.file_line, fault.to_json().kind)).collect()
     };
-    assert_eq!(found(Budget::default()), [r#"41 "no_mate""#, r#"51 "not_check""#]);
-    assert_eq!(found(Budget::nodes(0))[1], r#"41 "undecided""#);
+    assert_eq!(
+        found(Budget::default()),
+        [(41, VariationFaultKind::NoMate), (51, VariationFaultKind::NotCheck)]
+    );
+    assert_eq!(found(Budget::nodes(0))[1], (41, VariationFaultKind::Undecided));
 }

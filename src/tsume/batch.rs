@@ -1,17 +1,16 @@
-//! `kansosen tsume check` and `kansosen tsume score`.
+//! What `tsume check` and `tsume score` share: their flags, the loop over problems, and the outputs.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use extensions::Report;
-use extensions::tsume::{
-    Check, Collection, Composition, Effort, Score, favourite_motifs, omissions,
-};
+use extensions::tsume::json::Composer;
+use extensions::tsume::{Composition, Effort, omissions};
 use mate::Solver;
-use serde_json::{Value, json};
-use usi::{Loader, Options};
+use usi::Options;
 
+use super::json;
 use super::problems::{Refusals, in_files};
 use crate::console::{print, print_if_read, progress_bar};
 use crate::flags::{OptionArgs, OutputArgs, cores, seconds};
@@ -35,36 +34,36 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
     #[command(flatten)]
-    output: OutputArgs,
+    pub output: OutputArgs,
     #[command(flatten)]
     options: OptionArgs,
 }
 
-#[derive(clap::Args)]
-pub struct ScoreArgs {
-    #[command(flatten)]
-    common: Args,
-    /// Look for predecessors in this collection
-    #[arg(long, value_name = "FOLDER")]
-    against: Vec<PathBuf>,
+/// What came of one problem.
+pub struct Judged<T> {
+    pub result: T,
+    /// The report for the terminal.
+    pub report: Report,
+    /// The problem's part of the page.
+    pub page: Report,
 }
 
 /// One run over some problems.
-struct Batch<'a> {
+pub struct Batch<'a> {
     args: &'a Args,
-    options: Options,
-    solver: Solver,
-    refusals: Refusals,
+    pub options: Options,
+    pub solver: Solver,
+    pub refusals: Refusals,
     problems: Vec<Composition>,
-    /// Those that Ctrl-C left without a result.
+    /// The problems that Ctrl-C left without a result.
     unfinished: Vec<Composition>,
-    page: Report,
+    pub page: Report,
     /// One problem was asked for, so the JSON is that problem's.
-    is_single: bool,
+    pub is_single: bool,
 }
 
 impl<'a> Batch<'a> {
-    fn new(args: &'a Args) -> Result<Self> {
+    pub fn new(args: &'a Args) -> Result<Self> {
         if let Some(path) = &args.html {
             named_page::try_first(path)?;
         }
@@ -79,25 +78,34 @@ impl<'a> Batch<'a> {
         let is_single = problems.len() + refusals.failures.0.len() == 1 && !paths[0].is_dir();
         if let Some(text) = &args.solution {
             ensure!(is_single, "--solution is for one problem");
-            let solved = problems.pop().map(|problem| with_solution(problem, text)).transpose();
-            problems.extend(solved.context("--solution")?);
+            if let Some(problem) = problems.pop() {
+                problems.push(with_solution(problem, text).context("--solution")?);
+            }
         }
         let options = args.options.over(&[("Threads", cores())])?;
         let solver = Solver::with_threads(options.settings().memory, options.settings().threads);
-        let (unfinished, page) = Default::default();
-        Ok(Self { args, options, solver, refusals, problems, unfinished, page, is_single })
+        Ok(Self {
+            args,
+            options,
+            solver,
+            refusals,
+            problems,
+            unfinished: Vec::new(),
+            page: Report::default(),
+            is_single,
+        })
     }
 
-    /// Judges each problem, printing its report as soon as there is one. `judge` returns the
-    /// result, its report and its part of the page.
-    fn each<T>(
+    /// Judges each problem, printing its report as soon as there is one.
+    pub fn judge_each<T>(
         &mut self,
-        mut judge: impl FnMut(&mut Solver, Composition, Effort) -> Result<(T, Report, Report)>,
+        mut judge: impl FnMut(&mut Solver, Composition, Effort) -> Result<Judged<T>>,
     ) -> Result<Vec<T>> {
         interrupt::watch()?;
         let stop = Some(interrupt::control().stop_flag());
         let effort = Effort { time: self.args.seconds, nodes: self.args.nodes, stop };
-        let (bar, mut results) = (progress_bar(self.problems.len(), ""), Vec::new());
+        let bar = progress_bar(self.problems.len(), "");
+        let mut results = Vec::new();
         let mut problems = std::mem::take(&mut self.problems).into_iter();
         while let Some(problem) = problems.next() {
             let judged = judge(&mut self.solver, problem.clone(), effort);
@@ -110,7 +118,7 @@ impl<'a> Batch<'a> {
             }
             let judged =
                 bar.suspend(|| self.refusals.failures.note(judged.context(problem.name())));
-            if let Some((result, report, page)) = judged {
+            if let Some(Judged { result, report, page }) = judged {
                 bar.suspend(|| self.show(&report))?;
                 results.push(result);
                 self.page.append(page);
@@ -120,12 +128,13 @@ impl<'a> Batch<'a> {
         Ok(results)
     }
 
-    /// With a page to write, the work goes on even if nobody reads this.
+    /// Prints `text`. With a page to write, the work goes on even if nobody reads standard output.
     fn print(&self, text: impl std::fmt::Display) -> Result<()> {
         if self.args.html.is_some() { print_if_read(text) } else { print(text) }
     }
 
-    fn show(&self, report: &Report) -> Result<()> {
+    /// Prints `report`, unless JSON was asked for.
+    pub fn show(&self, report: &Report) -> Result<()> {
         if self.args.output.json || report.is_empty() {
             Ok(())
         } else {
@@ -133,14 +142,20 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn print_json(&self, mut listed: Vec<Value>, mut document: Value) -> Result<()> {
-        if self.is_single {
-            return listed.pop().into_iter().try_for_each(|problem| self.print(problem));
+    fn print_json(
+        &self,
+        problems: Vec<json::Problem>,
+        composers: Option<Vec<Composer>>,
+    ) -> Result<()> {
+        if !self.is_single {
+            let errors = self.refusals.failures.0.clone();
+            let unfinished = self.unfinished.iter().map(Composition::name).collect();
+            let batch = json::Batch { composers, problems, errors, unfinished };
+            self.print(serde_json::to_string(&batch)?)?;
+        } else if let Some(problem) = problems.first() {
+            self.print(serde_json::to_string(problem)?)?;
         }
-        document["problems"] = listed.into();
-        document["errors"] = json!(self.refusals.failures.0);
-        document["unfinished"] = self.unfinished.iter().map(Composition::name).collect();
-        self.print(document)
+        Ok(())
     }
 
     fn write_page(&self, path: &Path, title: &str) -> Result<()> {
@@ -155,11 +170,16 @@ impl<'a> Batch<'a> {
         named_page::write(path, &page.to_html(title, language))
     }
 
-    /// Each output is written even if the other fails.
-    fn finish(self, title: &str, listed: Vec<Value>, document: Value) -> Result<()> {
+    /// Writes the page and prints the JSON. Each is written even if the other fails.
+    pub fn finish(
+        self,
+        title: &str,
+        problems: Vec<json::Problem>,
+        composers: Option<Vec<Composer>>,
+    ) -> Result<()> {
         let written = self.args.html.as_ref().map_or(Ok(()), |path| self.write_page(path, title));
         if self.args.output.json {
-            self.print_json(listed, document)?;
+            self.print_json(problems, composers)?;
         }
         written?;
         interrupt::check()?;
@@ -167,42 +187,15 @@ impl<'a> Batch<'a> {
     }
 }
 
+/// `problem` with the moves written in `text` as its solution.
 fn with_solution(problem: Composition, text: &str) -> Result<Composition> {
-    let (mut position, mut moves) = (problem.position().clone(), Vec::new());
-    for word in
-        text.replace("同　", "同").replace("同 ", "同").replace(['▲', '△'], " ").split_whitespace()
-    {
-        moves.push(position.parse_written_move(word)?);
-        position.play(moves[moves.len() - 1]);
+    let spaced = text.replace("同　", "同").replace("同 ", "同").replace(['▲', '△'], " ");
+    let mut position = problem.position().clone();
+    let mut moves = Vec::new();
+    for word in spaced.split_whitespace() {
+        let mv = position.parse_written_move(word)?;
+        position.play(mv);
+        moves.push(mv);
     }
     Ok(problem.with_solution(moves)?)
-}
-
-pub fn check(args: &Args) -> Result<()> {
-    let (mut batch, language) = (Batch::new(args)?, args.output.language());
-    let listed = batch.each(|solver, problem, effort| {
-        let check = Check::new(solver, problem, effort);
-        Ok((check.to_json(), check.to_report(language), check.to_page(language)))
-    })?;
-    batch.finish(language.pick("Soundness", "詰将棋の検討"), listed, json!({}))
-}
-
-pub fn score(ScoreArgs { common: args, against }: &ScoreArgs) -> Result<()> {
-    let (mut batch, language) = (Batch::new(args)?, args.output.language());
-    let (loader, mut collection) = (Loader::new(&batch.options)?, Collection::default());
-    let known = in_files(against, &mut batch.refusals);
-    for problem in progress_bar(known.len(), "--against").wrap_iter(known.iter()) {
-        collection.add(&mut batch.solver, problem);
-    }
-    let scores = batch.each(|solver, problem, effort| {
-        let score = Score::new(loader.network(), solver, problem, &collection, effort, language)?;
-        let (report, page) = (score.to_report(language), score.to_page(language));
-        Ok((score, report, page))
-    })?;
-    let (composers, summary) =
-        favourite_motifs(if batch.is_single { &[] } else { &scores }, language);
-    batch.show(&summary)?;
-    batch.page.append(summary);
-    let listed = scores.iter().map(Score::to_json).collect();
-    batch.finish(language.pick("Scores", "詰将棋の評価"), listed, json!({ "composers": composers }))
 }
