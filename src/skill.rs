@@ -1,12 +1,14 @@
 //! `kansosen skill`.
 
+mod json;
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use extensions::skill::{self, Cohorts, Rules, Study};
-use serde_json::json;
+use extensions::review;
+use extensions::skill::{self, Cohorts, JudgedMove, Rules, Study};
 use shogi::record::Record;
 
 use crate::console::{print, share_bar};
@@ -15,9 +17,10 @@ use crate::flags::{JudgeArgs, OptionArgs, OutputArgs, assignment, cores};
 use crate::namer::Namer;
 use crate::{files, interrupt, named_page, seal, sources};
 
-/// Enough to find the mistakes that lose 10 points, at a few seconds a game.
+/// This many playouts a position find the mistakes that lose 10 points, at a few seconds a game.
 const MISTAKE_NODES: u64 = 150;
-const RULES_PRINTED: usize = 10;
+/// The terminal gets this many of each class's rules. The page has them all.
+const MAX_PRINTED_RULES: usize = 10;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -83,9 +86,13 @@ pub struct EstimateArgs {
 }
 
 /// The readable games under `paths`.
-fn collect(paths: &[PathBuf], failures: &mut Failures) -> Vec<Record> {
-    let games = sources::games(paths).filter_map(|game| failures.note(game));
-    games.inspect(|game| _ = warn_about(game)).map(|game| game.record).collect()
+fn read_games(paths: &[PathBuf], failures: &mut Failures) -> Vec<Record> {
+    let mut records = Vec::new();
+    for game in sources::games(paths).filter_map(|game| failures.note(game)) {
+        warn_about(&game);
+        records.push(game.record);
+    }
+    records
 }
 
 /// Fails if `path` cannot be written, or holds something that does not start as ours would.
@@ -107,7 +114,8 @@ fn try_outputs(args: &LearnArgs) -> Result<PathBuf> {
     }
     let is_html = args.out.extension().is_some_and(|ending| ending == "html");
     let name = if is_html { args.out.file_name() } else { args.out.file_stem() };
-    let (folder, name) = (args.out.parent().unwrap_or(Path::new("")), name.unwrap_or_default());
+    let name = name.unwrap_or_default();
+    let folder = args.out.parent().unwrap_or(Path::new(""));
     let mut namer = Namer::sparing([args.out.as_path()]);
     let [page] = namer.claim(folder, &name.to_string_lossy(), [".html"], named_page::is_free);
     Ok(page)
@@ -144,32 +152,35 @@ fn split<'a>(args: &LearnArgs, by: Split, records: &'a [Record]) -> Result<Cohor
         Split::Mistakes => {
             let mut desks = args.judge.desks(&args.options)?;
             let nodes = args.judge.nodes.unwrap_or_else(|| desks[0].affordable(MISTAKE_NODES));
-            Cohorts::by_mistakes(
-                records,
-                args.player.as_deref(),
-                &mut desks,
-                nodes,
-                &share_bar(args.output.language().pick("Reviewing", "検討中")),
-            )?
+            let judge = |record: &Record| {
+                let losses = review::losses(&mut desks, record, nodes)?;
+                let judged = |(win_rate_before, loss)| JudgedMove { win_rate_before, loss };
+                Ok(losses.into_iter().map(judged).collect())
+            };
+            let progress = share_bar(args.output.language().pick("Reviewing", "検討中"));
+            Cohorts::by_mistakes(records, args.player.as_deref(), judge, &progress)?
         }
     })
 }
 
 fn learn(args: &LearnArgs) -> Result<()> {
-    let (language, mut failures) = (args.output.language(), Failures::default());
+    let language = args.output.language();
+    let mut failures = Failures::default();
     let page_path = try_outputs(args)?;
     let threads = args.options.over(&[("Threads", cores())])?.settings().threads;
     let mut classes = Vec::<(String, Vec<Record>)>::new();
     for (name, path) in &args.classes {
-        let mut records = collect(&[path.into()], &mut failures);
+        let mut records = read_games(&[path.into()], &mut failures);
         match classes.iter_mut().find(|(known, _)| known == name) {
             Some((_, known)) => known.append(&mut records),
             None => classes.push((name.clone(), records)),
         }
     }
-    let records = collect(&args.games, &mut failures);
-    let cohorts =
-        args.by.map_or_else(|| Ok(Cohorts::given(&classes)), |by| split(args, by, &records))?;
+    let records = read_games(&args.games, &mut failures);
+    let cohorts = match args.by {
+        Some(by) => split(args, by, &records)?,
+        None => Cohorts::given(&classes),
+    };
     let study = skill::learn(
         cohorts,
         args.moves as usize,
@@ -188,14 +199,16 @@ fn learn(args: &LearnArgs) -> Result<()> {
         failures.note(export(&study, folder));
     }
     if args.output.json {
-        let mut document = study.to_json(language);
-        (document["page"], document["errors"]) =
-            (page_path.display().to_string().into(), json!(failures.0));
-        print(document)?;
+        let document = json::Learned {
+            study: study.to_json(language),
+            page: page_path.display().to_string(),
+            errors: failures.0.clone(),
+        };
+        print(serde_json::to_string(&document)?)?;
     } else {
         print(format!(
             "{}\n\n{}\n{}",
-            study.to_report(language, RULES_PRINTED).to_text(),
+            study.to_report(language, MAX_PRINTED_RULES).to_text(),
             args.out.display(),
             page_path.display()
         ))?;
@@ -205,26 +218,28 @@ fn learn(args: &LearnArgs) -> Result<()> {
 
 fn estimate(args: &EstimateArgs) -> Result<()> {
     args.options.over(&[])?;
-    let read = |path: &PathBuf| {
-        Rules::from_json(&shogi::text::decode(&files::read(path)?))
-            .with_context(|| path.display().to_string())
+    let rules = match &args.rules {
+        Some(path) => Rules::from_json(&shogi::text::decode(&files::read(path)?))
+            .with_context(|| path.display().to_string())?,
+        None => Rules::shipped(),
     };
-    let rules = args.rules.as_ref().map_or_else(|| Ok(Rules::shipped()), read)?;
-    let (language, mut failures, mut listed) =
-        (args.output.language(), Failures::default(), Vec::new());
+    let language = args.output.language();
+    let mut failures = Failures::default();
+    let mut games = Vec::new();
     for game in sources::games(&args.games).filter_map(|game| failures.note(game)) {
         warn_about(&game);
         let estimate = rules.estimate(&game.record)?;
         if args.output.json {
-            let mut fields = estimate.to_json(language);
-            fields["name"] = game.name.into();
-            listed.push(fields);
+            games.push(json::EstimatedGame {
+                estimate: estimate.to_json(language),
+                name: game.name,
+            });
         } else {
             print(estimate.to_report(&game.name, language).to_text())?;
         }
     }
     if args.output.json {
-        print(json!({ "games": listed, "errors": failures.0 }))?;
+        print(serde_json::to_string(&json::Estimates { games, errors: failures.0.clone() })?)?;
     }
     failures.finish()
 }
@@ -234,4 +249,12 @@ pub fn run(command: &Command) -> Result<()> {
         Command::Learn(args) => learn(args),
         Command::Estimate(args) => estimate(args),
     }
+}
+
+/// Adds the documents that `kansosen skill` prints to `generator`'s definitions.
+#[cfg(test)]
+#[allow(dead_code)]
+pub fn define_schemas(generator: &mut schemars::SchemaGenerator) {
+    generator.subschema_for::<json::Learned>();
+    generator.subschema_for::<json::Estimates>();
 }

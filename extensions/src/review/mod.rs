@@ -162,11 +162,7 @@ fn under_rule_of<T>(record: &Record, desks: &mut [Desk], work: impl FnOnce(&mut 
 }
 
 /// For each move of a game: the mover's win rate before it, and how much of that it loses.
-pub(crate) fn losses(
-    desks: &mut [Desk],
-    record: &Record,
-    nodes: u64,
-) -> Result<Vec<(f32, f32)>, Error> {
+pub fn losses(desks: &mut [Desk], record: &Record, nodes: u64) -> Result<Vec<(f32, f32)>, Error> {
     let scan = Scan::new(record, nodes, SecondLooks::All, &|_| {})?;
     let Judged { looks, verdicts, .. } = under_rule_of(record, desks, |desks| scan.judge(desks))?;
     Ok(looks

@@ -2,16 +2,31 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::facts::{Facts, MOVED, members};
+use super::vocabulary::{KINDS_PER_SIDE, KING_DISTANCES, LINES, STAGES};
 
-/// From one piece to others.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+/// A relation from one piece to others. Its name in snake case is its Prolog predicate.
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Hash,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumIter,
+)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub(super) enum Relation {
     /// Those that it attacks or guards.
     Effect,
     /// Those that attack or guard it.
     EffectedBy,
+    /// Those on the eight squares around it.
     Adjacent,
     /// The one that its move captured.
     Captures,
@@ -21,7 +36,7 @@ pub(super) enum Relation {
     Next,
 }
 
-/// Something true of one piece. Numbers index the tables of [`super::facts`].
+/// Something true of one piece. The numbers are explained in [`super::vocabulary`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Test {
@@ -35,28 +50,48 @@ pub(super) enum Test {
     Unguarded,
     /// At most so many squares from the mover's king.
     OwnKing(u8),
+    /// At most so many squares from the enemy's king.
     EnemyKing(u8),
     /// It has this relation to the piece just moved.
     ToMoved(Relation),
-    /// The move's number is at most this, or above it.
+    /// The move's number is at most this.
     Until(u16),
+    /// The move's number is above this.
     After(u16),
 }
 
-/// A variable, and the body of a clause if it stands for the piece just moved.
+/// A variable that stands for a piece, with all that a clause says about it. The variable for the
+/// piece just moved is the root of the tree, and so is the whole body of the clause.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct Variable {
-    /// Sorted, with at most one of each sort.
+    /// What is true of the piece. They are sorted, with at most one of each variant of [`Test`].
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tests: Vec<Test>,
-    /// Sorted.
+    /// The variables for related pieces, sorted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<(Relation, Variable)>,
 }
 
-impl Relation {
-    pub(super) const ALL: [Self; 6] =
-        [Self::Effect, Self::EffectedBy, Self::Adjacent, Self::Captures, Self::Left, Self::Next];
+impl Test {
+    /// Every test that a clause may use.
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        let flags =
+            [true, false].into_iter().flat_map(|flag| [Self::Dropped(flag), Self::Promotes(flag)]);
+        let relations =
+            [Relation::Effect, Relation::EffectedBy, Relation::Captures].map(Self::ToMoved);
+        (0..2 * KINDS_PER_SIDE)
+            .map(Self::Kind)
+            .chain((0..LINES).flat_map(|line| [Self::File(line), Self::Rank(line)]))
+            .chain(flags)
+            .chain([Self::CapturesNothing, Self::Checks, Self::Unguarded])
+            .chain(
+                KING_DISTANCES
+                    .into_iter()
+                    .flat_map(|distance| [Self::OwnKing(distance), Self::EnemyKing(distance)]),
+            )
+            .chain(relations)
+            .chain(STAGES.into_iter().flat_map(|stage| [Self::Until(stage), Self::After(stage)]))
+    }
 }
 
 impl Variable {
@@ -68,7 +103,7 @@ impl Variable {
         Self { tests: Vec::new(), links: vec![(relation, other)] }
     }
 
-    /// With the literals of `more`, whose tests replace any of their sort.
+    /// This variable with the literals of `more` added. A new test replaces one of the same variant.
     pub(super) fn with(&self, more: &Self) -> Self {
         let is_kept = |test: &&Test| {
             more.tests
@@ -85,6 +120,7 @@ impl Variable {
         both
     }
 
+    /// The number of tests and links in the whole tree.
     pub(super) fn literals(&self) -> usize {
         self.tests.len() + self.links.iter().map(|(_, other)| 1 + other.literals()).sum::<usize>()
     }
@@ -95,43 +131,9 @@ impl Variable {
             .find_map(|test| if let Test::Kind(kind) = test { Some(*kind) } else { None })
     }
 
-    /// Whether every test is one that the facts know.
+    /// Whether every test is one of [`Test::all`].
     pub(super) fn is_valid(&self) -> bool {
         self.tests.iter().all(|test| Test::all().any(|known| known == *test))
             && self.links.iter().all(|(_, other)| other.is_valid())
-    }
-
-    /// The pieces among `candidates` that it can stand for.
-    pub(super) fn bindings<'a>(
-        &'a self,
-        facts: &'a Facts,
-        candidates: u64,
-    ) -> impl Iterator<Item = usize> + 'a {
-        let passing =
-            self.tests.iter().fold(candidates, |pieces, &test| pieces & facts.passing(test));
-        members(passing).filter(move |&piece| {
-            self.links
-                .iter()
-                .all(|(relation, other)| other.holds(facts, facts.related(*relation, piece)))
-        })
-    }
-
-    fn holds(&self, facts: &Facts, candidates: u64) -> bool {
-        candidates != 0 && self.bindings(facts, candidates).next().is_some()
-    }
-
-    /// Whether, as a clause, it is true of a move.
-    pub(super) fn covers(&self, facts: &Facts) -> bool {
-        self.holds(facts, 1 << MOVED)
-    }
-
-    /// One piece for each variable, in the order in which the clause names them.
-    pub(super) fn witnesses(&self, facts: &Facts, candidates: u64) -> Vec<usize> {
-        let Some(piece) = self.bindings(facts, candidates).next() else { return Vec::new() };
-        let others = self
-            .links
-            .iter()
-            .flat_map(|(relation, other)| other.witnesses(facts, facts.related(*relation, piece)));
-        [piece].into_iter().chain(others).collect()
     }
 }

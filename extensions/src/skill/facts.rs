@@ -1,258 +1,278 @@
 //! The background knowledge about one move, as sets of pieces.
 //!
 //! The pieces are those on the board after the move, seen by the mover, with two more: the one
-//! that it captured, and the piece of the reply on its new square.
+//! that it captured, and the piece of the reply on its new square. Each has an index, and those
+//! without a fixed one below are numbered in the order of their squares.
 
-use shogi::{Bitboard, Move, Piece, PieceType, Position, Square, attacks, coordinates};
+use shogi::{Bitboard, Color, Move, Piece, Position, Square, attacks, coordinates};
 
 use super::clause::{Relation, Test};
+use super::vocabulary::{
+    ANY_ENEMY_PIECE, ANY_PIECE, FIRST_THIRD, KINDS_PER_SIDE, KING_DISTANCES, LINES,
+    kind_and_groups, kind_of,
+};
 
 pub(super) const MOVED: usize = 0;
 pub(super) const CAPTURED: usize = 1;
 pub(super) const REPLY: usize = 2;
-const PIECES: usize = 42;
+const MAX_PIECES: usize = 42;
 
-/// One side's kinds: the fourteen in [`PieceType`]'s order, then 小駒, 大駒 and all of them.
-/// The mover's come first. As in the paper, the king counts as a major piece.
-pub(super) const KINDS: u8 = 17;
-/// Files or ranks 1 to 9, then their three thirds.
-pub(super) const LINES: u8 = 12;
-pub(super) const DISTANCES: [u8; 3] = [1, 2, 4];
-pub(super) const STAGES: [u16; 3] = [20, 40, 70];
+/// A bit for each piece's index.
+pub(super) type PieceSet = u64;
 
-pub(super) fn members(mut pieces: u64) -> impl Iterator<Item = usize> {
+/// The indices in a set, lowest first.
+pub(super) fn members(mut pieces: PieceSet) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let piece = (pieces != 0).then(|| pieces.trailing_zeros() as usize)?;
+        if pieces == 0 {
+            return None;
+        }
+        let piece = pieces.trailing_zeros() as usize;
         pieces &= pieces - 1;
         Some(piece)
     })
 }
 
-/// The kind itself and the groups that it is in.
-pub(super) fn kind_and_groups(kind: u8) -> [u8; 3] {
-    let (side, own) = (kind / KINDS * KINDS, PieceType::new((kind % KINDS + 1) as i8));
-    let is_major = matches!(own, PieceType::KING)
-        || matches!(own.demote(), PieceType::ROOK | PieceType::BISHOP);
-    [kind, side + 14 + u8::from(is_major), side + 16]
+pub(super) fn contains(pieces: PieceSet, piece: usize) -> bool {
+    pieces >> piece & 1 == 1
 }
 
-impl Test {
-    /// The mode declarations' constants: every test that a clause may use.
-    pub(super) fn all() -> impl Iterator<Item = Self> {
-        let flags =
-            [true, false].into_iter().flat_map(|flag| [Self::Dropped(flag), Self::Promotes(flag)]);
-        let relations =
-            [Relation::Effect, Relation::EffectedBy, Relation::Captures].map(Self::ToMoved);
-        (0..2 * KINDS)
-            .map(Self::Kind)
-            .chain((0..LINES).flat_map(|line| [Self::File(line), Self::Rank(line)]))
-            .chain(flags)
-            .chain([Self::CapturesNothing, Self::Checks, Self::Unguarded])
-            .chain(
-                DISTANCES
-                    .into_iter()
-                    .flat_map(|distance| [Self::OwnKing(distance), Self::EnemyKing(distance)]),
-            )
-            .chain(relations)
-            .chain(STAGES.into_iter().flat_map(|stage| [Self::Until(stage), Self::After(stage)]))
+/// For each square, the set of the piece that stands there after the move.
+struct Occupants([PieceSet; 81]);
+
+impl Occupants {
+    fn at(&self, square: Square) -> PieceSet {
+        self.0[square.to_index()]
     }
+
+    fn on(&self, squares: Bitboard) -> PieceSet {
+        squares.iter().fold(0, |pieces, square| pieces | self.at(square))
+    }
+}
+
+fn around(square: Square) -> Bitboard {
+    attacks(Piece::B_KING, square, Bitboard::EMPTY)
+}
+
+/// The mover, and where the kings stand after the move.
+struct Viewpoint {
+    mover: Color,
+    own_king: Option<Square>,
+    enemy_king: Option<Square>,
 }
 
 pub(super) struct Facts {
     /// The move's number.
     pub number: u16,
     /// Each piece's square on the real board.
-    pub squares: [Square; PIECES],
-    kinds: [u64; 2 * KINDS as usize],
-    files: [u64; LINES as usize],
-    ranks: [u64; LINES as usize],
-    /// By the mover's king and the other, then by [`DISTANCES`].
-    near: [[u64; 3]; 2],
-    /// The pieces that made a move, and those of them that were dropped, promoted or checked.
-    movers: u64,
-    dropped: u64,
-    promoted: u64,
-    checking: u64,
-    unguarded: u64,
-    /// By the move, and by the reply.
-    captured: [u64; 2],
-    left: u64,
-    effect: [u64; PIECES],
-    effected_by: [u64; PIECES],
-    adjacent: [u64; PIECES],
+    pub squares: [Square; MAX_PIECES],
+    kinds: [PieceSet; 2 * KINDS_PER_SIDE as usize],
+    files: [PieceSet; LINES as usize],
+    ranks: [PieceSet; LINES as usize],
+    /// The pieces within each of [`KING_DISTANCES`] of a king.
+    near_own_king: [PieceSet; 3],
+    near_enemy_king: [PieceSet; 3],
+    /// The pieces of the move and of the reply. The next three sets are subsets of this one.
+    movers: PieceSet,
+    dropped: PieceSet,
+    promoted: PieceSet,
+    checking: PieceSet,
+    unguarded: PieceSet,
+    captured_by_move: PieceSet,
+    captured_by_reply: PieceSet,
+    /// The pieces that the moved one attacked or guarded before its move, and now does not.
+    left: PieceSet,
+    /// For each piece, those to which it has the [`Relation`] of this name.
+    effect: [PieceSet; MAX_PIECES],
+    effected_by: [PieceSet; MAX_PIECES],
+    adjacent: [PieceSet; MAX_PIECES],
 }
 
 impl Facts {
-    /// `before` is left as it was found.
-    pub(super) fn new(before: &mut Position, mv: Move, reply: Move) -> Self {
-        let (mover, number) = (before.turn(), before.move_number().min(u16::MAX.into()) as u16);
-        let (moved, taken) =
-            (Piece::from_parts(mover, before.mover_of(mv)), before.piece_on(mv.to_sq()));
-        let reached = if mv.is_drop() {
+    /// The facts about `mv` in `position`, which is left as it was found.
+    pub(super) fn new(position: &mut Position, mv: Move, reply: Move) -> Self {
+        let mut facts = Self::empty(position.move_number().min(u16::MAX.into()) as u16);
+        let mover = position.turn();
+        let moved = Piece::from_parts(mover, position.mover_of(mv));
+        let captured = position.piece_on(mv.to_sq());
+        let reached_before = if mv.is_drop() {
             Bitboard::EMPTY
         } else {
-            attacks(moved, mv.from_sq(), before.occupied())
+            attacks(moved, mv.from_sq(), position.occupied())
         };
-        let position = before;
-        position.play(mv);
-        let mut facts = Self::empty(number);
-        let kings = [mover, !mover].map(|color| position.king(color));
-        let mut at = [0_u64; 81];
-        let others = position.occupied().iter().filter(|&square| square != mv.to_sq());
-        for (index, square) in [(MOVED, mv.to_sq())].into_iter().chain((REPLY + 1..).zip(others)) {
-            at[square.to_index()] = 1 << index;
-            let piece =
-                if index == MOVED { moved } else { position.piece_on(square).expect("a piece") };
-            facts.place(index, piece, square, mover, kings);
-        }
-        taken.into_iter().for_each(|piece| facts.place(CAPTURED, piece, mv.to_sq(), mover, kings));
-        let on = |at: &[u64; 81], squares: Bitboard| {
-            squares.iter().fold(0, |pieces, square| pieces | at[square.to_index()])
-        };
-        let around = |square| attacks(Piece::B_KING, square, Bitboard::EMPTY);
-        for (square, piece) in position.pieces() {
-            let index = at[square.to_index()].trailing_zeros() as usize;
-            facts.relate(index, on(&at, attacks(piece, square, position.occupied())));
-            facts.adjacent[index] = on(&at, around(square));
-        }
-        facts.left = on(&at, reached) & !facts.effect[MOVED] & !(1 << MOVED);
-        facts.note_move(MOVED, mv, position.in_check(), taken.map_or(0, |_| 1 << CAPTURED));
 
-        // The reply is one more piece. What it bears on, and what bears on it, is as it is then;
-        // but only it leads there, so that the position after our move stays as it was.
-        let (answering, prey) =
-            (Piece::from_parts(!mover, position.mover_of(reply)), at[reply.to_sq().to_index()]);
-        position.play(reply);
-        facts.place(REPLY, answering, reply.to_sq(), mover, kings);
-        facts.note_move(REPLY, reply, position.in_check(), prey);
-        let later = |squares: Bitboard| on(&at, squares & position.occupied());
-        for (square, piece) in position.pieces() {
-            let reach = attacks(piece, square, position.occupied());
-            if square == reply.to_sq() {
-                facts.effect[REPLY] = later(reach);
-            } else if reach.test(reply.to_sq()) {
-                facts.effected_by[REPLY] |= at[square.to_index()];
-            }
+        position.play(mv);
+        let view =
+            Viewpoint { mover, own_king: position.king(mover), enemy_king: position.king(!mover) };
+        let mut occupants = Occupants([0; 81]);
+        occupants.0[mv.to_sq().to_index()] = 1 << MOVED;
+        facts.place(MOVED, moved, mv.to_sq(), &view);
+        let others = position.occupied().iter().filter(|&square| square != mv.to_sq());
+        for (index, square) in (REPLY + 1..).zip(others) {
+            occupants.0[square.to_index()] = 1 << index;
+            facts.place(index, position.piece_on(square).expect("a piece"), square, &view);
         }
-        facts.adjacent[REPLY] = later(around(reply.to_sq()));
-        let sides = [16, KINDS as usize + 16].map(|all| facts.kinds[all]);
-        let is_unguarded = |&index: &usize| {
-            facts.effected_by[index] & sides[usize::from(sides[0] >> index & 1 == 0)] == 0
-        };
-        facts.unguarded = members((sides[0] | sides[1]) & !(1 << CAPTURED))
-            .filter(is_unguarded)
-            .fold(0, |pieces, index| pieces | 1 << index);
+        if let Some(captured) = captured {
+            facts.place(CAPTURED, captured, mv.to_sq(), &view);
+            facts.captured_by_move = 1 << CAPTURED;
+        }
+        facts.relate_all(position, &occupants);
+        facts.left = occupants.on(reached_before) & !facts.effect[MOVED] & !(1 << MOVED);
+        facts.note_move(MOVED, mv, position.in_check());
+
+        let replying = Piece::from_parts(!mover, position.mover_of(reply));
+        position.play(reply);
+        facts.place(REPLY, replying, reply.to_sq(), &view);
+        facts.captured_by_reply = occupants.at(reply.to_sq());
+        facts.note_move(REPLY, reply, position.in_check());
+        facts.relate_reply(position, reply.to_sq(), &occupants);
+        facts.unguarded = facts.find_unguarded();
+
         position.undo();
         position.undo();
         facts
     }
 
     fn empty(number: u16) -> Self {
-        let none = [0; PIECES];
         Self {
             number,
-            squares: [Square::from_index(0); PIECES],
+            squares: [Square::from_index(0); _],
             kinds: [0; _],
             files: [0; _],
             ranks: [0; _],
-            near: [[0; 3]; 2],
+            near_own_king: [0; _],
+            near_enemy_king: [0; _],
             movers: 0,
             dropped: 0,
             promoted: 0,
             checking: 0,
             unguarded: 0,
-            captured: [0; 2],
+            captured_by_move: 0,
+            captured_by_reply: 0,
             left: 0,
-            effect: none,
-            effected_by: none,
-            adjacent: none,
+            effect: [0; _],
+            effected_by: [0; _],
+            adjacent: [0; _],
         }
     }
 
-    fn place(
-        &mut self,
-        index: usize,
-        piece: Piece,
-        square: Square,
-        mover: shogi::Color,
-        kings: [Option<Square>; 2],
-    ) {
-        let (bit, (file, rank)) = (1 << index, coordinates(square, mover));
+    /// Records the kind and the place of the piece with this `index`.
+    fn place(&mut self, index: usize, piece: Piece, square: Square, view: &Viewpoint) {
+        let bit = 1 << index;
         self.squares[index] = square;
-        let kind =
-            u8::from(piece.color() != mover) * KINDS + piece.piece_type().to_index() as u8 - 1;
-        kind_and_groups(kind).into_iter().for_each(|kind| self.kinds[usize::from(kind)] |= bit);
+        for kind in kind_and_groups(kind_of(piece.piece_type(), piece.color() != view.mover)) {
+            self.kinds[usize::from(kind)] |= bit;
+        }
+        let (file, rank) = coordinates(square, view.mover);
         for (lines, line) in [(&mut self.files, file - 1), (&mut self.ranks, rank - 1)] {
             lines[line] |= bit;
-            lines[9 + line / 3] |= bit;
+            lines[usize::from(FIRST_THIRD) + line / 3] |= bit;
         }
-        for (near, king) in self.near.iter_mut().zip(kings) {
-            let within = |limit: u8| {
-                king.is_some_and(|king| (1..=limit as i8).contains(&king.distance(square)))
-            };
-            near.iter_mut()
-                .zip(DISTANCES)
-                .filter(|(_, limit)| within(*limit))
-                .for_each(|(pieces, _)| *pieces |= bit);
+        for (near, king) in
+            [(&mut self.near_own_king, view.own_king), (&mut self.near_enemy_king, view.enemy_king)]
+        {
+            let Some(king) = king else { continue };
+            for (pieces, limit) in near.iter_mut().zip(KING_DISTANCES) {
+                if (1..=limit as i8).contains(&king.distance(square)) {
+                    *pieces |= bit;
+                }
+            }
         }
     }
 
-    fn relate(&mut self, index: usize, targets: u64) {
-        self.effect[index] = targets;
-        members(targets).for_each(|target| self.effected_by[target] |= 1 << index);
+    /// Records the relations among the pieces of the position after the move.
+    fn relate_all(&mut self, position: &Position, occupants: &Occupants) {
+        for (square, piece) in position.pieces() {
+            let index = occupants.at(square).trailing_zeros() as usize;
+            self.effect[index] = occupants.on(attacks(piece, square, position.occupied()));
+            for target in members(self.effect[index]) {
+                self.effected_by[target] |= 1 << index;
+            }
+            self.adjacent[index] = occupants.on(around(square));
+        }
     }
 
-    fn note_move(&mut self, index: usize, mv: Move, checks: bool, captured: u64) {
+    /// Records the relations from the reply's piece, which stands on `to` in the `position` after the
+    /// reply. No other piece gets a relation to it, so theirs still describe the position before the reply.
+    fn relate_reply(&mut self, position: &Position, to: Square, occupants: &Occupants) {
+        let occupied = position.occupied();
+        for (square, piece) in position.pieces() {
+            let reach = attacks(piece, square, occupied);
+            if square == to {
+                self.effect[REPLY] = occupants.on(reach & occupied);
+            } else if reach.test(to) {
+                self.effected_by[REPLY] |= occupants.at(square);
+            }
+        }
+        self.adjacent[REPLY] = occupants.on(around(to) & occupied);
+    }
+
+    fn note_move(&mut self, index: usize, mv: Move, checks: bool) {
         self.movers |= 1 << index;
-        self.dropped |= u64::from(mv.is_drop()) << index;
-        self.promoted |= u64::from(mv.is_promotion()) << index;
-        self.checking |= u64::from(checks) << index;
-        self.captured[usize::from(index == REPLY)] = captured;
+        self.dropped |= PieceSet::from(mv.is_drop()) << index;
+        self.promoted |= PieceSet::from(mv.is_promotion()) << index;
+        self.checking |= PieceSet::from(checks) << index;
     }
 
+    fn find_unguarded(&self) -> PieceSet {
+        let mut unguarded = 0;
+        for group in [ANY_PIECE, ANY_ENEMY_PIECE] {
+            let side = self.kinds[usize::from(group)];
+            for piece in members(side & !(1 << CAPTURED)) {
+                if self.effected_by[piece] & side == 0 {
+                    unguarded |= 1 << piece;
+                }
+            }
+        }
+        unguarded
+    }
+
+    /// The pieces to which `piece` has `relation`.
     #[inline]
-    pub(super) fn related(&self, relation: Relation, piece: usize) -> u64 {
+    pub(super) fn related(&self, relation: Relation, piece: usize) -> PieceSet {
         match (relation, piece) {
             (Relation::Effect, _) => self.effect[piece],
             (Relation::EffectedBy, _) => self.effected_by[piece],
             (Relation::Adjacent, _) => self.adjacent[piece],
-            (Relation::Captures, MOVED) => self.captured[0],
-            (Relation::Captures, REPLY) => self.captured[1],
+            (Relation::Captures, MOVED) => self.captured_by_move,
+            (Relation::Captures, REPLY) => self.captured_by_reply,
             (Relation::Left, MOVED) => self.left,
             (Relation::Next, MOVED) => 1 << REPLY,
             _ => 0,
         }
     }
 
+    /// The pieces that pass `test`.
     #[inline]
-    pub(super) fn passing(&self, test: Test) -> u64 {
-        let flagged =
-            |pieces: u64, wanted: bool| if wanted { pieces } else { self.movers & !pieces };
-        let near = |side: usize, distance: u8| self.near[side][usize::from(distance / 2)];
-        let reply_if = |holds: bool| u64::from(holds) << REPLY;
-        let to_moved = |relation| reply_if(self.related(relation, REPLY) & 1 << MOVED != 0);
+    pub(super) fn passing(&self, test: Test) -> PieceSet {
+        let movers_with =
+            |pieces: PieceSet, wanted: bool| if wanted { pieces } else { self.movers & !pieces };
+        // Halving the distances 1, 2 and 4 gives their places in `KING_DISTANCES`.
+        let place_of = |distance: u8| usize::from(distance / 2);
+        let reply_if = |holds: bool| PieceSet::from(holds) << REPLY;
+        let reply_if_related = |relation| reply_if(contains(self.related(relation, REPLY), MOVED));
         match test {
             Test::Kind(kind) => self.kinds[usize::from(kind)],
             Test::File(line) => self.files[usize::from(line)],
             Test::Rank(line) => self.ranks[usize::from(line)],
-            Test::Dropped(wanted) => flagged(self.dropped, wanted),
-            Test::Promotes(wanted) => flagged(self.promoted, wanted),
+            Test::Dropped(wanted) => movers_with(self.dropped, wanted),
+            Test::Promotes(wanted) => movers_with(self.promoted, wanted),
             Test::CapturesNothing => {
-                u64::from(self.captured[0] == 0) << MOVED | reply_if(self.captured[1] == 0)
+                PieceSet::from(self.captured_by_move == 0) << MOVED
+                    | reply_if(self.captured_by_reply == 0)
             }
             Test::Checks => self.checking,
             Test::Unguarded => self.unguarded,
-            Test::OwnKing(distance) => near(0, distance),
-            Test::EnemyKing(distance) => near(1, distance),
+            Test::OwnKing(distance) => self.near_own_king[place_of(distance)],
+            Test::EnemyKing(distance) => self.near_enemy_king[place_of(distance)],
             Test::ToMoved(relation @ Relation::Effect) => {
-                self.effected_by[MOVED] | to_moved(relation)
+                self.effected_by[MOVED] | reply_if_related(relation)
             }
             Test::ToMoved(relation @ Relation::EffectedBy) => {
-                self.effect[MOVED] | to_moved(relation)
+                self.effect[MOVED] | reply_if_related(relation)
             }
-            Test::ToMoved(relation) => to_moved(relation),
-            Test::Until(stage) => u64::from(self.number <= stage) << MOVED,
-            Test::After(stage) => u64::from(self.number > stage) << MOVED,
+            Test::ToMoved(relation) => reply_if_related(relation),
+            Test::Until(stage) => PieceSet::from(self.number <= stage) << MOVED,
+            Test::After(stage) => PieceSet::from(self.number > stage) << MOVED,
         }
     }
 }

@@ -3,163 +3,156 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
+use rayon::prelude::*;
 
+use super::classifier;
 use super::clause::{Test, Variable};
-use super::cohorts::{Cohorts, Notice};
+use super::cohorts::{Cohorts, Contrast};
+use super::notice::Notice;
 use super::rules::{Counts, Rule, Rules};
-use super::sample::{self, Example};
-use super::search::Run;
+use super::sample::{self, Example, Units};
+use super::search::Search;
+use super::significance::{self, Candidate, Outcome};
+use super::vet::vet;
+use super::vocabulary::ANY_PIECE;
 use crate::Error;
-use crate::parallel::share_out;
 
-/// The expected share of the kept rules that hold by luck; so also the chance of keeping any
-/// when the classes do not differ.
-const FALSE_DISCOVERIES: f64 = 0.02;
-/// A run searches on at most so many examples. More would find the same, only later.
-const MOST_IN_A_RUN: usize = 10_000;
-/// Fewer would be too few to find anything in.
-const LEAST_IN_A_RUN: usize = 60;
-/// The fourteen kinds, and then any piece of the mover's.
-pub(super) const RUNS: [u8; 15] = [16, 0, 3, 6, 5, 4, 2, 7, 1, 8, 12, 13, 9, 10, 11];
-
-/// An opening habit shows once a game, and would be lost in a run's sample. So each kind is also
-/// searched on the moves up to these numbers alone.
-const OPENINGS: [u16; 2] = [20, 40];
+/// A run searches on at most this many examples. More would find the same rules, only later.
+const MAX_RUN_EXAMPLES: usize = 10_000;
+/// A run with fewer examples is skipped.
+const MIN_RUN_EXAMPLES: usize = 60;
+/// The kinds of piece moved that get runs: any piece, and then each kind, roughly the commonest first.
+pub(super) const RUN_KINDS: [u8; 15] = [ANY_PIECE, 0, 3, 6, 5, 4, 2, 7, 1, 8, 12, 13, 9, 10, 11];
+/// Each kind gets a run on whole games, and two on the moves up to these numbers. An opening habit
+/// shows only once a game, and would be lost in a sample of whole games.
+const RUN_LAST_MOVES: [Option<u16>; 3] = [None, Some(20), Some(40)];
 
 /// The rules, with what they were learned from.
 pub struct Study<'a> {
     pub(super) rules: Rules,
     pub(super) examples: Vec<Example<'a>>,
     pub(super) notices: Vec<Notice>,
-    /// The rules that were put to the test.
+    /// How many rules were put to the test.
     pub(super) tried: usize,
-    /// For each class: whether players were set aside, or else games.
-    pub(super) by_player: Vec<bool>,
+    /// What was set aside in each class.
+    pub(super) units: Vec<Units>,
 }
 
-/// How many standard deviations the rule's class and its coverage go together. Each player or
-/// game counts as one observation, however many moves it has.
-fn evidence(examples: &[(&Example, bool)], class: usize) -> f64 {
-    let mean = |of: &dyn Fn(&(&Example, bool)) -> bool| {
-        examples.iter().filter(|it| of(it)).count() as f64 / examples.len() as f64
-    };
-    let (share, rate) = (mean(&|it| it.0.class == class), mean(&|it| it.1));
-    let mut units: FxHashMap<u64, f64> = FxHashMap::default();
-    for (example, covered) in examples {
-        *units.entry(example.unit).or_default() +=
-            (f64::from(example.class == class) - share) * (f64::from(*covered) - rate);
-    }
-    units.values().sum::<f64>() / units.values().map(|sum| sum * sum).sum::<f64>().sqrt()
-}
-
-/// An upper bound on the normal distribution's tail.
-fn tail(deviations: f64) -> f64 {
-    if deviations > 1.0 {
-        (-deviations * deviations / 2.0).exp() / (deviations * std::f64::consts::TAU.sqrt())
-    } else {
-        1.0
-    }
-}
-
-fn counts<'a>(examples: impl Iterator<Item = &'a (&'a Example<'a>, bool)>, class: usize) -> Counts {
+fn counts(outcomes: &[Outcome]) -> Counts {
     let mut counts = Counts::default();
-    for (example, covered) in examples {
-        let side = usize::from(example.class != class);
-        counts.moves[side] += 1;
-        counts.covered[side] += u32::from(*covered);
+    for outcome in outcomes {
+        counts.moves.add(outcome.is_positive);
+        if outcome.is_covered {
+            counts.covered.add(outcome.is_positive);
+        }
     }
     counts
 }
 
-/// Every class's clauses for one kind of piece, each with its chance of holding by luck.
-fn run(
-    examples: &[Example],
-    (kind, until): (u8, Option<u16>),
-    classes: usize,
-    step: &dyn Fn(),
-) -> Vec<(Rule, f64)> {
-    let head = Variable::of(Test::Kind(kind));
-    let own: Vec<&Example> =
-        examples.iter().filter(|example| head.covers(&example.facts)).collect();
-    let head = until.map_or(head.clone(), |number| head.with(&Variable::of(Test::Until(number))));
-    let mut known: Vec<_> = own
-        .iter()
-        .filter(|it| !it.is_set_aside && head.covers(&it.facts))
-        .map(|it| (&it.facts, it.class))
-        .collect();
-    Rng::with_seed(0).shuffle(&mut known);
-    known.truncate(MOST_IN_A_RUN);
-    let is_enough = known.len() >= LEAST_IN_A_RUN;
-    let (mut search, mut found) = (Run::new(known), Vec::new());
-    for class in 0..classes {
-        for body in if is_enough { search.induce(class) } else { Vec::new() } {
-            let clause = head.with(&body);
-            let judged: Vec<(&Example, bool)> =
-                own.iter().map(|&it| (it, clause.covers(&it.facts))).collect();
-            let unseen: Vec<_> = judged.iter().copied().filter(|(it, _)| it.is_set_aside).collect();
-            let (all, set_aside) = (counts(judged.iter(), class), counts(unseen.iter(), class));
-            found.push((
-                Rule { class, run: kind, clause, all, set_aside, usual: Vec::new() },
-                tail(evidence(&unseen, class)),
-            ));
-        }
-        step();
-    }
-    found
+/// One search, on the moves of one kind of piece.
+struct Run {
+    kind: u8,
+    last_move: Option<u16>,
 }
 
-/// Learns rules from at most about `most_moves`, on `threads`. `progress` is told the share done.
+impl Run {
+    /// The candidate rules for each of the first `classes`. `class_done` is called after each class.
+    fn search(
+        &self,
+        examples: &[Example],
+        classes: usize,
+        class_done: &dyn Fn(),
+    ) -> Vec<Candidate> {
+        let mut scope = Variable::of(Test::Kind(self.kind));
+        let of_kind: Vec<&Example> =
+            examples.iter().filter(|example| scope.covers(&example.facts)).collect();
+        if let Some(number) = self.last_move {
+            scope = scope.with(&Variable::of(Test::Until(number)));
+        }
+        let mut training = of_kind.clone();
+        training.retain(|example| !example.is_set_aside && scope.covers(&example.facts));
+        Rng::with_seed(0).shuffle(&mut training);
+        training.truncate(MAX_RUN_EXAMPLES);
+        let has_enough = training.len() >= MIN_RUN_EXAMPLES;
+        let mut search = Search::new(training);
+        let mut found = Vec::new();
+        for class in 0..classes {
+            if has_enough {
+                for body in search.induce(class) {
+                    found.push(self.candidate(class, scope.with(&body), &of_kind));
+                }
+            }
+            class_done();
+        }
+        found
+    }
+
+    /// Counts and tests `clause` on `examples`, which are all the moves of the run's kind of piece.
+    fn candidate(&self, class: usize, clause: Variable, examples: &[&Example]) -> Candidate {
+        let mut outcomes: Vec<Outcome> = examples
+            .iter()
+            .map(|&example| Outcome {
+                example,
+                is_positive: example.class == class,
+                is_covered: clause.covers(&example.facts),
+            })
+            .collect();
+        let all = counts(&outcomes);
+        outcomes.retain(|outcome| outcome.example.is_set_aside);
+        let set_aside = counts(&outcomes);
+        Candidate {
+            rule: Rule { class, kind: self.kind, clause, all, set_aside, usual_rates: Vec::new() },
+            p_value: significance::p_value(&outcomes),
+        }
+    }
+}
+
+/// The candidate rules of all runs, in an order that does not depend on the threads.
+fn search_all(
+    examples: &[Example],
+    classes: usize,
+    progress: &(dyn Fn(f32) + Sync),
+) -> Vec<Candidate> {
+    let runs: Vec<Run> = RUN_KINDS
+        .into_iter()
+        .flat_map(|kind| RUN_LAST_MOVES.map(|last_move| Run { kind, last_move }))
+        .collect();
+    // The last step is the work that follows the search.
+    let steps = classes * runs.len() + 1;
+    let done = AtomicUsize::new(0);
+    let class_done = || progress((done.fetch_add(1, Relaxed) + 1) as f32 / steps as f32);
+    // Runs differ greatly in length, so each is a task of its own.
+    runs.par_iter()
+        .with_max_len(1)
+        .flat_map_iter(|run| run.search(examples, classes, &class_done))
+        .collect()
+}
+
+/// Learns rules from about `max_moves` at most, on `threads`. `progress` is told the share done.
 ///
 /// # Errors
-/// There are not two classes with enough games.
+/// There are not two classes with enough games, or the threads cannot be started.
 pub fn learn<'a>(
     mut cohorts: Cohorts<'a>,
-    most_moves: usize,
+    max_moves: usize,
     threads: usize,
     progress: &(dyn Fn(f32) + Sync),
 ) -> Result<Study<'a>, Error> {
-    let notices = cohorts.vet()?;
-    let examples = sample::draw(&cohorts, most_moves, threads)?;
-    // What sets the good moves apart is only the absence of the bad ones' patterns.
-    let (classes, done) =
-        (if cohorts.by_mistakes { 1 } else { cohorts.classes.len() }, AtomicUsize::new(0));
-    let runs: Vec<_> = RUNS
-        .into_iter()
-        .flat_map(|kind| {
-            [None].into_iter().chain(OPENINGS.map(Some)).map(move |until| (kind, until))
-        })
-        .collect();
-    let step =
-        || progress((done.fetch_add(1, Relaxed) + 1) as f32 / (classes * runs.len() + 1) as f32);
-    let found = share_out(&mut vec![(); threads], &runs, |(), &which| {
-        Ok(run(&examples, which, classes, &step))
-    })?;
-    let mut found: Vec<(Rule, f64)> = found.into_iter().flatten().collect();
-    found.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let (tried, mut rules) = (found.len(), Vec::<Rule>::new());
-    // Benjamini and Hochberg's correction.
-    let passes =
-        |&count: &usize| found[count - 1].1 * tried as f64 <= FALSE_DISCOVERIES * count as f64;
-    found.truncate((1..=tried).rfind(passes).unwrap_or(0));
-    for (rule, _) in found {
-        if !rules
-            .iter()
-            .any(|kept| (kept.class, kept.all.covered) == (rule.class, rule.all.covered))
-        {
-            rules.push(rule);
+    let notices = vet(&mut cohorts)?;
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .map_err(|error| Error::Input(format!("cannot start {threads} threads: {error}")))?;
+    Ok(pool.install(|| {
+        let examples = sample::draw(&cohorts, max_moves);
+        let candidates = search_all(&examples, cohorts.described_classes(), progress);
+        let tried = candidates.len();
+        let names = cohorts.classes.iter().map(|class| class.name.clone()).collect();
+        let mut rules = Rules::new(names, significance::confirmed(candidates));
+        if cohorts.contrast != Contrast::Mistakes {
+            classifier::fit(&mut rules, &cohorts, &examples);
         }
-    }
-    let mut rules =
-        Rules::new(cohorts.classes.iter().map(|class| class.name.clone()).collect(), rules);
-    if !cohorts.by_mistakes {
-        rules.fit(&cohorts, &examples, threads)?;
-    }
-    Ok(Study {
-        rules,
-        examples,
-        notices,
-        tried,
-        by_player: cohorts.classes.iter().map(sample::has_players).collect(),
-    })
+        let units = cohorts.classes.iter().map(Units::of).collect();
+        Study { rules, examples, notices, tried, units }
+    }))
 }

@@ -1,10 +1,10 @@
 //! Rules as Prolog clauses.
 
-use super::clause::{Relation, Test, Variable};
-use super::facts::KINDS;
+use super::clause::{Test, Variable};
+use super::vocabulary::{ANY_ENEMY_PIECE, FIRST_THIRD, KINDS_PER_SIDE};
 
-/// The paper's atoms. An enemy's has `_` after it.
-const KIND_ATOMS: [&str; KINDS as usize] = [
+/// The paper's atoms for the mover's kinds. An enemy's kind has `_` after its atom.
+const KIND_ATOMS: [&str; KINDS_PER_SIDE as usize] = [
     "fu", "kyousha", "keiuma", "gin", "kaku", "hisha", "kin", "ou", "tokin", "narikyou", "narikei",
     "narigin", "ryuuma", "ryuou", "kogoma", "oogoma", "jigoma",
 ];
@@ -13,14 +13,18 @@ pub(super) const RANK_THIRDS: [&str; 3] = ["joudan", "chudan", "gedan"];
 
 pub(super) fn kind_atom(kind: u8) -> String {
     match kind {
-        33 => "tekigoma_".into(),
-        KINDS.. => format!("{}_", KIND_ATOMS[usize::from(kind - KINDS)]),
+        ANY_ENEMY_PIECE => "tekigoma_".into(),
+        KINDS_PER_SIDE.. => format!("{}_", KIND_ATOMS[usize::from(kind - KINDS_PER_SIDE)]),
         _ => KIND_ATOMS[usize::from(kind)].into(),
     }
 }
 
 fn line_atom(line: u8, thirds: [&str; 3]) -> String {
-    if line < 9 { (line + 1).to_string() } else { thirds[usize::from(line - 9)].into() }
+    if line < FIRST_THIRD {
+        (line + 1).to_string()
+    } else {
+        thirds[usize::from(line - FIRST_THIRD)].into()
+    }
 }
 
 /// A user's name for a class, as an atom.
@@ -41,10 +45,6 @@ pub(super) fn quoted(name: &str) -> String {
     }
 }
 
-pub(super) fn predicate(relation: Relation) -> &'static str {
-    ["effect", "effected_by", "adjacent", "captures", "left", "next"][relation as usize]
-}
-
 /// Writes the literals of `variable`, which is called `name`. `names` has the letters not yet used.
 fn body(
     variable: &Variable,
@@ -52,12 +52,14 @@ fn body(
     names: &mut std::ops::RangeFrom<char>,
     literals: &mut Vec<String>,
 ) {
-    let (mut piece, mut others) = (["_"; 3].map(String::from), Vec::new());
+    // These three tests share one `piece` literal.
+    let [mut kind, mut file, mut rank] = ["_"; 3].map(String::from);
+    let mut others = Vec::new();
     for test in &variable.tests {
         match *test {
-            Test::Kind(kind) => piece[0] = kind_atom(kind),
-            Test::File(line) => piece[1] = line_atom(line, FILE_THIRDS),
-            Test::Rank(line) => piece[2] = line_atom(line, RANK_THIRDS),
+            Test::Kind(number) => kind = kind_atom(number),
+            Test::File(line) => file = line_atom(line, FILE_THIRDS),
+            Test::Rank(line) => rank = line_atom(line, RANK_THIRDS),
             Test::Dropped(dropped) => {
                 others.push(format!("{}({name})", if dropped { "drop" } else { "on_board" }))
             }
@@ -67,29 +69,24 @@ fn body(
             Test::Unguarded => others.push(format!("unguarded({name})")),
             Test::OwnKing(distance) => others.push(format!("own_king({name},{distance})")),
             Test::EnemyKing(distance) => others.push(format!("enemy_king({name},{distance})")),
-            Test::ToMoved(relation) => others.push(format!("{}({name},A)", predicate(relation))),
+            Test::ToMoved(relation) => others.push(format!("{relation}({name},A)")),
             Test::Until(number) => others.push(format!("until({name},{number})")),
             Test::After(number) => others.push(format!("after({name},{number})")),
         }
     }
-    literals.extend(
-        piece
-            .iter()
-            .any(|argument| argument != "_")
-            .then(|| format!("piece({name},{})", piece.join(","))),
-    );
+    if kind != "_" || file != "_" || rank != "_" {
+        literals.push(format!("piece({name},{kind},{file},{rank})"));
+    }
     literals.append(&mut others);
     for (relation, other) in &variable.links {
         let letter = names.next().expect("a letter");
-        literals.push(format!(
-            "{}({name},{})",
-            predicate(*relation),
-            if other.literals() == 0 { '_' } else { letter }
-        ));
+        let argument = if other.literals() == 0 { '_' } else { letter };
+        literals.push(format!("{relation}({name},{argument})"));
         body(other, letter, names, literals);
     }
 }
 
+/// The rule that a move for which `variable` holds is of `class`.
 pub(super) fn clause(variable: &Variable, class: &str) -> String {
     let mut literals = Vec::new();
     body(variable, 'A', &mut ('B'..), &mut literals);

@@ -8,39 +8,79 @@ use crate::Error;
 
 const FORMAT: &str = "kansosen-rules";
 const VERSION: u32 = 1;
-/// Far above what a study finds.
-const MOST_RULES: usize = 10_000;
+/// The limits on a file are far above what a study writes.
+const MAX_RULES: usize = 10_000;
 const MAX_BYTES: usize = 16 << 20;
-const MOST_LITERALS: usize = 8;
+const MAX_LITERALS: usize = 8;
 
-/// Moves of a rule's kind of piece: its class's, then the others'.
+/// Numbers of moves. The positives are of a rule's class, and the negatives of the other classes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(from = "[u32; 2]", into = "[u32; 2]")]
+pub(super) struct Tally {
+    pub positives: u32,
+    pub negatives: u32,
+}
+
+impl Tally {
+    pub(super) fn add(&mut self, is_positive: bool) {
+        if is_positive {
+            self.positives += 1;
+        } else {
+            self.negatives += 1;
+        }
+    }
+}
+
+impl From<[u32; 2]> for Tally {
+    fn from([positives, negatives]: [u32; 2]) -> Self {
+        Self { positives, negatives }
+    }
+}
+
+impl From<Tally> for [u32; 2] {
+    fn from(tally: Tally) -> Self {
+        [tally.positives, tally.negatives]
+    }
+}
+
+/// The moves of a rule's kind of piece, and those of them that the rule covers.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Counts {
-    pub moves: [u32; 2],
-    pub covered: [u32; 2],
+    pub moves: Tally,
+    pub covered: Tally,
 }
 
 impl Counts {
-    pub(super) fn rates(self) -> [f32; 2] {
-        [0, 1].map(|side| self.covered[side] as f32 / self.moves[side].max(1) as f32)
+    /// The share of the positives that is covered.
+    pub(super) fn positive_rate(self) -> f32 {
+        self.covered.positives as f32 / self.moves.positives.max(1) as f32
     }
 
-    /// How many times likelier it is in its class. Half a move stands in for none.
+    /// The share of the negatives that is covered.
+    pub(super) fn negative_rate(self) -> f32 {
+        self.covered.negatives as f32 / self.moves.negatives.max(1) as f32
+    }
+
+    /// How many times likelier the rule is to cover a positive than a negative. If it covers no
+    /// negative, half a move is counted, to keep this finite.
     pub(super) fn lift(self) -> f32 {
-        self.rates()[0] / self.rates()[1].max(0.5 / self.moves[1].max(1) as f32)
+        self.positive_rate() / self.negative_rate().max(0.5 / self.moves.negatives.max(1) as f32)
     }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Rule {
+    /// The index of the class that it describes.
     pub class: usize,
     /// The kind of piece whose moves it was learned and counted on.
-    pub run: u8,
+    #[serde(rename = "run")]
+    pub kind: u8,
     pub clause: Variable,
     pub all: Counts,
     pub set_aside: Counts,
     /// The share of all moves that it covers, in each stretch of a game.
-    pub usual: Vec<f32>,
+    #[serde(rename = "usual")]
+    pub usual_rates: Vec<f32>,
 }
 
 /// Learned rules, best confirmed first.
@@ -50,7 +90,8 @@ pub struct Rules {
     version: u32,
     pub(super) classes: Vec<String>,
     pub(super) rules: Vec<Rule>,
-    /// For each class, a weight for each rule and an intercept, of its log odds. Empty for rules about mistakes.
+    /// A logistic model for each class: a weight for each rule, and then an intercept. Rules about
+    /// mistakes have no models.
     pub(super) weights: Vec<Vec<f32>>,
     /// Estimates leave out so many of the last classes.
     #[serde(skip)]
@@ -72,7 +113,7 @@ impl Rules {
         }
     }
 
-    /// Online amateurs and professionals.
+    /// The built-in rules, which tell online amateurs from professionals.
     ///
     /// The file's last class is engines. No estimate names it: beside a player's name it would
     /// read as a charge of cheating, which a likeness of style cannot support.
@@ -106,27 +147,32 @@ impl Rules {
             )));
         }
         let read: Self = serde_json::from_str(text).map_err(|error| refuse(&error))?;
-        let has_model = !read.weights.is_empty();
-        let fits = |rule: &Rule| {
-            rule.class < read.classes.len()
-                && rule.clause.literals() <= MOST_LITERALS
-                && rule.clause.is_valid()
-                && (!has_model
-                    || rule.usual.len() == STRETCHES
-                        && rule.usual.iter().all(|share| (0.0..=1.0).contains(share)))
-        };
-        let is_row = |row: &Vec<f32>| {
-            row.len() == read.rules.len() + 1 && row.iter().all(|weight| weight.abs() < 1e6)
-        };
-        let is_whole = read.rules.len() <= MOST_RULES
-            && read.rules.iter().all(fits)
-            && (!has_model
-                || read.weights.len() == read.classes.len() && read.weights.iter().all(is_row));
-        if is_whole {
-            Ok(read)
-        } else {
-            Err(refuse(&"its rules, classes and weights do not fit together"))
+        if !read.is_consistent() {
+            return Err(refuse(&"its rules, classes and weights do not fit together"));
         }
+        Ok(read)
+    }
+
+    /// Whether the rules and the weights can be used without any further check.
+    fn is_consistent(&self) -> bool {
+        let is_valid = |rule: &Rule| {
+            rule.class < self.classes.len()
+                && rule.clause.literals() <= MAX_LITERALS
+                && rule.clause.is_valid()
+        };
+        let has_rates = |rule: &Rule| {
+            rule.usual_rates.len() == STRETCHES
+                && rule.usual_rates.iter().all(|rate| (0.0..=1.0).contains(rate))
+        };
+        let is_model = |weights: &Vec<f32>| {
+            weights.len() == self.rules.len() + 1 && weights.iter().all(|weight| weight.abs() < 1e6)
+        };
+        let can_estimate = self.weights.len() == self.classes.len()
+            && self.weights.iter().all(is_model)
+            && self.rules.iter().all(has_rates);
+        self.rules.len() <= MAX_RULES
+            && self.rules.iter().all(is_valid)
+            && (self.weights.is_empty() || can_estimate)
     }
 
     /// JSON, with a line for each rule.

@@ -1,141 +1,89 @@
-//! Finding clauses as Aleph does: saturate one uncovered example into its bottom clause, search
-//! the clauses that generalise it, keep the best, and go on with the examples that are left.
+//! Finding clauses as Aleph does: saturate one uncovered example (a seed) into its bottom clause,
+//! search the clauses that generalise it, keep the best, and go on with the examples that are left.
 
 use fastrand::Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::clause::{Relation, Test, Variable};
-use super::facts::{Facts, MOVED, members};
+use super::bottom::Bottom;
+use super::clause::Variable;
+use super::facts::{Facts, MOVED};
+use super::rules::Tally;
+use super::sample::Example;
 
-/// Aleph's `i`: how far a variable may be from the head's.
-pub(super) const DEPTH: usize = 2;
-/// Literals in a body, beside the kind of piece moved.
-pub(super) const LENGTH: usize = 6;
-/// Aleph's `minpos`.
-pub(super) const LEAST_POSITIVES: u32 = 10;
-const BEAM: usize = 3;
-const STEPS: usize = 3;
-/// The seeds for the first clause of a run, and for each later one.
-const SEEDS: [usize; 2] = [8, 3];
-const MOST_CLAUSES: usize = 10;
-/// The noise allowed: a clause may cover any negatives, as long as it is this many times likelier
-/// on a positive, and its score, in standard deviations less a price for each literal, is this high.
-const LEAST_LIFT: f32 = 1.25;
-const LEAST_SCORE: f32 = 2.0;
+/// The most literals in a body, beside the kind of piece moved.
+pub(super) const MAX_BODY_LITERALS: usize = 6;
+/// A clause must cover this many positives. Aleph calls it `minpos`.
+pub(super) const MIN_POSITIVES: u32 = 10;
+const BEAM_WIDTH: usize = 3;
+const BEAM_STEPS: usize = 3;
+/// Several seeds compete for each clause, since most moves are typical of nothing. Aleph calls
+/// their number `samplesize`.
+const SEEDS_FOR_FIRST_CLAUSE: usize = 8;
+const SEEDS_FOR_LATER_CLAUSES: usize = 3;
+const MAX_CLAUSES: usize = 10;
+/// A clause may cover any number of negatives, if it is this many times likelier on a positive.
+const MIN_LIFT: f32 = 1.25;
+/// See [`Merit::score`].
+const MIN_SCORE: f32 = 2.0;
 const LITERAL_PRICE: f32 = 0.4;
-const MOST_CACHED: usize = 60_000;
+const MAX_CACHED_BRANCHES: usize = 60_000;
 
 /// One bit for each example.
-type Bits = Vec<u64>;
+type ExampleSet = Vec<u64>;
 
-fn bits<T>(examples: &[T], test: impl Fn(&T) -> bool) -> Bits {
-    let word = |chunk: &[T]| {
-        chunk
-            .iter()
-            .enumerate()
-            .fold(0, |word, (bit, example)| word | u64::from(test(example)) << bit)
-    };
-    examples.chunks(64).map(word).collect()
+/// The set of the `examples` that pass `test`.
+fn set_of<T>(examples: &[T], test: impl Fn(&T) -> bool) -> ExampleSet {
+    examples.chunks(64).map(|chunk| word_of(chunk, &test)).collect()
 }
 
-fn common(a: &[u64], b: &[u64]) -> u32 {
+/// One word of an [`ExampleSet`], for up to 64 `examples`.
+fn word_of<T>(examples: &[T], test: impl Fn(&T) -> bool) -> u64 {
+    examples
+        .iter()
+        .enumerate()
+        .fold(0, |word, (bit, example)| word | u64::from(test(example)) << bit)
+}
+
+fn size(set: &[u64]) -> u32 {
+    set.iter().map(|word| word.count_ones()).sum()
+}
+
+fn intersection_size(a: &[u64], b: &[u64]) -> u32 {
     a.iter().zip(b).map(|(a, b)| (a & b).count_ones()).sum()
 }
 
-/// The most specific clause that covers one example: for each piece within reach, the literals
-/// that are true of it.
-struct Bottom<'a> {
-    facts: &'a Facts,
-    /// By piece and by depth. A relation comes with one test of its new variable, since alone
-    /// it is true of nearly every move and would never be chosen.
-    literals: FxHashMap<(usize, usize), Vec<Variable>>,
+/// What a clause should cover, and what it should not.
+struct Target {
+    /// The class's examples that no clause covers yet.
+    positives: ExampleSet,
+    negatives: ExampleSet,
 }
 
-impl Bottom<'_> {
-    fn tests(&self, piece: usize, depth: usize) -> impl Iterator<Item = Test> {
-        let fits = move |test: &Test| match test {
-            Test::ToMoved(_) => depth > 0,
-            Test::Until(_) | Test::After(_) => depth == 0,
-            // Far from the move, a single file or rank would only memorise an opening.
-            Test::File(line) | Test::Rank(line) => depth < DEPTH || *line >= 9,
-            _ => true,
-        };
-        Test::all().filter(move |test| fits(test) && self.facts.passing(*test) >> piece & 1 == 1)
-    }
-
-    fn neighbours(&self, piece: usize) -> impl Iterator<Item = (Relation, usize)> {
-        let of = move |relation| {
-            members(self.facts.related(relation, piece) & !(1 << MOVED))
-                .map(move |other| (relation, other))
-        };
-        Relation::ALL.into_iter().flat_map(of)
-    }
-
-    fn saturate(&self, piece: usize, depth: usize) -> Vec<Variable> {
-        let mut literals: Vec<Variable> = self.tests(piece, depth).map(Variable::of).collect();
-        for (relation, other) in self.neighbours(piece).filter(|_| depth < DEPTH) {
-            literals.push(Variable::linked(relation, Variable::default()));
-            literals.extend(
-                self.tests(other, depth + 1)
-                    .map(|test| Variable::linked(relation, Variable::of(test))),
-            );
-            for (onward, far) in self.neighbours(other).filter(|_| depth + 2 <= DEPTH) {
-                let kinds = self.tests(far, DEPTH).filter(|test| matches!(test, Test::Kind(_)));
-                literals.extend(kinds.map(|kind| {
-                    Variable::linked(relation, Variable::linked(onward, Variable::of(kind)))
-                }));
-            }
-        }
-        literals.sort();
-        literals.dedup();
-        literals
-    }
-
-    /// `variable` with one more of the bottom clause's literals, anywhere in it.
-    fn refinements(&mut self, variable: &Variable, candidates: u64, depth: usize) -> Vec<Variable> {
-        let (facts, mut found) = (self.facts, Vec::new());
-        for piece in variable.bindings(facts, candidates) {
-            if !self.literals.contains_key(&(piece, depth)) {
-                self.literals.insert((piece, depth), self.saturate(piece, depth));
-            }
-            found.extend(
-                self.literals[&(piece, depth)].iter().map(|literal| variable.with(literal)),
-            );
-            for (index, (relation, other)) in variable.links.iter().enumerate() {
-                for refined in self.refinements(other, facts.related(*relation, piece), depth + 1) {
-                    let mut changed = variable.clone();
-                    changed.links.remove(index);
-                    found.push(changed.with(&Variable::linked(*relation, refined)));
-                }
-            }
-        }
-        found
-    }
-}
-
+/// How good a clause is.
 struct Merit {
+    /// By how many standard deviations it covers more positives than chance would, less a price
+    /// for each literal.
     score: f32,
-    /// The positives and negatives covered.
-    counts: [u32; 2],
+    covered: Tally,
     is_acceptable: bool,
 }
 
-/// The examples of one kind of piece moved, with their classes.
-pub(super) struct Run<'a> {
-    examples: Vec<(&'a Facts, usize)>,
-    /// The coverage of a body with one test or one link. Any other's is an intersection of these.
-    branches: FxHashMap<Variable, Bits>,
+/// A search on one set of examples.
+pub(super) struct Search<'a> {
+    examples: Vec<&'a Example<'a>>,
+    /// What each of the [`branches`] seen so far covers.
+    branches: FxHashMap<Variable, ExampleSet>,
 }
 
-impl<'a> Run<'a> {
-    pub(super) fn new(examples: Vec<(&'a Facts, usize)>) -> Self {
+impl<'a> Search<'a> {
+    pub(super) fn new(examples: Vec<&'a Example<'a>>) -> Self {
         Self { examples, branches: FxHashMap::default() }
     }
 
     /// Finds the coverage of every branch of `clauses` that is not known yet. An example's facts
-    /// are large, so each is fetched once for all of them.
-    fn prepare(&mut self, clauses: &[Variable]) {
-        if self.branches.len() > MOST_CACHED {
+    /// are large, so each is fetched from memory once for all the branches.
+    fn cache_branches(&mut self, clauses: &[Variable]) {
+        if self.branches.len() > MAX_CACHED_BRANCHES {
             self.branches.clear();
         }
         let new: FxHashSet<Variable> = clauses
@@ -143,117 +91,127 @@ impl<'a> Run<'a> {
             .flat_map(branches)
             .filter(|branch| !self.branches.contains_key(branch))
             .collect();
-        let mut new: Vec<(Variable, Bits)> =
-            new.into_iter().map(|branch| (branch, Bits::new())).collect();
+        let mut new: Vec<_> = new.into_iter().map(|branch| (branch, ExampleSet::new())).collect();
         for chunk in self.examples.chunks(64) {
-            new.iter_mut().for_each(|(branch, covered)| {
-                covered.extend(bits(chunk, |(facts, _)| branch.covers(facts)))
-            });
+            for (branch, covered) in &mut new {
+                covered.push(word_of(chunk, |example| branch.covers(&example.facts)));
+            }
         }
         self.branches.extend(new);
     }
 
-    fn coverage(&self, clause: &Variable) -> Bits {
-        let narrow = |mut covered: Bits, branch| {
-            covered
-                .iter_mut()
-                .zip(&self.branches[&branch])
-                .for_each(|(word, other)| *word &= other);
-            covered
+    /// The examples that `clause` covers. Its branches must be cached.
+    fn coverage(&self, clause: &Variable) -> ExampleSet {
+        let mut covered = vec![u64::MAX; self.examples.len().div_ceil(64)];
+        for branch in branches(clause) {
+            for (word, other) in covered.iter_mut().zip(&self.branches[&branch]) {
+                *word &= other;
+            }
+        }
+        covered
+    }
+
+    /// The merit of `clause`, or `None` if it covers too few positives.
+    fn merit(&self, clause: &Variable, target: &Target) -> Option<Merit> {
+        let coverage = self.coverage(clause);
+        let covered = Tally {
+            positives: intersection_size(&coverage, &target.positives),
+            negatives: intersection_size(&coverage, &target.negatives),
         };
-        branches(clause).fold(vec![u64::MAX; self.examples.len().div_ceil(64)], narrow)
-    }
-
-    /// `None` if the clause covers too few positives.
-    fn judge(&self, clause: &Variable, sides: [&Bits; 2]) -> Option<Merit> {
-        let covered = self.coverage(clause);
-        let counts = sides.map(|side| common(&covered, side));
-        let ([hits, misses], [positives, negatives]) =
-            (counts.map(|count| count as f32), sides.map(|side| common(side, side) as f32));
-        let (total, base) = (hits + misses, positives / (positives + negatives));
-        let variance = total * base * (1.0 - base) * (1.0 - total / (positives + negatives + 1.0));
+        let positives = size(&target.positives) as f32;
+        let negatives = size(&target.negatives) as f32;
+        let hits = covered.positives as f32;
+        let misses = covered.negatives as f32;
+        let total = hits + misses;
+        let base_rate = positives / (positives + negatives);
+        let variance =
+            total * base_rate * (1.0 - base_rate) * (1.0 - total / (positives + negatives + 1.0));
         let score =
-            (hits - total * base) / variance.sqrt() - LITERAL_PRICE * clause.literals() as f32;
-        let is_acceptable =
-            score >= LEAST_SCORE && hits / positives >= LEAST_LIFT * misses / negatives;
-        (counts[0] >= LEAST_POSITIVES && score.is_finite()).then_some(Merit {
-            score,
-            counts,
-            is_acceptable,
-        })
+            (hits - total * base_rate) / variance.sqrt() - LITERAL_PRICE * clause.literals() as f32;
+        if covered.positives < MIN_POSITIVES || !score.is_finite() {
+            return None;
+        }
+        let is_acceptable = score >= MIN_SCORE && hits / positives >= MIN_LIFT * misses / negatives;
+        Some(Merit { score, covered, is_acceptable })
     }
 
-    /// The best clause that covers `seed`, by a beam search from the empty body.
-    fn reduce(&mut self, seed: &Facts, sides: [&Bits; 2]) -> Option<Variable> {
-        let mut bottom = Bottom { facts: seed, literals: FxHashMap::default() };
-        let (mut beam, mut seen, mut best) =
-            (vec![Variable::default()], FxHashSet::default(), (f32::MIN, None));
-        for _ in 0..STEPS {
+    /// The best acceptable clause that covers `seed`, by a beam search from the empty body.
+    fn best_clause(&mut self, seed: &Facts, target: &Target) -> Option<Variable> {
+        let mut bottom = Bottom::new(seed);
+        let mut beam = vec![Variable::default()];
+        let mut seen = FxHashSet::default();
+        let mut best = None;
+        let mut best_score = f32::MIN;
+        for _ in 0..BEAM_STEPS {
             let mut clauses: Vec<Variable> =
                 beam.iter().flat_map(|clause| bottom.refinements(clause, 1 << MOVED, 0)).collect();
-            clauses.retain(|clause| clause.literals() <= LENGTH && seen.insert(clause.clone()));
-            self.prepare(&clauses);
-            let mut scored: Vec<_> = clauses
+            clauses.retain(|clause| {
+                clause.literals() <= MAX_BODY_LITERALS && seen.insert(clause.clone())
+            });
+            self.cache_branches(&clauses);
+            let mut ranked: Vec<_> = clauses
                 .into_iter()
-                .filter_map(|clause| Some((self.judge(&clause, sides)?, clause)))
+                .filter_map(|clause| Some((self.merit(&clause, target)?, clause)))
                 .collect();
-            scored.sort_by(|a, b| b.0.score.total_cmp(&a.0.score).then_with(|| a.1.cmp(&b.1)));
-            match scored.iter().find(|(merit, _)| merit.is_acceptable) {
-                Some((merit, clause)) if merit.score > best.0 => {
-                    best = (merit.score, Some(clause.clone()))
-                }
-                _ if best.1.is_some() => break,
-                _ => {}
+            ranked.sort_by(|(a_merit, a), (b_merit, b)| {
+                b_merit.score.total_cmp(&a_merit.score).then_with(|| a.cmp(b))
+            });
+            if let Some((merit, clause)) = ranked.iter().find(|(merit, _)| merit.is_acceptable)
+                && merit.score > best_score
+            {
+                best = Some(clause.clone());
+                best_score = merit.score;
+            } else if best.is_some() {
+                break;
             }
-            // Clauses with the same counts are nearly always the same in other words.
-            let mut counted = FxHashSet::default();
-            beam = scored
+            // Clauses with the same tally nearly always say the same thing in other words.
+            let mut tallies = FxHashSet::default();
+            beam = ranked
                 .into_iter()
-                .filter(|(merit, _)| counted.insert(merit.counts))
-                .take(BEAM)
+                .filter(|(merit, _)| tallies.insert(merit.covered))
+                .take(BEAM_WIDTH)
                 .map(|(_, clause)| clause)
                 .collect();
         }
-        best.1
+        best
     }
 
-    /// The covering loop for one class against all others.
+    /// The clauses that set `class` apart from all others. Each round takes the best candidate,
+    /// and removes the positives that it covers.
     pub(super) fn induce(&mut self, class: usize) -> Vec<Variable> {
-        let (mut positives, negatives) =
-            (bits(&self.examples, |it| it.1 == class), bits(&self.examples, |it| it.1 != class));
+        let mut target = Target {
+            positives: set_of(&self.examples, |example| example.class == class),
+            negatives: set_of(&self.examples, |example| example.class != class),
+        };
         let mut seeds: Vec<usize> =
-            (0..self.examples.len()).filter(|&index| self.examples[index].1 == class).collect();
+            (0..self.examples.len()).filter(|&index| self.examples[index].class == class).collect();
         Rng::with_seed(class as u64).shuffle(&mut seeds);
-        // As Aleph's `samplesize`: several seeds compete for each clause, since most are typical of nothing.
-        let mut found: Vec<Variable> = Vec::new();
-        let mut pool: Vec<Variable> = Vec::new();
         let mut seeds = seeds.into_iter();
-        for round in 0..MOST_CLAUSES {
-            let uncovered =
-                seeds.by_ref().filter(|&seed| positives[seed / 64] >> (seed % 64) & 1 == 1);
-            for seed in uncovered.take(SEEDS[round.min(1)]).collect::<Vec<_>>() {
-                pool.extend(self.reduce(self.examples[seed].0, [&positives, &negatives]));
+        let mut candidates = Vec::new();
+        let mut found = Vec::new();
+        for round in 0..MAX_CLAUSES {
+            let count = if round == 0 { SEEDS_FOR_FIRST_CLAUSE } else { SEEDS_FOR_LATER_CLAUSES };
+            let is_uncovered = |&seed: &usize| target.positives[seed / 64] >> (seed % 64) & 1 == 1;
+            for seed in seeds.by_ref().filter(is_uncovered).take(count) {
+                candidates.extend(self.best_clause(&self.examples[seed].facts, &target));
             }
-            self.prepare(&pool);
-            let judged = pool.iter().filter_map(|clause| {
-                Some((
-                    self.judge(clause, [&positives, &negatives])
-                        .filter(|merit| merit.is_acceptable)?
-                        .score,
-                    clause,
-                ))
-            });
-            let Some((_, clause)) = judged.max_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
-            positives
-                .iter_mut()
-                .zip(self.coverage(clause))
-                .for_each(|(word, covered)| *word &= !covered);
+            self.cache_branches(&candidates);
+            let best = candidates
+                .iter()
+                .filter_map(|clause| Some((self.merit(clause, &target)?, clause)))
+                .filter(|(merit, _)| merit.is_acceptable)
+                .max_by(|(a, _), (b, _)| a.score.total_cmp(&b.score));
+            let Some((_, clause)) = best else { continue };
+            for (word, covered) in target.positives.iter_mut().zip(self.coverage(clause)) {
+                *word &= !covered;
+            }
             found.push(clause.clone());
         }
         found
     }
 }
 
+/// Each test and each link of `clause`, as a clause of its own. `clause` covers an example if all of these do.
 fn branches(clause: &Variable) -> impl Iterator<Item = Variable> + '_ {
     let links =
         clause.links.iter().map(|(relation, other)| Variable::linked(*relation, other.clone()));

@@ -9,7 +9,8 @@ use crate::Language;
 /// piece that attacks one of our pawns.
 fn is_planted(position: &Position, mv: Move) -> bool {
     position.mover_of(mv) == PieceType::SILVER && {
-        let (after, us) = (position.after(mv), position.turn());
+        let after = position.after(mv);
+        let us = position.turn();
         after.pieces().any(|(at, piece)| {
             let attacks_pawn = |square| {
                 after.piece_on(square) == Some(shogi::Piece::from_parts(us, PieceType::PAWN))
@@ -25,13 +26,16 @@ fn is_planted(position: &Position, mv: Move) -> bool {
 fn games(seed: u64, count: usize, habit: f32) -> Vec<Record> {
     let mut rng = Rng::with_seed(seed);
     let mut game = || {
-        let (mut position, mut text) = (Position::start(), "startpos moves".to_owned());
+        let mut position = Position::start();
+        let mut text = "startpos moves".to_owned();
         while position.move_number() <= 110 {
             let mut moves = position.legal_moves().to_vec();
             rng.shuffle(&mut moves);
-            let planted = (rng.f32() < habit)
-                .then(|| moves.iter().find(|&&mv| is_planted(&position, mv)))
-                .flatten();
+            let planted = if rng.f32() < habit {
+                moves.iter().find(|&&mv| is_planted(&position, mv))
+            } else {
+                None
+            };
             // Random moves alone would take too long to bring the armies together.
             let advance = moves
                 .iter()
@@ -76,9 +80,8 @@ fn a_planted_relational_rule_is_recovered() {
     assert_eq!(rules, study.rules);
     let mean = |games: Vec<Record>| {
         let chance = |game: &Record| {
-            rules.estimate(game).unwrap().to_json(Language::English)["black"]["classes"]["habit"]
-                .as_f64()
-                .unwrap()
+            let estimate = rules.estimate(game).unwrap().to_json(Language::English);
+            serde_json::to_value(estimate).unwrap()["black"]["classes"]["habit"].as_f64().unwrap()
         };
         games.iter().map(chance).sum::<f64>() / games.len() as f64
     };
@@ -110,8 +113,9 @@ fn the_length_of_the_games_is_not_learned() {
 
 #[test]
 fn damaged_rules_are_refused_or_usable() {
-    let (text, game, mut rng) =
-        (Rules::shipped().to_json(), &games(1, 1, 0.0)[0], Rng::with_seed(1));
+    let text = Rules::shipped().to_json();
+    let game = &games(1, 1, 0.0)[0];
+    let mut rng = Rng::with_seed(1);
     assert!(
         Rules::from_json(&text.replace(r#""version":1"#, r#""version":2"#))
             .unwrap_err()
@@ -135,4 +139,31 @@ fn damaged_rules_are_refused_or_usable() {
         }
     }
     assert!(refused > 20);
+}
+
+#[test]
+fn the_shipped_file_is_written_as_it_was_read() {
+    assert_eq!(Rules::shipped().to_json(), include_str!("../../../weights/skill.json"));
+}
+
+#[test]
+fn planted_mistakes_are_found_alike_on_any_number_of_threads() {
+    let records = games(1, 60, 0.8);
+    let judge = |record: &Record| {
+        let mut position = record.start();
+        let mut judged = Vec::new();
+        for mv in record.moves() {
+            let loss = if is_planted(&position, mv) { 0.2 } else { 0.0 };
+            judged.push(JudgedMove { win_rate_before: 0.5, loss });
+            position.play(mv);
+        }
+        Ok(judged)
+    };
+    let [alone, shared] = [1, 3].map(|threads| {
+        let cohorts = Cohorts::by_mistakes(&records, None, judge, &|_| {}).unwrap();
+        learn(cohorts, 100_000, threads, &|_| {}).unwrap().rules
+    });
+    assert_eq!(alone, shared);
+    let best = prolog::clause(&alone.rules[0].clause, &alone.classes[alone.rules[0].class]);
+    assert!(best.starts_with("skill(A,mistakes) :- piece(A,gin,"), "{best}");
 }
