@@ -95,7 +95,7 @@ fn why_illegal(foul: &Foul, position: &Position, language: Language) -> String {
     match HAND_KINDS.into_iter().find(is_lacking).map(|kind| language.piece(kind)) {
         Some(piece) => language
             .pick(format!("there is no {piece} to drop"), format!("持駒に{piece}がありません")),
-        None => language.pick(foul.kind.names()[1], foul.kind.names()[2]).into(),
+        None => language.pick(foul.kind.english(), foul.kind.japanese()).into(),
     }
 }
 
