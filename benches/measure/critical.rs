@@ -25,12 +25,23 @@ pub struct Args {
 }
 
 /// Decides by df-pn, with so many nodes for each position that it asks about.
-pub struct Judge(pub Solver, pub u64);
+pub struct Judge {
+    solver: Solver,
+    nodes: u64,
+}
 
 impl Judge {
+    pub fn new(nodes: u64) -> Self {
+        Self { solver: Solver::new(16 << 20), nodes }
+    }
+
+    pub fn clear(&mut self) {
+        self.solver.clear();
+    }
+
     fn has_mate(&mut self, position: &Position) -> bool {
         let verdict = Problem::new(position)
-            .map(|problem| self.0.prove(&problem, None, Budget::nodes(self.1)));
+            .map(|problem| self.solver.prove(&problem, None, Budget::nodes(self.nodes)));
         matches!(verdict, Some(Verdict::Mate(_)))
     }
 
@@ -72,11 +83,12 @@ fn task(
 
 pub fn run(args: &Args) -> Result<()> {
     let network = nn::Native::new(&nn::Model::embedded(), Default::default())?;
-    let (mut judge, mut found) = (Judge(Solver::new(16 << 20), FINDING_NODES), 0);
+    let mut judge = Judge::new(FINDING_NODES);
+    let mut found = 0;
     for game in std::fs::read_to_string(&args.games)?.lines() {
         let mut position = Position::parse(game).context("a game")?;
         let mut wanted = BTreeSet::new();
-        judge.0.clear();
+        judge.clear();
         let plies = position.moves().len();
         for back in 0..plies.min(LAST_PLIES + 6) {
             if back < LAST_PLIES && judge.has_long_mate(&position) {

@@ -32,38 +32,37 @@ pub struct Args {
     line: Option<String>,
 }
 
-/// The verdict, the length, and whether that is proved to be the shortest.
-fn decide(solver: &mut Solver, problem: &Problem, args: &Args) -> (&'static str, usize, bool) {
+struct Answer {
+    verdict: &'static str,
+    plies: usize,
+    /// No shorter mate exists.
+    shortest: bool,
+}
+
+fn decide(solver: &mut Solver, problem: &Problem, args: &Args) -> Answer {
     let deadline = Some(Instant::now() + Duration::from_secs_f64(args.seconds));
     let budget = Budget { nodes: args.nodes, deadline, ..Budget::default() };
-    fn row<T>(
-        verdict: Verdict<T>,
-        length: impl Fn(T) -> (usize, bool),
-    ) -> (&'static str, usize, bool) {
-        match verdict {
-            Verdict::Mate(found) => {
-                let (plies, shortest) = length(found);
-                ("mate", plies, shortest)
-            }
-            Verdict::NoMate => ("nomate", 0, false),
-            Verdict::Unknown => ("unknown", 0, false),
-        }
-    }
-    match args
-        .line
-        .as_deref()
-        .map(|name| if name == "game" { Counting::Game } else { Counting::Composers })
-    {
-        Some(counting) => row(solver.solve(problem, counting, budget, |_| {}), |found| {
-            (found.line.len(), found.shortest)
-        }),
-        None => row(solver.prove(problem, args.depth, budget), |mate| (mate.plies.into(), false)),
+    let mate = |plies, shortest| Answer { verdict: "mate", plies, shortest };
+    let no_mate = |verdict| Answer { verdict, plies: 0, shortest: false };
+    let Some(counting) = &args.line else {
+        return match solver.prove(problem, args.depth, budget) {
+            Verdict::Mate(found) => mate(found.plies.into(), false),
+            Verdict::NoMate => no_mate("nomate"),
+            Verdict::Unknown => no_mate("unknown"),
+        };
+    };
+    let counting = if counting == "game" { Counting::Game } else { Counting::Composers };
+    match solver.solve(problem, counting, budget, |_| {}) {
+        Verdict::Mate(found) => mate(found.line.len(), found.shortest),
+        Verdict::NoMate => no_mate("nomate"),
+        Verdict::Unknown => no_mate("unknown"),
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let mut solver = Solver::with_threads(args.megabytes << 20, args.threads);
-    let (mut verdicts, mut total) = (std::collections::BTreeMap::<_, usize>::new(), Duration::ZERO);
+    let mut verdicts = std::collections::BTreeMap::<_, usize>::new();
+    let mut total = Duration::ZERO;
     println!("id\tverdict\tplies\tshortest\tnodes\tms\treplayed");
     for file in &args.files {
         for row in std::fs::read_to_string(file)
@@ -75,15 +74,19 @@ pub fn run(args: &Args) -> Result<()> {
             let (id, sfen) =
                 columns.next().zip(columns.next()).context("a row needs an id and an SFEN")?;
             let position = Position::parse(sfen).context(id.to_owned())?;
-            let (nodes, started) = (solver.nodes(), Instant::now());
+            let nodes_before = solver.nodes();
+            let started = Instant::now();
             solver.clear();
-            let (verdict, plies, shortest) =
+            let Answer { verdict, plies, shortest } =
                 decide(&mut solver, &Problem::new(&position).context("no king")?, args);
-            let (nodes, time) = (solver.nodes() - nodes, started.elapsed());
-            let replayed = (args.replay && plies > 0)
-                .then(|| replay::replay(&mut solver, &position, plies as u16));
-            let replayed =
-                replayed.transpose().map_err(|cause| anyhow!("{id}: {cause}"))?.unwrap_or(0);
+            let nodes = solver.nodes() - nodes_before;
+            let time = started.elapsed();
+            let replayed = if args.replay && plies > 0 {
+                replay::replay(&mut solver, &position, plies as u16)
+                    .map_err(|cause| anyhow!("{id}: {cause}"))?
+            } else {
+                0
+            };
             println!(
                 "{id}\t{verdict}\t{plies}\t{shortest}\t{nodes}\t{:.2}\t{replayed}",
                 time.as_secs_f64() * 1e3

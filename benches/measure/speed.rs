@@ -36,7 +36,8 @@ fn best_rate(queries: &[Query], time: impl Fn(&[Query]) -> Result<Duration>) -> 
         time(&queries[..size])?;
         let (mut count, mut spent) = (0, Duration::ZERO);
         for batch in queries.chunks_exact(size).cycle() {
-            (count, spent) = (count + size, spent + time(batch)?);
+            count += size;
+            spent += time(batch)?;
             if spent >= SAMPLE {
                 break;
             }
@@ -46,15 +47,21 @@ fn best_rate(queries: &[Query], time: impl Fn(&[Query]) -> Result<Duration>) -> 
     Ok(best)
 }
 
-/// Evaluations and playouts a second, and bytes of tree a playout.
+struct SearchSpeed {
+    evaluations_per_second: f64,
+    playouts_per_second: f64,
+    tree_bytes_per_playout: f64,
+}
+
 fn search(
     model: &Model,
     backend: &Arc<dyn Backend>,
     threads: usize,
     nodes: u64,
-) -> Result<[f64; 3]> {
+) -> Result<SearchSpeed> {
     let mut settings = Settings::for_model(model.profile());
-    (settings.threads, settings.mate_threads) = (threads, 0);
+    settings.threads = threads;
+    settings.mate_threads = 0;
     let mut engine = Engine::new(vec![Arc::clone(backend)], settings);
     let (mut evaluations, mut playouts, mut bytes, mut seconds) = (0.0, 0.0, 0.0, 0.0);
     for position in crate::positions() {
@@ -65,7 +72,11 @@ fn search(
         bytes += report.tree_bytes as f64;
         seconds += report.elapsed.as_secs_f64();
     }
-    Ok([evaluations / seconds, playouts / seconds, bytes / playouts])
+    Ok(SearchSpeed {
+        evaluations_per_second: evaluations / seconds,
+        playouts_per_second: playouts / seconds,
+        tree_bytes_per_playout: bytes / playouts,
+    })
 }
 
 fn median(mut values: Vec<f64>) -> f64 {
@@ -92,9 +103,12 @@ pub fn run(args: &Args) -> Result<()> {
         crate::positions().map(|position| Query::new(&position, &position.legal_moves())).collect();
     let queries: Vec<Query> = queries.into_iter().cycle().take(64).collect();
 
-    let (mut rounds, mut bytes) = (Vec::new(), 0.0);
+    // Each round has a rate for each row of the table.
+    let mut rounds = Vec::new();
+    let mut scalings = Vec::new();
+    let mut bytes = 0.0;
     for _ in 0..args.rounds {
-        let [evaluations, playouts, size] = search(&model, &natives[0], 1, args.nodes)?;
+        let one_thread = search(&model, &natives[0], 1, args.nodes)?;
         let mut rates = vec![best_rate(&queries, |batch| Ok(peer.bare_time(batch)?))?];
         for native in &natives {
             rates.push(best_rate(&queries, |batch| {
@@ -102,9 +116,15 @@ pub fn run(args: &Args) -> Result<()> {
                 Ok(native.evaluate(batch).map(|_| started.elapsed())?)
             })?);
         }
-        rates.extend([evaluations, playouts, search(&model, &natives[0], 2, args.nodes)?[1]]);
+        let two_threads = search(&model, &natives[0], 2, args.nodes)?;
+        rates.extend([
+            one_thread.evaluations_per_second,
+            one_thread.playouts_per_second,
+            two_threads.playouts_per_second,
+        ]);
+        scalings.push(two_threads.playouts_per_second / one_thread.playouts_per_second);
         rounds.push(rates);
-        bytes = size;
+        bytes = one_thread.tree_bytes_per_playout;
     }
     let searches = ["search, evaluations", "search, playouts", "search, playouts on two threads"]
         .map(String::from);
@@ -118,9 +138,7 @@ pub fn run(args: &Args) -> Result<()> {
         let ratio = median(rounds.iter().map(|rates| rates[column] / rates[0]).collect());
         println!("| {name} | {rate:.0} | {ratio:.2} |");
     }
-    let scaling = median(
-        rounds.iter().map(|rates| rates[rates.len() - 1] / rates[rates.len() - 2]).collect(),
-    );
+    let scaling = median(scalings);
     println!("\nTwo threads: {scaling:.2} times one. Tree: {bytes:.0} bytes a playout.");
     Ok(())
 }

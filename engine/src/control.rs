@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use shogi::Move;
 
-use crate::Clock;
+use crate::time::{Allowance, Clock};
 
 /// The first limit reached ends the search. The default has none.
 #[derive(Debug, Clone, Default)]
@@ -19,7 +19,7 @@ pub struct Limits {
     /// If not empty, the only moves considered at the root.
     pub moves: Vec<Move>,
     /// A seed for noise on the root's priors, as self-play wants.
-    pub(crate) noise: Option<u64>,
+    pub(crate) noise_seed: Option<u64>,
 }
 
 impl Limits {
@@ -29,11 +29,18 @@ impl Limits {
     }
 }
 
+/// A clock as it stood when it was started.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct RunningClock {
+    pub since: Instant,
+    pub clock: Clock,
+}
+
 /// Steers a search from another thread.
 #[derive(Debug, Default)]
 pub struct Control {
     stop: AtomicBool,
-    clock: Mutex<Option<(Instant, Clock)>>,
+    clock: Mutex<Option<RunningClock>>,
 }
 
 impl Control {
@@ -54,20 +61,20 @@ impl Control {
 
     /// Starts the clock now: before a search, or during one that was pondering.
     pub fn start_clock(&self, clock: Clock) {
-        *self.clock.lock() = Some((Instant::now(), clock));
+        *self.clock.lock() = Some(RunningClock { since: Instant::now(), clock });
     }
 
     /// The moment by which a search at this move must be over, if the clock is running.
     pub fn deadline(&self, move_number: u32) -> Option<Instant> {
-        let (since, clock) = self.clock()?;
+        let RunningClock { since, clock } = self.running_clock()?;
         since.checked_add(clock.allowance(move_number).most)
     }
 
     /// Once a search is over, the time that is left for [`Clock::afterwards`]; `None` with no clock.
     pub fn spare_time(&self, move_number: u32) -> Option<Duration> {
-        let (since, clock) = self.clock()?;
-        let (allowance, left) = clock.split(move_number);
-        Some(left.min((allowance.most + left).saturating_sub(since.elapsed())))
+        let RunningClock { since, clock } = self.running_clock()?;
+        let Allowance { most, afterwards, .. } = clock.allowance(move_number);
+        Some(afterwards.min((most + afterwards).saturating_sub(since.elapsed())))
     }
 
     /// Whether a search at this move would end at once.
@@ -80,7 +87,7 @@ impl Control {
         self.stop.load(Relaxed)
     }
 
-    pub(crate) fn clock(&self) -> Option<(Instant, Clock)> {
+    pub(crate) fn running_clock(&self) -> Option<RunningClock> {
         *self.clock.lock()
     }
 }

@@ -5,53 +5,63 @@ use nn::{Evaluation, Query};
 use shogi::{EnteringKingRule, Move, Position, Repetition};
 
 use crate::cache::Cache;
-use crate::gate::model;
+use crate::mate_predictor;
 use crate::node::{Edge, Expansion, Proof};
-use crate::tree::Finding;
-use crate::{MateGate, Rules, Settings};
+use crate::settings::{MateGate, Rules, Settings};
+use crate::tree::LeafResult;
 
-const DRAW: f32 = 0.5;
+const DRAW_VALUE: f32 = 0.5;
 /// A line this long is called a draw, which bounds every recursion over the tree.
-const MAX_DEPTH: usize = 400;
+const MAX_DEPTH_PLIES: usize = 400;
+/// The prior of declining a promotion that costs nothing. No model has learned such moves.
+const IDLE_NON_PROMOTION_PRIOR: f32 = 1e-5;
+
+/// What [`examine`] makes of a leaf.
+#[expect(clippy::large_enum_variant, reason = "it is taken apart as soon as it is returned")]
+pub(crate) enum Examined {
+    Known(LeafResult),
+    NeedsNetwork(Query, UnevaluatedLeaf),
+}
 
 /// What is kept of a leaf while the network evaluates it.
-pub(crate) struct Waiting {
+pub(crate) struct UnevaluatedLeaf {
     pub key: u64,
-    /// The moves of the query, then the idle non-promotions, whose logits no model has learned.
+    /// The moves of the query, and then the idle non-promotions.
     moves: Vec<Move>,
+    /// For predicting a mate, if the model has no mate head.
     problem: Option<Problem>,
 }
 
-impl Waiting {
+impl UnevaluatedLeaf {
+    /// The query to send, and the leaf that its answer belongs to.
     pub(crate) fn new(
         position: &Position,
         legal: &[Move],
         problem: Option<Problem>,
     ) -> (Query, Self) {
-        let idle = |mv: &&Move| position.is_idle_non_promotion(**mv);
+        let is_idle = |mv: &&Move| position.is_idle_non_promotion(**mv);
         let mut moves = Vec::with_capacity(legal.len());
-        moves.extend(legal.iter().filter(|mv| !idle(mv)));
+        moves.extend(legal.iter().filter(|mv| !is_idle(mv)));
         let query = Query::new(position, &moves);
         if moves.len() < legal.len() {
-            moves.extend(legal.iter().filter(idle));
+            moves.extend(legal.iter().filter(is_idle));
         }
         (query, Self { key: position.key(), moves, problem })
     }
 
     pub(crate) fn expand(self, evaluation: &Evaluation, settings: &Settings) -> Expansion {
-        const IDLE_PRIOR: f32 = 1e-5;
         let priors = evaluation
             .priors(settings.search.temperature)
             .into_iter()
-            .chain(std::iter::repeat(IDLE_PRIOR));
+            .chain(std::iter::repeat(IDLE_NON_PROMOTION_PRIOR));
         let mut edges: Vec<Edge> =
             self.moves.into_iter().zip(priors).map(|(mv, prior)| Edge::new(mv, prior)).collect();
         edges.sort_unstable_by(|a, b| b.cmp(a));
-        let mate = evaluation
+        let mate_chance = evaluation
             .mate
-            .or_else(|| self.problem.as_ref().map(model::chance_of_mate))
+            .or_else(|| self.problem.as_ref().map(mate_predictor::mate_chance))
             .unwrap_or(0.0);
-        Expansion { edges: edges.into(), value: evaluation.value, mate }
+        Expansion { edges: edges.into(), position_value: evaluation.value, mate_chance }
     }
 }
 
@@ -63,39 +73,51 @@ pub(crate) fn immediate_win(position: &Position, rules: &Rules) -> Option<Move> 
     }
 }
 
-/// The leaf's result if it takes no evaluation; else the query to send.
-#[allow(clippy::result_large_err)]
+const CHECKMATED: LeafResult = LeafResult::Proved(Proof::ToMoveLoses { plies: 0 });
+
+/// The result of a leaf at which the rules end the game.
+fn game_result(position: &Position, depth: usize, rules: &Rules) -> Option<LeafResult> {
+    if let Some(repetition) = position.repetition_in_search(depth) {
+        let position_value = match repetition {
+            Repetition::Draw => DRAW_VALUE,
+            Repetition::Win => 1.0,
+            Repetition::Loss => 0.0,
+        };
+        return Some(LeafResult::EndedByPath { position_value });
+    }
+    if depth >= MAX_DEPTH_PLIES || rules.max_moves.is_some_and(|max| position.move_number() > max) {
+        let draw = LeafResult::EndedByPath { position_value: DRAW_VALUE };
+        return Some(if position.legal_moves().is_empty() { CHECKMATED } else { draw });
+    }
+    let first = immediate_win(position, rules)?;
+    Some(LeafResult::Proved(Proof::ToMoveWins { first, plies: 1 }))
+}
+
+/// Tries everything that is cheaper than the network on a leaf `depth` plies below the root.
 pub(crate) fn examine(
     position: &Position,
     depth: usize,
     settings: &Settings,
     cache: &Cache,
-) -> Result<Finding, (Query, Waiting)> {
-    let mated = Finding::Proved(Proof::Loss { plies: 0 });
-    if let Some(repetition) = position.repetition_in_search(depth) {
-        return Ok(Finding::Ended(match repetition {
-            Repetition::Draw => DRAW,
-            Repetition::Win => 1.0,
-            Repetition::Loss => 0.0,
-        }));
-    }
-    if depth >= MAX_DEPTH
-        || settings.rules.max_moves.is_some_and(|max| position.move_number() > max)
-    {
-        return Ok(if position.legal_moves().is_empty() { mated } else { Finding::Ended(DRAW) });
-    }
-    if let Some(first) = immediate_win(position, &settings.rules) {
-        return Ok(Finding::Proved(Proof::Win { first, plies: 1 }));
+) -> Examined {
+    if let Some(result) = game_result(position, depth, &settings.rules) {
+        return Examined::Known(result);
     }
     if let Some(expansion) = cache.get(position.key()) {
-        return Ok(Finding::Evaluated(expansion));
+        return Examined::Known(LeafResult::Evaluated(expansion));
     }
-    let problem = Problem::new(position).filter(|_| settings.gate != MateGate::Off);
-    let plies = if settings.gate == MateGate::Fixed5 { 5 } else { 3 };
-    let mate = problem.as_ref().and_then(|problem| problem.short_mate(plies));
-    if let Some(mate) = mate.filter(|mate| settings.rules.allow_mate(position, mate.plies)) {
-        return Ok(Finding::Proved(Proof::Win { first: mate.first, plies: mate.plies }));
+    let problem = if settings.gate == MateGate::Off { None } else { Problem::new(position) };
+    let mate_test_plies = if settings.gate == MateGate::Fixed5 { 5 } else { 3 };
+    if let Some(problem) = &problem
+        && let Some(mate) = problem.short_mate(mate_test_plies)
+        && settings.rules.allow_mate(position, mate.plies)
+    {
+        return Examined::Known(LeafResult::Proved(mate.into()));
     }
     let moves = position.legal_moves();
-    if moves.is_empty() { Ok(mated) } else { Err(Waiting::new(position, &moves, problem)) }
+    if moves.is_empty() {
+        return Examined::Known(CHECKMATED);
+    }
+    let (query, leaf) = UnevaluatedLeaf::new(position, &moves, problem);
+    Examined::NeedsNetwork(query, leaf)
 }

@@ -1,5 +1,9 @@
 //! Monte Carlo tree search, with a gate that sends promising leaves to a mate solver.
 //!
+//! To follow a playout, start at `worker.rs`. It selects a leaf (`select.rs`), examines it
+//! (`leaf.rs`), has the network evaluate it, and records the result (`tree.rs`). `engine.rs` and
+//! `threads.rs` hold the course of a whole search.
+//!
 //! ```
 //! use std::sync::Arc;
 //! use kansosen_engine::{Control, Engine, Limits, Settings};
@@ -18,16 +22,24 @@ mod control;
 mod engine;
 mod gate;
 mod leaf;
+mod lines;
 mod load;
+mod mate_predictor;
 mod monitor;
 mod node;
+mod noise;
+mod path;
 mod player;
+mod prover;
 mod prune;
 mod report;
+mod root_mate;
 mod score;
 mod select;
 mod selfplay;
 mod settings;
+mod shared;
+mod threads;
 mod time;
 mod tree;
 mod worker;

@@ -4,10 +4,11 @@ use std::time::{Duration, Instant};
 
 use mate::Budget;
 
-use crate::report::principal_variation;
+use crate::control::{Control, Limits};
+use crate::lines::principal_variation;
+use crate::settings::Settings;
+use crate::shared::State;
 use crate::time::Allowance;
-use crate::worker::State;
-use crate::{Control, Limits, Settings};
 
 pub(crate) struct Monitor<'a> {
     pub control: &'a Control,
@@ -33,49 +34,50 @@ impl Monitor<'_> {
 
     /// `next_batch` is how long one more batch would take.
     pub(crate) fn is_done(&self, state: &State, next_batch: Duration) -> bool {
-        let tree = &state.tree;
-        let deep_enough = |depth: u32| {
-            // A line that ends in a draw may never get longer.
-            if state.playouts.checked_shr(depth).is_some_and(|share| share > 1000) {
-                return true;
-            }
-            let best = tree.candidates().max_by_key(|(_, child)| child.standing());
-            best.is_some_and(|(_, child)| {
-                child.visits > 0 && principal_variation(child).len() >= depth as usize
-            })
-        };
+        let has_all_playouts = |nodes| state.playouts >= nodes && state.tree.root.pending == 0;
         self.control.is_stopped()
             || state.error.is_some()
-            || tree.is_decided(self.settings.multi_pv)
-            || (self.limits.nodes.is_some_and(|nodes| state.playouts >= nodes)
-                && tree.root.pending == 0)
-            || self.limits.depth.is_some_and(deep_enough)
-            || self.control.clock().is_some_and(|(since, clock)| {
-                let forced = clock.move_time.is_none()
-                    && tree.root.children.len() == 1
-                    && state.playouts > 0;
-                forced
-                    || self.time_is_up(
-                        state,
-                        since.elapsed() + next_batch,
-                        clock.allowance(self.move_number),
-                    )
-            })
+            || state.tree.is_decided(self.settings.multi_pv)
+            || self.limits.nodes.is_some_and(has_all_playouts)
+            || self.limits.depth.is_some_and(|depth| has_reached_depth(state, depth))
+            || self.clock_says_stop(state, next_batch)
     }
 
-    fn time_is_up(&self, state: &State, spent: Duration, allowance: Allowance) -> bool {
-        if spent < allowance.least || spent >= allowance.most {
-            return spent >= allowance.most;
+    fn clock_says_stop(&self, state: &State, next_batch: Duration) -> bool {
+        let Some(running) = self.control.running_clock() else { return false };
+        let is_only_move = state.tree.root.children.len() == 1;
+        if is_only_move && running.clock.move_time.is_none() && state.playouts > 0 {
+            return true;
         }
-        let open = state.tree.candidates().filter(|(_, child)| child.proof.is_none());
-        let Some((index, leader)) = open.clone().max_by_key(|(_, child)| child.visits) else {
+        let spent = running.since.elapsed() + next_batch;
+        let allowance = running.clock.allowance(self.move_number);
+        spent >= allowance.most
+            || (spent >= allowance.least && self.is_choice_settled(state, spent, allowance))
+    }
+
+    /// Whether the second most visited move cannot catch up in the time that the choice deserves.
+    fn is_choice_settled(&self, state: &State, spent: Duration, allowance: Allowance) -> bool {
+        let unproved = state.tree.root_moves().filter(|(_, child)| child.proof.is_none());
+        let Some((index, leader)) = unproved.clone().max_by_key(|(_, child)| child.visits) else {
             return true;
         };
-        let others = open.filter(|&(other, _)| other != index);
+        let others = unproved.filter(|&(other, _)| other != index);
         let Some((_, second)) = others.max_by_key(|(_, child)| child.visits) else { return true };
-        let in_doubt = leader.visits * 2 < second.visits * 3 || leader.mean() < second.mean();
-        let left = if in_doubt { allowance.most } else { allowance.usual }.saturating_sub(spent);
-        let rate = state.playouts as f64 / self.started.elapsed().as_secs_f64();
-        (leader.visits - second.visits) as f64 >= rate * left.as_secs_f64()
+        let is_close = leader.visits * 2 < second.visits * 3
+            || leader.visited_move_value() < second.visited_move_value();
+        let left = if is_close { allowance.most } else { allowance.usual }.saturating_sub(spent);
+        let playouts_per_second = state.playouts as f64 / self.started.elapsed().as_secs_f64();
+        (leader.visits - second.visits) as f64 >= playouts_per_second * left.as_secs_f64()
     }
+}
+
+/// See [`Limits::depth`].
+fn has_reached_depth(state: &State, depth: u32) -> bool {
+    // A line that ends in a draw may never get longer, so enough playouts count as the depth too.
+    if state.playouts.checked_shr(depth).is_some_and(|share| share > 1000) {
+        return true;
+    }
+    state.tree.top_root_move().is_some_and(|(_, child)| {
+        child.visits > 0 && principal_variation(child).len() >= depth as usize
+    })
 }

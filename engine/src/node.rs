@@ -1,19 +1,24 @@
 //! One position of the search tree.
+//!
+//! Values are chances of winning, from 0 to 1, and their names say whose. A *position value* is
+//! for the side to move. A *move value* is for the side that has just moved, and so is one less
+//! the position value.
 
 use std::sync::Arc;
 
 use shogi::Move;
 
 /// What the allocator adds to a block.
-const BLOCK_OVERHEAD: usize = 16;
-/// About two standard deviations of one playout's value.
-const CAUTION: f32 = 0.35;
+const BLOCK_OVERHEAD_BYTES: usize = 16;
+/// How far one playout's value may be from the truth: about two standard deviations.
+const PLAYOUT_ERROR: f32 = 0.35;
 
 /// A legal move and its prior, in four bytes that sort by the prior.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Edge(u32);
 
 impl Edge {
+    /// The prior is rounded to the upper half of its bits, and the move takes the lower half.
     pub(crate) fn new(mv: Move, prior: f32) -> Self {
         Self((prior.to_bits() + 0x8000) & 0xffff_0000 | u32::from(mv.raw()))
     }
@@ -30,62 +35,79 @@ impl Edge {
 /// What one evaluation says of a position. The tree and the cache share its edges.
 #[derive(Clone)]
 pub(crate) struct Expansion {
-    /// Likeliest first.
+    /// Every legal move, likeliest first.
     pub edges: Arc<[Edge]>,
-    /// The side to move's chance of winning, and of having a mate.
-    pub value: f32,
-    pub mate: f32,
+    pub position_value: f32,
+    /// The predicted chance that the side to move has a mate.
+    pub mate_chance: f32,
 }
 
+/// The memory that a shared list of edges takes, with its two reference counts.
 pub(crate) fn edge_bytes(edges: &[Edge]) -> usize {
-    size_of_val(edges) + 2 * size_of::<usize>() + BLOCK_OVERHEAD
+    size_of_val(edges) + 2 * size_of::<usize>() + BLOCK_OVERHEAD_BYTES
 }
 
-/// A result that holds against any play, for the side to move.
+/// A result that holds against any play, and the most plies that it takes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Proof {
-    /// `first` is [`Move::MOVE_WIN`] for a declaration.
-    Win {
+    /// `first` is the winning move, or [`Move::MOVE_WIN`] for a declaration.
+    ToMoveWins {
         first: Move,
         plies: u16,
     },
-    Loss {
+    ToMoveLoses {
         plies: u16,
     },
+}
+
+impl From<mate::Mate> for Proof {
+    fn from(mate: mate::Mate) -> Self {
+        Self::ToMoveWins { first: mate.first, plies: mate.plies }
+    }
+}
+
+/// Orders sibling moves from worst to best for the side that chooses among them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Rank {
+    Loses { plies: u16 },
+    Unproved { visits: u64 },
+    Wins { plies: std::cmp::Reverse<u16> },
 }
 
 pub(crate) struct Node {
     /// The move that leads here.
     pub mv: Move,
     pub prior: f32,
+    /// The finished playouts that reached this node.
     pub visits: u64,
-    /// The chance of winning, for the side that played `mv`. [`Node::revalue`] keeps it current.
-    pub value: f32,
-    /// The same from the visits that ended here rather than in a child, and their number. That is
-    /// one, unless the leaf is a repetition or its branch was pruned.
-    pub own_value: f32,
-    pub own_visits: u32,
+    /// The chance of winning for the side that played `mv`. [`Node::update_value`] keeps it current.
+    pub move_value: f32,
+    /// The visits that ended here rather than in a child. There is one, unless the node is a
+    /// repetition or its branch was pruned.
+    pub leaf_visits: u32,
+    /// The mean of those visits' values, for the side that played `mv`.
+    pub leaf_move_value: f32,
     /// Playouts under way through here. The node is not pruned while there are any.
     pub pending: u32,
-    /// A thread is working this leaf out.
-    pub claimed: bool,
-    /// It, or something below it, was scored as a repetition.
-    pub repeats: bool,
+    /// A thread is examining or evaluating this leaf.
+    pub is_claimed: bool,
+    /// This node, or one below it, was scored as a repetition.
+    pub has_repetition: bool,
     pub proof: Option<Proof>,
     /// `None` for a leaf, and for a branch that was pruned.
     pub edges: Option<Arc<[Edge]>>,
-    /// The first few edges, in their order.
+    /// A node for each of the first few edges, in their order.
     pub children: Vec<Node>,
-    /// The bytes of everything below it.
+    /// The memory of this node and of everything below it.
     pub bytes: usize,
-    /// The predicted chance of a mate.
-    pub mate: f32,
-    /// The visits at which df-pn is due to look again; never, if there is no mate.
-    pub recheck_at: u32,
+    /// The predicted chance that the side to move has a mate.
+    pub mate_chance: f32,
+    /// The visits at which df-pn is due to look at it again. `u32::MAX` means never.
+    pub next_mate_search_at: u32,
 }
 
-/// A node's place in its parent's list, which is at least half full.
-pub(crate) const NODE_BYTES: usize = size_of::<Node>() * 3 / 2 + BLOCK_OVERHEAD;
+/// A node's place in its parent's list, which is at least two thirds full.
+pub(crate) const NODE_BYTES: usize = size_of::<Node>() * 3 / 2 + BLOCK_OVERHEAD_BYTES;
 const _: () = assert!(size_of::<Node>() <= 96);
 
 impl Node {
@@ -94,59 +116,77 @@ impl Node {
             mv,
             prior,
             visits: 0,
-            value: 0.5,
-            own_value: 0.5,
-            own_visits: 0,
+            move_value: 0.5,
+            leaf_visits: 0,
+            leaf_move_value: 0.5,
             pending: 0,
-            claimed: false,
-            repeats: false,
+            is_claimed: false,
+            has_repetition: false,
             proof: None,
             edges: None,
             children: Vec::new(),
             bytes: 0,
-            mate: 0.0,
-            recheck_at: u32::MAX,
+            mate_chance: 0.0,
+            next_mate_search_at: u32::MAX,
         }
     }
 
-    /// Its value, once it has been visited.
-    pub(crate) fn mean(&self) -> Option<f32> {
-        (self.visits > 0).then_some(self.value)
+    /// `None` until the node has been visited.
+    pub(crate) fn visited_move_value(&self) -> Option<f32> {
+        (self.visits > 0).then_some(self.move_value)
     }
 
-    /// A value that the move is very likely worth, for the side that plays it.
-    pub(crate) fn lower_bound(&self) -> f32 {
-        self.mean().map_or(f32::MIN, |mean| mean - CAUTION / (self.visits as f32).sqrt())
+    /// The chance of winning for the side to move; even, until the node has been visited.
+    pub(crate) fn position_value(&self) -> f32 {
+        1.0 - self.visited_move_value().unwrap_or(0.5)
     }
 
-    /// Counts a visit that ended here with `value`, for the side that played `mv`.
-    pub(crate) fn add_own(&mut self, value: f32) {
-        self.own_visits = self.own_visits.saturating_add(1);
-        self.own_value += (value - self.own_value) / self.own_visits as f32;
+    /// What the move is very likely worth at least.
+    pub(crate) fn move_value_lower_bound(&self) -> f32 {
+        match self.visited_move_value() {
+            Some(value) => value - PLAYOUT_ERROR / (self.visits as f32).sqrt(),
+            None => f32::MIN,
+        }
     }
 
-    /// Works out its value from its own and its children's. A plain mean of the visits would count
-    /// every bad move that was tried, though nobody would play it. So a child's visits count less
-    /// the further it is behind the leading one: `1 / e` as much at `1 / discount` behind.
-    pub(crate) fn revalue(&mut self, discount: f32) {
-        if let Some(proof) = self.proof {
-            self.value = f32::from(matches!(proof, Proof::Loss { .. }));
+    /// Whether `mv` is proved to win for the side that played it.
+    pub(crate) fn is_winning_move(&self) -> bool {
+        matches!(self.proof, Some(Proof::ToMoveLoses { .. }))
+    }
+
+    /// Counts a playout that ended at this node.
+    pub(crate) fn add_leaf_visit(&mut self, position_value: f32) {
+        self.leaf_visits = self.leaf_visits.saturating_add(1);
+        self.leaf_move_value +=
+            (1.0 - position_value - self.leaf_move_value) / self.leaf_visits as f32;
+    }
+
+    /// Works out `move_value` from the node's leaf visits and its children.
+    ///
+    /// A plain mean of the visits would count every bad move that was tried, though nobody would
+    /// play it. So a child's visits count less the further it is behind the leading child:
+    /// `1 / e` as much at `1 / discount` behind.
+    pub(crate) fn update_value(&mut self, discount: f32) {
+        if self.proof.is_some() {
+            self.move_value = f32::from(self.is_winning_move());
             return;
         }
         let visited = || self.children.iter().filter(|child| child.visits > 0);
-        let open = visited().filter(|child| child.proof.is_none());
-        let leader = open.max_by(|a, b| a.lower_bound().total_cmp(&b.lower_bound()));
-        let leading = leader.map_or(0.0, |child| child.value);
-        let mut total = self.own_visits as f32;
-        let mut sum = total * self.own_value;
+        let leader = visited()
+            .filter(|child| child.proof.is_none())
+            .max_by(|a, b| a.move_value_lower_bound().total_cmp(&b.move_value_lower_bound()));
+        let leading_value = leader.map_or(0.0, |child| child.move_value);
+        let mut total_weight = self.leaf_visits as f32;
+        let mut weighted_sum = total_weight * self.leaf_move_value;
         for child in visited() {
             // What was believed about a proved move is void. It counts once, at its true value.
             let visits = if child.proof.is_some() { 1.0 } else { child.visits as f32 };
-            let weight = visits * (-discount * (leading - child.value).max(0.0)).exp();
-            (total, sum) = (total + weight, sum + weight * (1.0 - child.value));
+            let weight = visits * (-discount * (leading_value - child.move_value).max(0.0)).exp();
+            total_weight += weight;
+            weighted_sum += weight * (1.0 - child.move_value);
         }
-        if total > 0.0 {
-            self.value = (sum / total).clamp(0.0, 1.0);
+        if total_weight > 0.0 {
+            self.move_value = (weighted_sum / total_weight).clamp(0.0, 1.0);
         }
     }
 
@@ -156,50 +196,49 @@ impl Node {
     }
 
     pub(crate) fn add_child(&mut self, edge: Edge) {
+        // Most nodes have one or two children, so the list grows by half and not by doubling.
         if self.children.len() == self.children.capacity() {
             self.children.reserve_exact(self.children.len().div_ceil(2).max(1));
         }
         self.children.push(Self::new(edge.mv(), edge.prior()));
     }
 
-    /// What its children prove: the fastest win, or the slowest loss once every move loses.
-    pub(crate) fn proof_from_children(&self) -> Option<Proof> {
-        let wins = self.children.iter().filter_map(|child| match child.proof? {
-            Proof::Loss { plies } => Some((plies, child.mv)),
-            Proof::Win { .. } => None,
-        });
-        if let Some((plies, first)) = wins.min_by_key(|&(plies, _)| plies) {
-            return Some(Proof::Win { first, plies: plies + 1 });
-        }
-        if self.next_edge().is_some() {
-            return None;
-        }
-        let longest = self.children.iter().try_fold(0, |longest, child| match child.proof? {
-            Proof::Win { plies, .. } => Some(longest.max(plies)),
-            Proof::Loss { .. } => None,
-        });
-        Some(Proof::Loss { plies: longest? + 1 })
+    pub(crate) fn index_of(&self, mv: Move) -> Option<usize> {
+        self.children.iter().position(|child| child.mv == mv)
     }
 
-    /// How good a choice it is: proved wins, then by visits, then proved losses.
-    pub(crate) fn standing(&self) -> (i8, i64) {
+    /// What its children prove: the fastest win, or the slowest loss once every move loses.
+    pub(crate) fn proof_from_children(&self) -> Option<Proof> {
+        let best = self.children.iter().rev().max_by_key(|child| child.rank())?;
+        match best.proof? {
+            Proof::ToMoveLoses { plies } => {
+                Some(Proof::ToMoveWins { first: best.mv, plies: plies + 1 })
+            }
+            Proof::ToMoveWins { .. } if self.next_edge().is_some() => None,
+            Proof::ToMoveWins { plies, .. } => Some(Proof::ToMoveLoses { plies: plies + 1 }),
+        }
+    }
+
+    /// How good a choice `mv` is.
+    pub(crate) fn rank(&self) -> Rank {
         match self.proof {
-            Some(Proof::Loss { plies }) => (1, -i64::from(plies)),
-            None => (0, self.visits as i64),
-            Some(Proof::Win { plies, .. }) => (-1, plies.into()),
+            Some(Proof::ToMoveLoses { plies }) => Rank::Wins { plies: std::cmp::Reverse(plies) },
+            None => Rank::Unproved { visits: self.visits },
+            Some(Proof::ToMoveWins { plies, .. }) => Rank::Loses { plies },
         }
     }
 
     /// The index of the child that the principal variation goes through.
     pub(crate) fn best_child(&self) -> Option<usize> {
+        // `max_by_key` takes the last of equals, so reversing gives a tie to the likelier move.
         let (index, child) =
-            self.children.iter().enumerate().rev().max_by_key(|(_, child)| child.standing())?;
-        let is_best = match child.proof {
-            None => child.visits > 0,
+            self.children.iter().enumerate().rev().max_by_key(|(_, child)| child.rank())?;
+        let is_known_best = match child.rank() {
+            Rank::Wins { .. } => true,
+            Rank::Unproved { visits } => visits > 0,
             // An untried move is better than one that is known to lose.
-            Some(Proof::Win { .. }) => self.next_edge().is_none(),
-            Some(Proof::Loss { .. }) => true,
+            Rank::Loses { .. } => self.next_edge().is_none(),
         };
-        is_best.then_some(index)
+        is_known_best.then_some(index)
     }
 }

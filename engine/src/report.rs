@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use shogi::Move;
 
-use crate::node::{Node, Proof};
-use crate::tree::Tree;
-use crate::{MateStats, Score, WinRate};
+use crate::gate::MateStats;
+use crate::score::Score;
 
 /// One move at the root, and what follows it.
 #[derive(Debug, Clone, PartialEq)]
@@ -94,62 +93,5 @@ impl Report {
             None if matches!(self.score(), Score::Win(_)) => Decision::Declare,
             None => Decision::Resign,
         }
-    }
-}
-
-/// The node's move and the best play below it.
-pub(crate) fn principal_variation(mut node: &Node) -> Vec<Move> {
-    let mut moves = vec![node.mv];
-    loop {
-        let next = match node.proof {
-            Some(Proof::Win { first: Move::MOVE_WIN, .. }) => None,
-            Some(Proof::Win { first, .. }) => {
-                moves.push(first);
-                node.children.iter().find(|child| child.mv == first && child.proof.is_some())
-            }
-            _ => node
-                .best_child()
-                .map(|index| &node.children[index])
-                .inspect(|child| moves.push(child.mv))
-                // Below a proof by df-pn, what was searched before it need not lead to the mate.
-                .filter(|child| node.proof.is_none() || child.proof.is_some()),
-        };
-        match next {
-            Some(child) => node = child,
-            None => return moves,
-        }
-    }
-}
-
-impl Tree {
-    /// The allowed moves, best first.
-    pub(crate) fn lines(&self) -> Vec<Line> {
-        let mut children: Vec<&Node> = self.candidates().map(|(_, child)| child).collect();
-        children.sort_by_key(|child| std::cmp::Reverse(child.standing()));
-        // Visits lag behind a change of mind, so among the well-tried moves the value decides.
-        let first = children.iter().position(|child| child.proof.is_none()).unwrap_or(0);
-        let most = children.get(first).map_or(0, |child| child.visits);
-        let tried = children[first..]
-            .iter()
-            .take_while(|child| child.proof.is_none() && child.visits * 5 >= most)
-            .count();
-        children[first..][..tried].sort_by(|a, b| b.lower_bound().total_cmp(&a.lower_bound()));
-
-        let line = |child: &Node| {
-            let score = match child.proof {
-                Some(Proof::Loss { plies }) => Score::Win(plies + 1),
-                Some(Proof::Win { plies, .. }) => Score::Loss(plies + 1),
-                None => Score::WinRate(WinRate::new(
-                    child.mean().unwrap_or(1.0 - self.root.mean().unwrap_or(0.5)),
-                )),
-            };
-            Line {
-                moves: principal_variation(child),
-                score,
-                visits: child.visits,
-                prior: child.prior,
-            }
-        };
-        children.into_iter().map(line).collect()
     }
 }

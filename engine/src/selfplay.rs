@@ -8,8 +8,7 @@ use crate::{Control, Decision, Engine, Limits, Line, Score};
 
 const MAX_PLIES: usize = 320;
 /// For this many plies, a move is chosen as often as it was visited.
-const VARIED_PLIES: usize = 24;
-const NOISE_SHARE: f32 = 0.2;
+const SAMPLED_OPENING_PLIES: usize = 24;
 
 /// One game of self-play.
 #[derive(Debug, Clone)]
@@ -25,17 +24,7 @@ pub struct SelfPlay {
     pub leaves: Vec<Vec<Move>>,
 }
 
-/// Mixes noise into the priors. A high power of a uniform number falls on a few moves, as the
-/// usual sparse Dirichlet noise does.
-pub(crate) fn add_noise(root: &mut Node, seed: u64) {
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let noise: Vec<f32> = root.children.iter().map(|_| rng.f32().powi(8) + 1e-9).collect();
-    let total: f32 = noise.iter().sum();
-    for (child, noise) in root.children.iter_mut().zip(noise) {
-        child.prior += NOISE_SHARE * (noise / total - child.prior);
-    }
-}
-
+/// Adds to `paths` the moves that lead to each visited node below `node`, which `path` leads to.
 fn collect_paths(node: &Node, path: &mut Vec<Move>, paths: &mut Vec<Vec<Move>>) {
     for child in node.children.iter().filter(|child| child.visits > 0) {
         path.push(child.mv);
@@ -51,10 +40,11 @@ fn candidates(lines: &[Line]) -> Vec<(Move, u16)> {
     if lines[0].visits == 0 || !matches!(lines[0].score, Score::WinRate(_)) {
         return vec![(lines[0].moves[0], 1)];
     }
-    let open =
+    let unproved =
         lines.iter().filter(|line| line.visits > 0 && matches!(line.score, Score::WinRate(_)));
-    let scale = open.clone().map(|line| line.visits.div_ceil(u16::MAX.into())).max().unwrap_or(1);
-    open.map(|line| (line.moves[0], line.visits.div_ceil(scale) as u16)).collect()
+    let scale =
+        unproved.clone().map(|line| line.visits.div_ceil(u16::MAX.into())).max().unwrap_or(1);
+    unproved.map(|line| (line.moves[0], line.visits.div_ceil(scale) as u16)).collect()
 }
 
 impl SelfPlay {
@@ -87,28 +77,27 @@ impl SelfPlay {
                 None => {}
             }
             // A reused tree would carry visits that were made without the noise.
-            engine.last = None;
-            let limits = Limits { noise: Some(rng.u64(..)), ..Limits::nodes(nodes) };
+            engine.last_search = None;
+            let limits = Limits { noise_seed: Some(rng.u64(..)), ..Limits::nodes(nodes) };
             let report = engine.search(&position, &limits, &Control::new(), |_| {})?;
             let mut played = match report.decision() {
                 Decision::Play(mv) => mv,
                 Decision::Declare => break (Some(us), Ending::Declaration),
                 Decision::Resign => break (Some(!us), Ending::Other),
             };
-            if let Some((_, tree)) = engine.last.as_ref().filter(|_| leaves > 0) {
+            if leaves > 0
+                && let Some(last) = &engine.last_search
+            {
                 let mut paths = Vec::new();
-                collect_paths(
-                    &tree.root,
-                    &mut game.turns.iter().map(|turn| turn.played).collect(),
-                    &mut paths,
-                );
+                let mut played = game.turns.iter().map(|turn| turn.played).collect();
+                collect_paths(&last.tree.root, &mut played, &mut paths);
                 game.leaves.extend(rng.choose_multiple(paths, leaves));
             }
             let candidates = candidates(&report.lines);
-            if game.turns.len() < VARIED_PLIES {
-                let tickets: Vec<Move> =
+            if game.turns.len() < SAMPLED_OPENING_PLIES {
+                let one_for_each_visit: Vec<Move> =
                     candidates.iter().flat_map(|&(mv, visits)| vec![mv; visits.into()]).collect();
-                played = rng.choice(tickets).unwrap_or(played);
+                played = rng.choice(one_for_each_visit).unwrap_or(played);
             }
             game.turns.push(Turn {
                 played,

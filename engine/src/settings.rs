@@ -2,9 +2,11 @@
 
 use nn::{Profile, SearchConstants};
 use shogi::{EnteringKingRule, Position};
+use strum::{Display, EnumString, VariantArray};
 
 /// Which leaves are searched for a mate. The root always is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[non_exhaustive]
 pub enum MateGate {
     /// A three-ply test at each leaf; then df-pn where the mate head expects a mate, and along
@@ -14,7 +16,7 @@ pub enum MateGate {
     Fixed5,
     /// As `Network`, with every leaf queued for df-pn.
     All,
-    /// None.
+    /// No leaf is tested.
     Off,
 }
 
@@ -32,11 +34,11 @@ impl Rules {
     /// Whether a mate of `plies` from `position` ends before another rule can end the game.
     pub(crate) fn allow_mate(&self, position: &Position, plies: u16) -> bool {
         let plies = u32::from(plies);
-        let may_try = || {
+        let defender_may_try = || {
             position.try_distance(!position.turn()).is_some_and(|distance| distance <= plies / 2)
         };
         self.max_moves.is_none_or(|max| position.move_number() + plies - 1 <= max)
-            && !(self.entering_king == EnteringKingRule::Try && may_try())
+            && !(self.entering_king == EnteringKingRule::Try && defender_may_try())
     }
 }
 
@@ -86,10 +88,17 @@ impl Settings {
             mate_threshold: profile.mate_threshold,
         }
     }
-}
 
-// A tenth of the memory is left for the allocator's waste.
-impl Settings {
+    /// Whether a tree, a cache and mate tables that were made under `earlier` still hold.
+    pub(crate) fn can_reuse_tables_of(&self, earlier: &Self) -> bool {
+        self.memory == earlier.memory
+            && self.gate == earlier.gate
+            && self.mate_threads == earlier.mate_threads
+            && self.rules == earlier.rules
+            && self.search.temperature == earlier.search.temperature
+    }
+
+    // The three shares below leave a tenth of the memory for the allocator's waste.
     pub(crate) fn tree_bytes(&self) -> usize {
         self.memory / 100 * 60
     }

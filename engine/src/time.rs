@@ -25,11 +25,20 @@ pub struct Clock {
 /// The time for one move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Allowance {
-    /// Stopping sooner would save nothing.
+    /// The search takes this long even if its choice is clear.
     pub least: Duration,
+    /// For a move whose choice is not close.
     pub usual: Duration,
-    /// For a move that is still in doubt. Never exceeded.
+    /// For a close choice. The search never exceeds it.
     pub most: Duration,
+    /// What is left after `most`, for [`Clock::afterwards`].
+    pub afterwards: Duration,
+}
+
+impl Allowance {
+    fn exactly(time: Duration) -> Self {
+        Self { least: time, usual: time, most: time, afterwards: Duration::ZERO }
+    }
 }
 
 impl Clock {
@@ -38,43 +47,61 @@ impl Clock {
         Self { move_time: Some(time), ..Self::default() }
     }
 
-    /// The search's part of the move's time, and the part that it leaves.
-    pub(crate) fn split(&self, move_number: u32) -> (Allowance, Duration) {
-        let Allowance { least, usual, most } = self.whole(move_number);
-        let left = (usual / 4).min(self.afterwards);
-        (Allowance { least: least.min(usual - left), usual: usual - left, most: most - left }, left)
-    }
-
+    /// The time for this move, divided between the search and the work that follows it.
     pub(crate) fn allowance(&self, move_number: u32) -> Allowance {
-        self.split(move_number).0
+        let Allowance { least, usual, most, .. } = self.undivided_allowance(move_number);
+        let afterwards = (usual / 4).min(self.afterwards);
+        let usual = usual - afterwards;
+        Allowance { least: least.min(usual), usual, most: most - afterwards, afterwards }
     }
 
-    fn whole(&self, move_number: u32) -> Allowance {
-        let Self { remaining, increment, byoyomi, .. } = *self;
-        let safe = |time: Duration| time.saturating_sub(self.overhead).max(time / 5);
-        let fixed = |time| Allowance { least: time, usual: time, most: time };
-        let total = remaining + increment + byoyomi;
-        if let (Some(time), true) = (self.move_time, total.is_zero()) {
-            return fixed(safe(time));
-        }
+    /// What can be used of `time`. An overhead never takes more than four fifths of it.
+    fn less_overhead(&self, time: Duration) -> Duration {
+        time.saturating_sub(self.overhead).max(time / 5)
+    }
+
+    /// Whether each move brings new time.
+    fn refills(&self) -> bool {
+        !(self.increment + self.byoyomi).is_zero()
+    }
+
+    /// The number of our moves that the main time is spread over.
+    fn moves_to_plan_for(&self, move_number: u32) -> u32 {
         // The opening needs less thought, and a clock that never refills must last.
-        let refills = !(increment + byoyomi).is_zero();
-        let horizon = if refills { 18 } else { 36 } + 50_u32.saturating_sub(move_number) / 2;
-        let horizon = self.moves_to_go.map_or(horizon, |moves| moves.clamp(1, horizon));
-        let spare = if refills {
+        let moves = if self.refills() { 18 } else { 36 } + 50_u32.saturating_sub(move_number) / 2;
+        self.moves_to_go.map_or(moves, |to_go| to_go.clamp(1, moves))
+    }
+
+    fn undivided_allowance(&self, move_number: u32) -> Allowance {
+        let Self { remaining, increment, byoyomi, .. } = *self;
+        let total = remaining + increment + byoyomi;
+        let move_time = self.move_time.map(|time| self.less_overhead(time));
+        if let Some(time) = move_time
+            && total.is_zero()
+        {
+            return Allowance::exactly(time);
+        }
+        let moves = self.moves_to_plan_for(move_number);
+        let main_time = if self.refills() {
             remaining
         } else {
-            remaining.saturating_sub(self.overhead * horizon).max(remaining / 5)
+            remaining.saturating_sub(self.overhead * moves).max(remaining / 5)
         };
-        let usual = spare / horizon + safe(increment + byoyomi);
+        let usual = main_time / moves + self.less_overhead(increment + byoyomi);
         let ceiling =
-            if byoyomi.is_zero() && horizon > 1 { remaining / 3 + increment } else { total };
-        let most =
-            (usual * 5 / 2).min(safe(ceiling)).min(self.move_time.map_or(Duration::MAX, safe));
+            if byoyomi.is_zero() && moves > 1 { remaining / 3 + increment } else { total };
+        let most = (usual * 5 / 2)
+            .min(self.less_overhead(ceiling))
+            .min(move_time.unwrap_or(Duration::MAX));
+        // Byoyomi that is not used is lost, so once the main time is short all of it is used.
         if !byoyomi.is_zero() && usual >= remaining {
-            return fixed(most);
+            return Allowance::exactly(most);
         }
-        Allowance { least: (usual / 8).min(most), usual: usual.min(most), most }
+        Allowance {
+            least: (usual / 8).min(most),
+            usual: usual.min(most),
+            ..Allowance::exactly(most)
+        }
     }
 }
 
@@ -103,14 +130,15 @@ mod tests {
             || [0, rng.u64(..100), rng.u64(..5000), rng.u64(..10_000_000)][rng.usize(..4)];
         for move_number in (1..300).cycle().take(5000) {
             let clock = Clock {
-                moves_to_go: Some(time() as u32).filter(|n| n % 3 == 1),
+                moves_to_go: (move_number % 3 == 1).then(|| time() as u32),
                 afterwards: Duration::from_millis(time()),
                 ..clock(time(), time(), time())
             };
-            let (Allowance { least, usual, most }, left) = clock.split(move_number);
+            let Allowance { least, usual, most, afterwards } = clock.allowance(move_number);
             let total = clock.remaining + clock.increment + clock.byoyomi;
             assert!(least <= usual && usual <= most, "{clock:?}");
-            assert!(most + left + OVERHEAD <= total || most + left <= total / 5, "{clock:?}");
+            let longest = most + afterwards;
+            assert!(longest + OVERHEAD <= total || longest <= total / 5, "{clock:?}");
         }
     }
 

@@ -1,57 +1,56 @@
 //! The search tree: recording what playouts and proofs find.
 //!
-//! One lock guards the whole tree. Only walking it happens under that lock, about a microsecond a
-//! playout; moves, rules, mate tests and the network all run outside. Nodes are named by their
-//! [`Path`], so nothing holds a reference into the tree between two walks.
+//! One lock guards the whole tree. Only walking it happens under that lock; moves, rules, mate
+//! tests and the network all run outside.
 
 use shogi::Move;
-use smallvec::SmallVec;
 
 use crate::node::{Expansion, NODE_BYTES, Node, Proof, edge_bytes};
+use crate::path::Step;
 
-/// From the root: each child's index, and its move.
-pub(crate) type Path = SmallVec<[(u16, Move); 32]>;
-
-/// What a playout found at its leaf. Values are the side to move's.
-pub(crate) enum Finding {
+/// What a playout found at its leaf.
+pub(crate) enum LeafResult {
     Evaluated(Expansion),
     /// A repetition or the move limit. These depend on the path and on where the root is, so the
     /// leaf stays a leaf and is judged again at each visit.
-    Ended(f32),
+    EndedByPath {
+        position_value: f32,
+    },
     Proved(Proof),
 }
 
-/// A change to the counts of a node and all of its ancestors.
+/// A change to the counts of a node and of all its ancestors.
 #[derive(Default, Clone, Copy)]
-struct Change {
+struct Backup {
     visits: i64,
     bytes: usize,
-    repeats: bool,
+    has_repetition: bool,
 }
 
-impl Change {
-    /// Applies it from the end of `path` up to `node`, each of whose values is worked out again.
-    fn apply(self, node: &mut Node, path: &[(u16, Move)], discount: f32) {
-        if let [(index, _), rest @ ..] = path {
-            self.apply(&mut node.children[usize::from(*index)], rest, discount);
+impl Backup {
+    /// Applies it from the end of `path` up to `node`, working out each value on the way again.
+    fn apply(self, node: &mut Node, path: &[Step], discount: f32) {
+        if let [step, rest @ ..] = path {
+            self.apply(&mut node.children[step.index()], rest, discount);
         }
         node.visits = node.visits.saturating_add_signed(self.visits);
         node.bytes += self.bytes;
-        node.repeats |= self.repeats;
-        node.revalue(discount);
+        node.has_repetition |= self.has_repetition;
+        node.update_value(discount);
     }
 }
 
 pub(crate) struct Tree {
     /// Every legal move has a child, and `proof` is never set: see [`Tree::is_decided`].
     pub root: Node,
-    /// By child of the root: whether this search may consider it.
+    /// For each child of the root, whether this search may consider it.
     pub allowed: Vec<bool>,
-    /// See [`Node::revalue`].
+    /// See [`Node::update_value`].
     discount: f32,
 }
 
 impl Tree {
+    /// A tree under `root`, which must have its edges.
     pub(crate) fn new(mut root: Node, discount: f32) -> Self {
         while let Some(edge) = root.next_edge() {
             root.add_child(edge);
@@ -64,151 +63,157 @@ impl Tree {
         tree
     }
 
-    pub(crate) fn candidates(&self) -> impl Iterator<Item = (usize, &Node)> + Clone {
+    /// Limits the search to these moves at the root, unless none of them is legal.
+    pub(crate) fn allow_only(&mut self, moves: &[Move]) {
+        let allowed: Vec<bool> =
+            self.root.children.iter().map(|child| moves.contains(&child.mv)).collect();
+        if allowed.contains(&true) {
+            self.allowed = allowed;
+        }
+    }
+
+    /// The allowed children of the root, with their indices.
+    pub(crate) fn root_moves(&self) -> impl Iterator<Item = (usize, &Node)> + Clone {
         self.root.children.iter().enumerate().filter(|&(index, _)| self.allowed[index])
+    }
+
+    /// The allowed child of the root with the highest [`Node::rank`], and its index.
+    pub(crate) fn top_root_move(&self) -> Option<(usize, &Node)> {
+        self.root_moves().max_by_key(|(_, child)| child.rank())
     }
 
     /// Whether the best `lines` moves are all settled by proof.
     pub(crate) fn is_decided(&self, lines: usize) -> bool {
-        let wins =
-            self.candidates().filter(|(_, child)| matches!(child.proof, Some(Proof::Loss { .. })));
-        wins.count() >= lines || self.candidates().all(|(_, child)| child.proof.is_some())
+        let wins = self.root_moves().filter(|(_, child)| child.is_winning_move()).count();
+        wins >= lines || self.root_moves().all(|(_, child)| child.proof.is_some())
     }
 
     /// The nodes along `path` below the root, for as long as they exist and are unproved.
-    pub(crate) fn open_nodes<'a>(
-        &'a self,
-        path: &'a [(u16, Move)],
-    ) -> impl Iterator<Item = &'a Node> {
-        path.iter().scan(&self.root, |node, &(index, mv)| {
-            *node = node
-                .children
-                .get(usize::from(index))
-                .filter(|child| child.mv == mv && child.proof.is_none())?;
-            Some(*node)
+    pub(crate) fn open_nodes<'a>(&'a self, path: &'a [Step]) -> impl Iterator<Item = &'a Node> {
+        path.iter().scan(&self.root, |node, step| {
+            *node = node.children.get(step.index())?;
+            (node.mv == step.mv && node.proof.is_none()).then_some(*node)
         })
     }
 
-    pub(crate) fn is_open(&self, path: &[(u16, Move)]) -> bool {
+    /// Whether the node still exists, and neither it nor an ancestor is proved.
+    pub(crate) fn is_open(&self, path: &[Step]) -> bool {
         self.open_nodes(path).count() == path.len()
     }
 
-    pub(crate) fn node_mut(&mut self, path: &[(u16, Move)]) -> &mut Node {
-        path.iter().fold(&mut self.root, |node, &(index, _)| &mut node.children[usize::from(index)])
+    pub(crate) fn node_mut(&mut self, path: &[Step]) -> &mut Node {
+        path.iter().fold(&mut self.root, |node, step| &mut node.children[step.index()])
     }
 
-    /// Ends a playout's virtual loss.
-    pub(crate) fn release(&mut self, path: &[(u16, Move)]) {
+    /// Takes back the virtual loss that selecting `path` added.
+    pub(crate) fn remove_virtual_loss(&mut self, path: &[Step]) {
         let mut node = &mut self.root;
         node.pending -= 1;
-        for &(index, _) in path {
-            node = &mut node.children[usize::from(index)];
+        for step in path {
+            node = &mut node.children[step.index()];
             node.pending -= 1;
         }
     }
 
     /// Ends a playout that claimed its leaf. Returns false if a proof made it pointless meanwhile.
-    pub(crate) fn record(&mut self, path: &[(u16, Move)], finding: Finding) -> bool {
-        self.release(path);
-        self.node_mut(path).claimed = false;
+    pub(crate) fn record(&mut self, path: &[Step], result: LeafResult) -> bool {
+        self.remove_virtual_loss(path);
+        self.node_mut(path).is_claimed = false;
         if !self.is_open(path) {
             return false;
         }
         let leaf = self.node_mut(path);
-        let mut change = Change {
-            visits: 1,
-            bytes: if leaf.visits == 0 { NODE_BYTES } else { 0 },
-            ..Change::default()
-        };
-        match finding {
-            Finding::Evaluated(Expansion { edges, value, mate }) => {
-                change.bytes += edge_bytes(&edges);
-                leaf.add_own(1.0 - value);
-                (leaf.edges, leaf.mate) = (Some(edges), mate);
+        let bytes = if leaf.visits == 0 { NODE_BYTES } else { 0 };
+        match result {
+            LeafResult::Evaluated(Expansion { edges, position_value, mate_chance }) => {
+                let bytes = bytes + edge_bytes(&edges);
+                leaf.add_leaf_visit(position_value);
+                leaf.edges = Some(edges);
+                leaf.mate_chance = mate_chance;
+                self.back_up(path, Backup { visits: 1, bytes, has_repetition: false });
             }
-            Finding::Ended(value) => {
-                leaf.add_own(1.0 - value);
-                change.repeats = true;
+            LeafResult::EndedByPath { position_value } => {
+                leaf.add_leaf_visit(position_value);
+                self.back_up(path, Backup { visits: 1, bytes, has_repetition: true });
             }
-            Finding::Proved(proof) => {
-                self.change(path, Change { visits: 0, ..change });
+            LeafResult::Proved(proof) => {
+                self.back_up(path, Backup { bytes, ..Backup::default() });
                 self.prove(path, proof);
-                return true;
             }
         }
-        self.change(path, change);
         true
     }
 
-    fn change(&mut self, path: &[(u16, Move)], change: Change) {
-        change.apply(&mut self.root, path, self.discount);
+    fn back_up(&mut self, path: &[Step], backup: Backup) {
+        backup.apply(&mut self.root, path, self.discount);
     }
 
-    /// Moves the value of one of an open node's visits, for its side to move.
-    pub(crate) fn shift(&mut self, path: &[(u16, Move)], amount: f32) {
+    /// Adds `amount` to the position value of one of an open node's leaf visits.
+    pub(crate) fn add_to_position_value(&mut self, path: &[Step], amount: f32) {
         let node = self.node_mut(path);
-        node.own_value -= amount / node.own_visits.max(1) as f32;
-        self.change(path, Change::default());
+        node.leaf_move_value -= amount / node.leaf_visits.max(1) as f32;
+        self.back_up(path, Backup::default());
     }
 
-    /// Marks an open node as proved, and with it each ancestor that follows.
-    pub(crate) fn prove(&mut self, mut path: &[(u16, Move)], mut proof: Proof) {
+    /// Marks an open node as proved, and with it each ancestor whose result follows.
+    pub(crate) fn prove(&mut self, mut path: &[Step], proof: Proof) {
         if path.is_empty() {
             return self.prove_root(proof);
         }
-        while let [parent @ .., _] = path {
-            self.node_mut(path).proof = Some(proof);
-            match self.node_mut(parent).proof_from_children().filter(|_| !parent.is_empty()) {
-                Some(above) => (path, proof) = (parent, above),
-                None => break,
-            }
+        self.node_mut(path).proof = Some(proof);
+        while let [parent @ .., _] = path
+            && !parent.is_empty()
+            && let Some(proof) = self.node_mut(parent).proof_from_children()
+        {
+            self.node_mut(parent).proof = Some(proof);
+            path = parent;
         }
-        // The move keeps its visits, but above it they now count as one.
+        // The highest proved move keeps its visits, but above it they now count as one.
         let visits = self.node_mut(path).visits;
-        self.change(path, Change { visits: 1 - visits as i64, ..Change::default() });
+        self.back_up(path, Backup { visits: 1 - visits as i64, ..Backup::default() });
         self.node_mut(path).visits = visits.max(1);
     }
 
     /// A win at the root is kept as the loss that its first move leads to.
     fn prove_root(&mut self, proof: Proof) {
-        let Proof::Win { first, plies } = proof else { return };
-        let Some(index) = self.root.children.iter().position(|child| child.mv == first) else {
-            return;
-        };
+        let Proof::ToMoveWins { first, plies } = proof else { return };
+        let Some(index) = self.root.index_of(first) else { return };
         match &mut self.root.children[index].proof {
-            Some(Proof::Loss { plies: known }) => *known = (plies - 1).min(*known),
-            Some(Proof::Win { .. }) => {}
-            None => self.prove(&[(index as u16, first)], Proof::Loss { plies: plies - 1 }),
+            Some(Proof::ToMoveLoses { plies: known }) => *known = (plies - 1).min(*known),
+            Some(Proof::ToMoveWins { .. }) => {}
+            None => self.prove(&[Step::new(index, first)], Proof::ToMoveLoses { plies: plies - 1 }),
         }
     }
 
     /// Detaches the node that `moves` lead to, as the next search's root.
-    pub(crate) fn take(&mut self, moves: &[Move]) -> Option<Node> {
-        let find = |node: &'_ Node, mv| node.children.iter().position(|child| child.mv == mv);
-        let node = moves.iter().try_fold(&mut self.root, |node, &mv| {
-            find(node, mv).map(|index| &mut node.children[index])
-        })?;
-        let mut node = std::mem::replace(node, Node::new(Move::MOVE_NONE, 0.0));
-        if !moves.is_empty() {
-            forget_repetitions(&mut node, self.discount);
+    pub(crate) fn take_subtree(&mut self, moves: &[Move]) -> Option<Node> {
+        let mut node = &mut self.root;
+        for &mv in moves {
+            let index = node.index_of(mv)?;
+            node = &mut node.children[index];
         }
-        Some(node)
+        let mut subtree = std::mem::replace(node, Node::new(Move::MOVE_NONE, 0.0));
+        self.root.bytes = self.root.bytes.saturating_sub(subtree.bytes);
+        if !moves.is_empty() {
+            forget_repetitions(&mut subtree, self.discount);
+        }
+        Some(subtree)
     }
 }
 
 /// Takes back every visit that was scored as a repetition: the position that it repeated may be
 /// history now, against which a better hand is no win. Returns how many there were.
 fn forget_repetitions(node: &mut Node, discount: f32) -> u64 {
-    if !std::mem::take(&mut node.repeats) || node.proof.is_some() {
+    if !std::mem::take(&mut node.has_repetition) || node.proof.is_some() {
         return 0;
     }
     let forgotten = if node.edges.is_none() {
-        node.own_visits = 0;
+        node.leaf_visits = 0;
         node.visits
     } else {
         node.children.iter_mut().map(|child| forget_repetitions(child, discount)).sum()
     };
     node.visits = node.visits.saturating_sub(forgotten);
-    node.revalue(discount);
+    node.update_value(discount);
     forgotten
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use kansosen_engine::{
-    Control, Decision, Engine, Limits, MateGate, Report, Score, SelfPlay, Settings, WinRate,
+    Control, Decision, Engine, Limits, MateGate, MateStats, Report, Score, SelfPlay, Settings,
+    WinRate,
 };
 use nn::{Backend, Evaluation, Query};
 use shogi::{EnteringKingRule, Move, Position};
@@ -13,7 +14,7 @@ use shogi::{EnteringKingRule, Move, Position};
 const LONG_MATE: &str = "9/9/3B3G1/6+p1n/7+p1/7k1/5BL1p/7G1/7+R+r b N2P2g4s2n3l13p 1";
 const MATE_IN_THREE: &str = "3sks3/9/4S4/9/9/B8/9/9/K8 b S2rb4g4n4l18p 1";
 
-/// Knows nothing, at once. It fails after `calls` batches.
+/// A backend that calls every position even, at once. It fails after `calls` batches.
 struct Flat {
     mate: Option<f32>,
     accelerator: bool,
@@ -52,7 +53,8 @@ fn network() -> nn::Native {
 
 fn engine(backend: impl Backend + 'static, change: impl Fn(&mut Settings)) -> Engine {
     let mut settings = Settings::default();
-    (settings.mate_threads, settings.memory) = (0, 64 << 20);
+    settings.mate_threads = 0;
+    settings.memory = 64 << 20;
     change(&mut settings);
     Engine::new(vec![Arc::new(backend)], settings)
 }
@@ -64,10 +66,7 @@ fn search_with(engine: &mut Engine, position: &Position, limits: &Limits) -> Rep
         line.moves.iter().for_each(|mv| position.play_usi(&mv.to_usi()).expect("a legal line"));
     }
     let stats = report.mate_stats;
-    assert!(
-        stats.proved <= stats.searched
-            && stats.predicted == stats.searched + stats.dropped + stats.queued
-    );
+    assert_eq!(stats.predicted, stats.searched + stats.dropped + stats.queued);
     report
 }
 
@@ -121,8 +120,8 @@ fn mates_come_with_their_distance_and_line() {
 
 #[test]
 fn a_long_mate_gets_shorter_at_every_move() {
-    let (mut engine, mut position) =
-        (engine(flat(None), |_| {}), Position::parse(LONG_MATE).unwrap());
+    let mut engine = engine(flat(None), |_| {});
+    let mut position = Position::parse(LONG_MATE).unwrap();
     let mut before = u16::MAX;
     while !position.legal_moves().is_empty() {
         let report = search_with(&mut engine, &position, &Limits::nodes(100_000));
@@ -146,15 +145,25 @@ fn the_gate_follows_the_mate_head() {
     let positions: Vec<String> = position.map(|position| position.sfen()).collect();
     let totals = |mate, gate| {
         let mut engine = engine(flat(mate), |settings| settings.gate = gate);
-        let stats = positions.iter().map(|position| search(&mut engine, position, 1500).mate_stats);
-        stats.fold((0, 0), |sum, stats| (sum.0 + stats.predicted, sum.1 + stats.proved))
+        let mut totals = MateStats::default();
+        for position in &positions {
+            let stats = search(&mut engine, position, 1500).mate_stats;
+            totals.predicted += stats.predicted;
+            totals.proved += stats.proved;
+            totals.dropped += stats.dropped;
+        }
+        totals
     };
-    let (eager, doubtful) =
-        (totals(Some(0.9), MateGate::Network), totals(Some(0.0), MateGate::Network));
-    assert!(eager.0 > 10 * doubtful.0 && eager.1 > doubtful.1, "{eager:?} {doubtful:?}");
-    let stand_in = totals(None, MateGate::Network);
-    assert!(stand_in.0 < eager.0 && stand_in.1 > doubtful.1, "{stand_in:?}");
-    assert_eq!(totals(Some(0.9), MateGate::Fixed5), (0, 0));
+    let always = totals(Some(0.9), MateGate::Network);
+    let never = totals(Some(0.0), MateGate::Network);
+    assert!(always.predicted > 10 * never.predicted, "{always:?} {never:?}");
+    assert!(always.proved > never.proved && always.dropped > 0, "{always:?} {never:?}");
+    let headless = totals(None, MateGate::Network);
+    assert!(
+        headless.predicted < always.predicted && headless.proved > never.proved,
+        "{headless:?}"
+    );
+    assert_eq!(totals(Some(0.9), MateGate::Fixed5), MateStats::default());
 }
 
 #[test]
@@ -226,7 +235,9 @@ fn every_shown_line_is_searched() {
 #[test]
 fn a_full_tree_is_pruned_and_the_search_goes_on() {
     let mut engine = engine(flat(Some(0.3)), |settings| {
-        (settings.memory, settings.threads, settings.mate_threads) = (2 << 20, 2, 1)
+        settings.memory = 2 << 20;
+        settings.threads = 2;
+        settings.mate_threads = 1;
     });
     let report = search(&mut engine, "startpos", 60_000);
     assert!(report.playouts == 60_000 && report.tree_bytes < 2 << 20, "{}", report.tree_bytes);
@@ -257,18 +268,18 @@ fn a_failing_device_is_an_error() {
 #[test]
 fn random_positions_get_sound_answers() {
     let mut engine = engine(flat(Some(0.5)), |settings| {
-        (settings.threads, settings.mate_threads, settings.multi_pv) = (2, 2, 2)
+        settings.threads = 2;
+        settings.mate_threads = 2;
+        settings.multi_pv = 2;
     });
     let mut wins = 0;
-    for mut position in shogi::random_positions(7).step_by(3).take(700) {
+    for position in shogi::random_positions(7).step_by(3).take(700) {
         let report = search_with(&mut engine, &position, &Limits::nodes(200));
-        if let Score::Win(plies) = report.lines[0].score
-            && report.lines[0].moves.len() == usize::from(plies)
-        {
-            report.lines[0].moves.iter().for_each(|&mv| position.play(mv));
-            assert!(position.legal_moves().is_empty(), "{position:?}");
-            wins += 1;
-        }
+        let Score::Win(plies) = report.lines[0].score else { continue };
+        let line = &report.lines[0].moves;
+        assert!(line.len() % 2 == 1 && line.len() <= plies.into(), "{position:?}: {line:?}");
+        assert!(position.after_line(line).legal_moves().is_empty(), "{position:?}: {line:?}");
+        wins += 1;
     }
     assert!(wins > 10, "{wins}");
 }

@@ -1,15 +1,17 @@
-//! One member of the df-pn pool.
+//! One member of the df-pn pool. It takes jobs from the gate, and brings back their verdicts.
 
-use mate::{Budget, Mate, Problem, Solver, Verdict};
+use mate::{Budget, Problem, Solver, Verdict};
 
-use super::Job;
+use crate::gate::Job;
 use crate::monitor::Monitor;
-use crate::worker::{Cursor, EndOnDrop, Shared, State};
+use crate::path::Cursor;
+use crate::shared::{EndOnDrop, Shared, State};
 
 pub(crate) struct Prover<'a> {
     shared: &'a Shared<'a>,
     solver: &'a mut Solver,
     cursor: Cursor,
+    /// Only one prover searches the root, since its table lets it carry on where it stopped.
     serves_root: bool,
 }
 
@@ -22,7 +24,7 @@ impl<'a> Prover<'a> {
         state.gate.next_job(&state.tree, state.playouts, self.serves_root)
     }
 
-    /// Serves jobs until the search is over.
+    /// Serves jobs on a thread of its own, until the search is over.
     pub(crate) fn run(mut self) {
         let _end = EndOnDrop(self.shared);
         loop {
@@ -33,10 +35,8 @@ impl<'a> Prover<'a> {
             match self.next_job(&mut state) {
                 Some(job) => {
                     drop(state);
-                    self.work(
-                        &job,
-                        Budget { stop: Some(&self.shared.over), ..Budget::nodes(job.nodes) },
-                    );
+                    let stop = Some(&self.shared.over);
+                    self.serve(&job, Budget { stop, ..Budget::nodes(job.nodes) });
                 }
                 None => self.shared.changed.wait(&mut state),
             }
@@ -44,23 +44,26 @@ impl<'a> Prover<'a> {
     }
 
     /// Serves the jobs that are due, on the search's own thread.
-    pub(crate) fn catch_up(&mut self, monitor: &Monitor) {
+    pub(crate) fn serve_due_jobs(&mut self, monitor: &Monitor) {
         while !monitor.is_out_of_time() {
             let Some(job) = self.next_job(&mut self.shared.state.lock()) else { return };
-            self.work(&job, monitor.budget(job.nodes));
+            self.serve(&job, monitor.budget(job.nodes));
         }
     }
 
-    fn work(&mut self, job: &Job, budget: Budget) {
-        let (position, before) = (self.cursor.go(&job.path), self.solver.nodes());
-        let verdict =
-            Problem::new(position).map(|problem| self.solver.prove(&problem, job.depth, budget));
-        let in_time = |mate: &Mate| self.shared.settings.rules.allow_mate(position, mate.plies);
-        let verdict = match verdict {
-            Some(Verdict::Mate(mate)) if !in_time(&mate) => Verdict::NoMate,
-            verdict => verdict.unwrap_or(Verdict::NoMate),
+    fn serve(&mut self, job: &Job, budget: Budget) {
+        let position = self.cursor.go_to(&job.path);
+        let nodes_before = self.solver.nodes();
+        let mut verdict = match Problem::new(position) {
+            Some(problem) => self.solver.prove(&problem, job.max_plies, budget),
+            None => Verdict::NoMate,
         };
+        if let Verdict::Mate(mate) = verdict
+            && !self.shared.settings.rules.allow_mate(position, mate.plies)
+        {
+            verdict = Verdict::NoMate;
+        }
         let State { gate, tree, .. } = &mut *self.shared.state.lock();
-        gate.finish(tree, job, &verdict, self.solver.nodes() - before);
+        gate.finish_job(tree, job, &verdict, self.solver.nodes() - nodes_before);
     }
 }

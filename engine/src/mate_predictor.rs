@@ -1,4 +1,4 @@
-//! A tiny stand-in for a missing mate head.
+//! A tiny network that predicts mates for a model with no mate head.
 
 use mate::{FEATURES, Problem};
 use once_cell::sync::Lazy;
@@ -20,12 +20,12 @@ struct Unit {
 }
 
 static FITTED: Lazy<Fitted> = Lazy::new(|| {
-    serde_json::from_str(include_str!("../../../weights/gate.json"))
+    serde_json::from_str(include_str!("../../weights/gate.json"))
         .expect("the embedded file is tested")
 });
 
 /// What `output_mate` would say, from the surroundings of the king alone.
-pub(crate) fn chance_of_mate(problem: &Problem) -> f32 {
+pub(crate) fn mate_chance(problem: &Problem) -> f32 {
     let features = problem.features();
     let activate = |unit: &Unit| {
         let sum: f32 =
