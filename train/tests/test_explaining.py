@@ -43,7 +43,7 @@ def assert_same_gradient(analyse, sfen, target, planes, flags, **options):
 )
 def test_a_dlshogi_models_gradients_match_pytorch(model, positions, analyse, tmp_path):
     path = tmp_path / "model.onnx"
-    network, compared = export(path, positions, **model), []
+    network = export(path, positions, **model)
     for sfen in positions[20:24]:
         board = cshogi.Board(sfen)
         moves = list(analyse([{"position": sfen, "nodes": 0}])[0]["network"]["policy"])
@@ -53,11 +53,7 @@ def test_a_dlshogi_models_gradients_match_pytorch(model, positions, analyse, tmp
         for target, output in [("value", value), (moves[0], logits[0, labels].softmax(0)[0])]:
             planes, flags = torch.autograd.grad(output, inputs, retain_graph=True)
             planes, flags = planes[0].flatten(1).numpy(), flags[0].sum((1, 2)).numpy()
-            # A random ReLU head is dead in some positions.
-            if np.abs(planes).max() > 0:
-                assert_same_gradient(analyse, sfen, target, planes, flags, Model=path)
-                compared.append(target)
-    assert 0 < compared.count("value") < len(compared)
+            assert_same_gradient(analyse, sfen, target, planes, flags, Model=path)
 
 
 def test_the_shipped_networks_gradients_match_pytorch(positions, analyse, monkeypatch):
