@@ -6,7 +6,7 @@
 use serde::Deserialize;
 use shogi::{PieceType, coordinates};
 
-use crate::board::{Army, Board};
+use crate::board::{Board, Side};
 
 const VERSION: u32 = 1;
 /// What [`features`] measures, in its order.
@@ -18,8 +18,8 @@ pub const FEATURES: [&str; 6] = [
     "advanced_king",
     "entered_king",
 ];
-/// Beyond this, a float no longer tells a network's value from certainty.
-const SUREST: f32 = 1e-6;
+/// Win rates are kept this far from 0 and 1, where their logit would be infinite.
+const MIN_RATE: f32 = 1e-6;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Calibration {
@@ -49,14 +49,14 @@ impl Calibration {
         if *self == Self::NONE {
             return rate;
         }
-        let rate = rate.clamp(SUREST, 1.0 - SUREST);
+        let rate = rate.clamp(MIN_RATE, 1.0 - MIN_RATE);
         let correction: f32 = features(board).iter().zip(self.weights).map(|(x, w)| x * w).sum();
         1.0 / (1.0 + (-self.sharpness * (rate / (1.0 - rate)).ln() - correction).exp())
     }
 
     /// The derivative of [`Calibration::apply`] by `rate`.
     pub(crate) fn slope(&self, board: &Board, rate: f32) -> f32 {
-        let rate = rate.clamp(SUREST, 1.0 - SUREST);
+        let rate = rate.clamp(MIN_RATE, 1.0 - MIN_RATE);
         let result = self.apply(board, rate);
         self.sharpness * result * (1.0 - result) / (rate * (1.0 - rate))
     }
@@ -64,15 +64,16 @@ impl Calibration {
 
 /// The mover's formation less the other side's.
 pub(crate) fn features(board: &Board) -> [f32; FEATURES.len()] {
-    let [ours, theirs] = board.armies.each_ref().map(formation);
+    let [ours, theirs] = board.sides.each_ref().map(formation);
     std::array::from_fn(|index| ours[index] - theirs[index])
 }
 
-fn formation(army: &Army) -> [f32; FEATURES.len()] {
-    let Some((file, rank)) = army.king.map(|king| coordinates(king, army.color)) else {
+/// One side's value of each of [`FEATURES`].
+fn formation(side: &Side) -> [f32; FEATURES.len()] {
+    let Some((file, rank)) = side.king.map(|king| coordinates(king, side.color)) else {
         return [0.0; FEATURES.len()];
     };
-    let places = |kind| army.squares_of(kind).iter().map(|square| coordinates(square, army.color));
+    let places = |kind| side.squares_of(kind).iter().map(|square| coordinates(square, side.color));
     // Files counted from the edge on the king's wing.
     let from_edge = |other: usize| if file > 5 { 10 - other } else { other };
     let in_corner = (from_edge(file), rank) == (1, 9);
@@ -96,8 +97,7 @@ mod tests {
     use shogi::Position;
 
     use super::*;
-    use crate::Profile;
-    use crate::kinds::KINDS;
+    use crate::kinds::known_models;
 
     fn board(text: &str) -> Board {
         Board::new(&Position::parse(text).unwrap())
@@ -117,10 +117,11 @@ mod tests {
 
     #[test]
     fn every_shipped_calibration_rises_with_the_value_as_its_slope_says() {
-        for known in KINDS.iter().flat_map(|kind| kind.known) {
-            let calibration = Profile::of_known(known).calibration;
+        for known in known_models() {
+            let calibration = Calibration::from_json(known.calibration);
             for (position, step) in shogi::random_positions(5).step_by(7).zip(1..100) {
-                let (board, rate) = (Board::new(&position), step as f32 / 100.0);
+                let board = Board::new(&position);
+                let rate = step as f32 / 100.0;
                 let rise =
                     calibration.apply(&board, rate + 1e-3) - calibration.apply(&board, rate - 1e-3);
                 assert!(

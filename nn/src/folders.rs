@@ -23,7 +23,7 @@ pub struct Installed {
     pub name: String,
     /// The file.
     pub path: PathBuf,
-    /// Its size.
+    /// The size of the file.
     pub bytes: u64,
 }
 
@@ -34,9 +34,9 @@ impl ModelFolders {
             return Self::only(folder);
         }
         let beside = std::env::current_exe().ok().map(|exe| exe.with_file_name("models"));
-        let own =
+        let user =
             choose_native_strategy().ok().map(|it| it.data_dir().join("kansosen").join("models"));
-        Self(beside.into_iter().chain(own).collect())
+        Self(beside.into_iter().chain(user).collect())
     }
 
     /// One folder alone.
@@ -57,7 +57,7 @@ impl ModelFolders {
             let path = entry.path();
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             if path.extension().is_some_and(|it| it.eq_ignore_ascii_case("onnx"))
-                // macOS leaves a hidden twin beside each file that it copies to a foreign disk.
+                // macOS writes a hidden `._NAME.onnx` beside a file that it copies to a FAT disk.
                 && !name.starts_with('.')
                 && found.iter().all(|other| other.name != name)
                 && let Ok(metadata) = path.metadata()
@@ -66,13 +66,14 @@ impl ModelFolders {
                 found.push(Installed { name, path, bytes: metadata.len() });
             }
         }
-        let recommended = Package::recommended().0;
+        let (recommended, _) = Package::recommended();
         found.sort_by_key(|it| (it.name != recommended, Reverse(it.bytes), it.name.clone()));
         found
     }
 
-    /// The model that `choice` stands for: nothing is the best one installed, or else the embedded
-    /// one; then come [`EMBEDDED`], an installed name, and a path that starts from `base`.
+    /// The model that `choice` stands for. An empty choice is the best one installed, or else the
+    /// embedded one. Any other is tried as [`EMBEDDED`], as an installed name, and then as a path
+    /// relative to `base`.
     ///
     /// # Errors
     /// There is no such model, or it cannot be read.
@@ -80,40 +81,51 @@ impl ModelFolders {
         if choice.eq_ignore_ascii_case(EMBEDDED) {
             return Ok(Model::embedded());
         }
-        let (installed, path) = (self.installed(), base.join(choice));
-        let name = if path.is_file() { choice } else { choice.trim_end_matches(".onnx") };
-        let exact = installed.iter().find(|it| choice.is_empty() || it.name == name);
-        match exact.or(installed.iter().find(|it| it.name.eq_ignore_ascii_case(name))) {
-            Some(installed) => installed.load(),
-            None if choice.is_empty() => Ok(Model::embedded()),
-            None if choice.contains(['.', '/', '\\']) || path.exists() => Model::load(&path),
-            None if choice.eq_ignore_ascii_case(Package::recommended().0) => {
-                Err(Error::Model(format!("{choice} is not installed: run `kansosen model get`")))
-            }
-            None => {
-                let names = installed.iter().map(|it| excerpt(&it.name)).chain([EMBEDDED.into()]);
-                let (choice, names) = (excerpt(choice), names.collect::<Vec<_>>().join(", "));
-                Err(Error::Model(format!("no model is called `{choice}`; there is {names}")))
-            }
+        let installed = self.installed();
+        if choice.is_empty() {
+            return installed.first().map_or_else(|| Ok(Model::embedded()), Installed::load);
         }
+        let path = base.join(choice);
+        let name = if path.is_file() { choice } else { choice.trim_end_matches(".onnx") };
+        let exact = installed.iter().find(|model| model.name == name);
+        let in_any_case = installed.iter().find(|model| model.name.eq_ignore_ascii_case(name));
+        if let Some(model) = exact.or(in_any_case) {
+            return model.load();
+        }
+        if choice.contains(['.', '/', '\\']) || path.exists() {
+            return Model::load(&path);
+        }
+        let (recommended, _) = Package::recommended();
+        if choice.eq_ignore_ascii_case(recommended) {
+            return Err(Error::Model(format!(
+                "{choice} is not installed: run `kansosen model get`"
+            )));
+        }
+        let mut names: Vec<_> = installed.iter().map(|model| excerpt(&model.name)).collect();
+        names.push(EMBEDDED.into());
+        Err(Error::Model(format!(
+            "no model is called `{}`; there is {}",
+            excerpt(choice),
+            names.join(", ")
+        )))
     }
 }
 
 impl Installed {
-    /// Reads it.
+    /// Reads the model.
     ///
     /// # Errors
     /// It is damaged, or has the name of a known model without being that model.
     pub fn load(&self) -> Result<Model, Error> {
-        let checked =
-            Model::load(&self.path).map_err(|error| error.to_string()).and_then(|model| {
-                model.check_name().map_err(|cause| format!("{}: {cause}", self.path.display()))?;
-                Ok(model)
-            });
-        checked.map_err(|cause| {
+        let with_advice = |cause: String| {
             Error::Model(format!(
                 "{cause}. Delete it and install it again, or set Model to {EMBEDDED}"
             ))
-        })
+        };
+        let model = Model::load(&self.path).map_err(|error| with_advice(error.to_string()))?;
+        model
+            .check_name()
+            .map_err(|cause| with_advice(format!("{}: {cause}", self.path.display())))?;
+        Ok(model)
     }
 }

@@ -17,19 +17,23 @@
 
 mod backend;
 mod board;
+mod bounded_buffer;
 mod calibration;
 mod error;
 mod folders;
 mod install;
 #[allow(unsafe_code)]
 mod kernels;
+mod kind;
 mod kinds;
 mod model;
 mod native;
 mod onnx;
 mod planes;
+mod precision;
 mod profile;
 mod runtime;
+mod search_constants;
 #[doc(hidden)]
 pub mod training;
 mod weight_files;
@@ -37,11 +41,13 @@ mod weight_files;
 pub use backend::{Backend, Evaluation, Query};
 pub use error::Error;
 pub use folders::{EMBEDDED, Installed, ModelFolders};
-pub use install::Package;
 pub use kernels::InstructionSet;
+pub use kind::Package;
 pub use model::Model;
-pub use native::{Differentiator, InputGradient, Native, NativeSettings, Output, Precision};
-pub use profile::{Exploration, Profile, SearchConstants};
+pub use native::{Differentiator, InputGradient, Native, NativeSettings, Output};
+pub use precision::Precision;
+pub use profile::Profile;
 pub use runtime::{OnnxRuntime, Provider, RuntimeSettings};
+pub use search_constants::{Exploration, SearchConstants};
 
 const SQUARES: usize = 81;

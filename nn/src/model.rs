@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use once_cell::sync::Lazy;
-use prost::Message;
 use prost::bytes::Bytes;
 use sha2::{Digest, Sha256};
 use shogi::text::excerpt;
 
-use crate::kinds::{Input, KINDS, Kind, Known, MATE, kansosen};
+use crate::kind::{Input, Kind, KnownModel, MATE_OUTPUT};
+use crate::kinds::{kansosen, kind_of, known_models};
 use crate::planes::Planes;
 use crate::weight_files::{self, MAX_BYTES};
 use crate::{Error, Evaluation, Profile, Query, onnx};
 
 const MAX_FIXED_BATCH: i64 = 4096;
 /// The newest `kansosen_format` that this release reads.
-const FORMAT: u32 = 1;
+const NEWEST_FORMAT: u32 = 1;
 
 static EMBEDDED: Lazy<Model> = Lazy::new(|| {
     let bytes = Bytes::from_static(include_bytes!("../../weights/kansosen.onnx"));
@@ -35,15 +35,23 @@ pub struct Model {
     pub(crate) weight_files: BTreeMap<PathBuf, Bytes>,
     pub(crate) graph: Arc<onnx::Graph>,
     pub(crate) kind: &'static Kind,
-    pub(crate) known: Option<&'static Known>,
-    /// The inputs that it takes, with their numbers of channels.
-    pub(crate) inputs: Vec<(&'static Input, usize)>,
-    pub(crate) fixed_batch: Option<usize>,
+    pub(crate) known: Option<&'static KnownModel>,
+    pub(crate) inputs: Vec<GraphInput>,
     pub(crate) profile: Profile,
+    parameters: usize,
+}
+
+/// One of its kind's inputs, in the size that this model's graph takes.
+#[derive(Clone, Copy)]
+pub(crate) struct GraphInput {
+    pub definition: &'static Input,
+    pub channels: usize,
+    /// The batch size, unless the graph takes any.
+    pub fixed_batch: Option<usize>,
 }
 
 /// A query in a model's own terms.
-pub(crate) struct Encoded {
+pub(crate) struct EncodedQuery {
     pub planes: Planes,
     /// Each move's index in the policy output.
     pub labels: Vec<usize>,
@@ -70,46 +78,41 @@ impl Model {
     }
 
     pub(crate) fn decode(mut bytes: Bytes, path: Option<&Path>) -> Result<Self, String> {
-        if onnx::has_too_many_parts(&bytes) {
-            return Err(format!("its graph has more than {} parts", onnx::MAX_PARTS));
+        // Comparing sizes first spares most files the hash.
+        let known = known_models()
+            .find(|known| known.bytes == bytes.len() && known.sha256 == sha256(&bytes));
+        if let Some(head) = known.and_then(|known| known.mate_head) {
+            bytes = [&bytes, head.onnx].concat().into();
         }
-        let mut known = KINDS.iter().flat_map(|kind| kind.known);
-        let known = known.find(|it| it.bytes == bytes.len() && it.sha256 == sha256(&bytes));
-        if let Some((_, head)) = known.and_then(|known| known.mate_head) {
-            bytes = [&bytes, head].concat().into();
-        }
-        let file =
-            onnx::File::decode(bytes.clone()).map_err(|_| "not an ONNX file, or cut short")?;
+        let file = onnx::File::parse(bytes.clone())?;
         if let Some(format) = file.metadata(kansosen::FORMAT_KEY)
-            && !format.parse().is_ok_and(|format: u32| format <= FORMAT)
+            && !format.parse().is_ok_and(|format: u32| format <= NEWEST_FORMAT)
         {
             return Err(format!("its format, {}, needs a newer Kansosen", excerpt(format)));
         }
-        let kind = KINDS.into_iter().find(|kind| (kind.recognises)(&file));
-        let kind = kind.expect("the last kind takes any file");
-        let missing_output =
-            [kind.policy, kind.value.name].into_iter().find(|name| !file.has_output(name));
+        let kind = kind_of(&file);
         let mut graph = file.graph.ok_or("not an ONNX file: it holds no graph")?;
-        let (mut inputs, mut fixed_batch) = (Vec::new(), None);
-        // Old exporters list the weights among the inputs.
-        let weights: HashSet<_> = graph.initializers.iter().map(|tensor| &tensor.name).collect();
-        for port in graph.inputs.iter().filter(|port| !weights.contains(&port.name)) {
-            let (input, channels, batch) = check_input(kind, port)?;
-            inputs.push((input, channels));
-            fixed_batch = fixed_batch.or(batch);
-        }
-        let required = kind.inputs.iter().filter(|input| input.is_required).map(|input| input.name);
-        let mut missing = required.filter(|name| inputs.iter().all(|(it, _)| it.name != *name));
-        if let Some(name) = missing.next().or(missing_output) {
-            return Err(format!("not a {} model: it has no `{name}`", kind.name));
-        }
+        let inputs = check_interface(kind, &graph)?;
         let folder = path.and_then(Path::parent).unwrap_or(Path::new(""));
         let weight_files = weight_files::load_external(&mut graph, folder)?;
         let name = path.and_then(Path::file_stem).unwrap_or_default().to_string_lossy();
-        let profile =
-            known.map_or_else(|| Profile::of_unknown(kind, name.into()), Profile::of_known);
-        let (path, graph) = (path.map(Path::to_owned), Arc::new(graph));
-        Ok(Self { bytes, path, weight_files, graph, kind, known, inputs, fixed_batch, profile })
+        let profile = match known {
+            Some(known) => Profile::of_known(known),
+            None => Profile::of_unknown(kind, name.into()),
+        };
+        let sizes = graph.initializers.iter().filter_map(onnx::Tensor::size);
+        let parameters = sizes.fold(0, usize::saturating_add);
+        Ok(Self {
+            bytes,
+            path: path.map(Path::to_owned),
+            weight_files,
+            graph: Arc::new(graph),
+            kind,
+            known,
+            inputs,
+            profile,
+            parameters,
+        })
     }
 
     /// Its name, and what has been tuned or fitted for it.
@@ -124,20 +127,20 @@ impl Model {
 
     /// How many weights it has.
     pub fn parameters(&self) -> usize {
-        self.graph.initializers.iter().filter_map(onnx::Tensor::size).fold(0, usize::saturating_add)
+        self.parameters
     }
 
     /// About how many of the embedded network's evaluations take as long as one of this model's,
     /// on a CPU. It is worked out from the size, not timed, so that budgets repeat exactly.
     pub fn cost(&self) -> f32 {
-        /// Larger networks spend more of their time in the fastest kernels.
-        const GROWTH: f32 = 0.75;
-        (self.parameters() as f32 / EMBEDDED.parameters() as f32).powf(GROWTH).max(1.0)
+        /// It is below 1 because larger networks spend more of their time in the fastest kernels.
+        const SIZE_EXPONENT: f32 = 0.75;
+        (self.parameters as f32 / EMBEDDED.parameters as f32).powf(SIZE_EXPONENT).max(1.0)
     }
 
-    /// Refuses a file that would pass for a known model.
+    /// Refuses a file that has a known model's name without being that model.
     pub(crate) fn check_name(&self) -> Result<(), String> {
-        let mut names = KINDS.iter().flat_map(|kind| kind.known).map(|known| known.name);
+        let mut names = known_models().map(|known| known.name);
         match names.find(|name| name.eq_ignore_ascii_case(&self.profile.name)) {
             Some(name) if self.known.is_none() => Err(format!(
                 "its SHA-256 is not that of {name}, so it is damaged or needs another name"
@@ -146,13 +149,18 @@ impl Model {
         }
     }
 
-    pub(crate) fn has_mate_head(&self) -> bool {
-        self.graph.outputs.iter().any(|port| port.name == MATE)
+    /// The batch size, unless the graph takes any.
+    pub(crate) fn fixed_batch(&self) -> Option<usize> {
+        self.inputs.iter().find_map(|input| input.fixed_batch)
     }
 
-    pub(crate) fn encode(&self, query: &Query) -> Encoded {
+    pub(crate) fn has_mate_head(&self) -> bool {
+        self.graph.has_output(MATE_OUTPUT)
+    }
+
+    pub(crate) fn encode(&self, query: &Query) -> EncodedQuery {
         let labels = query.moves.iter().map(|&mv| self.kind.label(mv, query.board.turn()));
-        Encoded { planes: self.kind.planes(&query.board), labels: labels.collect() }
+        EncodedQuery { planes: self.kind.planes(&query.board), labels: labels.collect() }
     }
 
     /// The answer to `query`, from the graph's own outputs. It refuses what a broken model
@@ -178,11 +186,29 @@ impl Model {
     }
 }
 
-/// Which input a port is, its channels, and its batch size if that is fixed.
-fn check_input(
-    kind: &Kind,
-    port: &onnx::Port,
-) -> Result<(&'static Input, usize, Option<usize>), String> {
+/// Checks that `graph` has the inputs and outputs of `kind`, and returns its inputs.
+fn check_interface(kind: &Kind, graph: &onnx::Graph) -> Result<Vec<GraphInput>, String> {
+    // Old exporters list the weights among the inputs.
+    let weights: HashSet<_> = graph.initializers.iter().map(|tensor| &tensor.name).collect();
+    let mut inputs = Vec::new();
+    for port in graph.inputs.iter().filter(|port| !weights.contains(&port.name)) {
+        inputs.push(check_input(kind, port)?);
+    }
+    let lacks = |name| format!("not a {} model: it has no `{name}`", kind.name);
+    for wanted in kind.inputs {
+        if wanted.is_required && inputs.iter().all(|input| input.definition.name != wanted.name) {
+            return Err(lacks(wanted.name));
+        }
+    }
+    for name in [kind.policy, kind.value.name] {
+        if !graph.has_output(name) {
+            return Err(lacks(name));
+        }
+    }
+    Ok(inputs)
+}
+
+fn check_input(kind: &Kind, port: &onnx::Port) -> Result<GraphInput, String> {
     let input = kind.inputs.iter().find(|input| input.name == port.name);
     let input = input
         .ok_or_else(|| format!("not a {} model: it takes `{}`", kind.name, excerpt(&port.name)))?;
@@ -191,7 +217,11 @@ fn check_input(
         [batch @ ..=MAX_FIXED_BATCH, channels, 9, 9]
             if element == onnx::FLOAT && input.sizes.contains(&(channels as usize)) =>
         {
-            Ok((input, channels as usize, (batch > 0).then_some(batch as usize)))
+            Ok(GraphInput {
+                definition: input,
+                channels: channels as usize,
+                fixed_batch: (batch > 0).then_some(batch as usize),
+            })
         }
         _ => Err(format!(
             "`{}` must be float32 and N x P x 9 x 9, with P in {:?}",

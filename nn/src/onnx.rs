@@ -2,12 +2,14 @@
 
 use prost::Message;
 use prost::bytes::Bytes;
-use prost::encoding::{DecodeContext, WireType, decode_key, decode_varint, skip_field};
+
+use crate::bounded_buffer::BoundedBuffer;
 
 pub(crate) const FLOAT: i32 = 1;
 const INT64: i32 = 7;
-/// Operators, names, attributes and dimensions. A ResNet of 40 blocks has under 20,000.
-pub(crate) const MAX_PARTS: usize = 500_000;
+/// The most tags, lengths, integers and names that a file may hold. Weights do not count. A ResNet
+/// of 40 blocks has under 60,000.
+const MAX_PARTS: usize = 500_000;
 
 #[derive(Message)]
 pub(crate) struct File {
@@ -122,74 +124,38 @@ struct Dimension {
     size: i64,
 }
 
-/// Whether a file has more than [`MAX_PARTS`]. Decoded, two of its bytes can take hundreds.
-pub(crate) fn has_too_many_parts(file: &[u8]) -> bool {
-    let mut parts = 0;
-    count_parts(file, Kind::File, &mut parts);
-    parts > MAX_PARTS
-}
-
-/// The messages above, as far as they hold lists.
-#[derive(Clone, Copy)]
-enum Kind {
-    File,
-    Graph,
-    Node,
-    Attribute,
-    Tensor,
-    Port,
-    Type,
-    TensorType,
-    Shape,
-}
-
-/// Counts fields and packed integers. It gives up where the file is broken, as decoding will.
-fn count_parts(mut bytes: &[u8], kind: Kind, parts: &mut usize) -> Option<()> {
-    while !bytes.is_empty() && *parts <= MAX_PARTS {
-        let (tag, wire_type) = decode_key(&mut bytes).ok()?;
-        *parts += 1;
-        if wire_type != WireType::LengthDelimited {
-            skip_field(wire_type, tag, &mut bytes, DecodeContext::default()).ok()?;
-            continue;
-        }
-        let length = decode_varint(&mut bytes).ok()?.try_into().ok()?;
-        let field = bytes.split_off(..length)?;
-        let inner = match (kind, tag) {
-            (Kind::File, 7) => Kind::Graph,
-            (Kind::Graph, 1) => Kind::Node,
-            (Kind::Graph | Kind::Attribute, 5) => Kind::Tensor,
-            (Kind::Graph, 11 | 12) => Kind::Port,
-            (Kind::Node, 5) => Kind::Attribute,
-            (Kind::Port, 2) => Kind::Type,
-            (Kind::Type, 1) => Kind::TensorType,
-            (Kind::TensorType, 2) => Kind::Shape,
-            (Kind::Attribute, 8) | (Kind::Tensor, 1 | 7) => {
-                *parts += field.len();
-                continue;
-            }
-            _ => continue,
-        };
-        count_parts(field, inner, parts)?;
-    }
-    Some(())
-}
-
 /// The value of `key` among `properties`.
 pub(crate) fn property<'a>(properties: &'a [Property], key: &str) -> Option<&'a str> {
     properties.iter().find(|property| property.key == key).map(|property| property.value.as_str())
 }
 
 impl File {
+    /// Decodes a file. Its tensors' raw weights share the memory of `bytes`.
+    pub(crate) fn parse(bytes: Bytes) -> Result<Self, String> {
+        let mut buffer = BoundedBuffer::new(bytes, MAX_PARTS);
+        let file = Self::decode(&mut buffer);
+        if buffer.limit_was_exceeded() {
+            return Err(format!("its graph has more than {MAX_PARTS} parts"));
+        }
+        file.map_err(|_| "not an ONNX file, or cut short".into())
+    }
+
     pub(crate) fn metadata(&self, key: &str) -> Option<&str> {
         property(&self.metadata, key)
     }
 
     pub(crate) fn has_input(&self, name: &str) -> bool {
-        self.graph.iter().flat_map(|graph| &graph.inputs).any(|port| port.name == name)
+        self.graph.as_ref().is_some_and(|graph| graph.inputs.iter().any(|port| port.name == name))
     }
 
     pub(crate) fn has_output(&self, name: &str) -> bool {
-        self.graph.iter().flat_map(|graph| &graph.outputs).any(|port| port.name == name)
+        self.graph.as_ref().is_some_and(|graph| graph.has_output(name))
+    }
+}
+
+impl Graph {
+    pub(crate) fn has_output(&self, name: &str) -> bool {
+        self.outputs.iter().any(|port| port.name == name)
     }
 }
 
@@ -226,6 +192,7 @@ impl Tensor {
         (self.element == FLOAT && Some(values.len()) == self.size()).then_some(values)
     }
 
+    /// The elements, if they are 64-bit integers.
     pub(crate) fn to_ints(&self) -> Option<Vec<i64>> {
         let raw = self.raw.as_chunks().0.iter().map(|&bytes| i64::from_le_bytes(bytes));
         (self.element == INT64).then(|| raw.chain(self.ints.iter().copied()).collect())

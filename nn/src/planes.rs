@@ -13,21 +13,28 @@ pub(crate) enum Layout {
     RanksFirst,
 }
 
+/// Turns a square's index in one [`Layout`] into its index in the other.
+#[inline(always)]
+pub(crate) fn transposed(square: usize) -> usize {
+    square % 9 * 9 + square / 9
+}
+
 impl Layout {
+    /// The network's index of `square` when `turn` is to move.
     #[inline(always)]
     pub(crate) fn index(self, square: Square, turn: Color) -> usize {
         let index = square.to_index();
         let index = if turn == Color::Black { index } else { SQUARES - 1 - index };
-        if self == Self::FilesFirst { index } else { index % 9 * 9 + index / 9 }
+        if self == Self::FilesFirst { index } else { transposed(index) }
     }
 }
 
 /// The planes of one position. They are numbered with the spatial ones first.
 #[derive(Clone)]
 pub(crate) struct Planes {
-    /// Those that are 0 or 1 at each square, in the board's own coordinates.
+    /// The planes that are 0 or 1 at each square, in the board's own coordinates.
     pub spatial: Vec<Bitboard>,
-    /// Those that have one value all over.
+    /// The planes that have one value all over the board.
     pub uniform: Vec<f32>,
     pub layout: Layout,
     pub turn: Color,

@@ -1,43 +1,19 @@
 //! What the rest of the program needs to know of a model, whatever its kind.
 
+use once_cell::sync::Lazy;
 use serde::Deserialize;
 
+use crate::SearchConstants;
 use crate::calibration::Calibration;
-use crate::kinds::{Kind, Known, kansosen};
-
-/// The constants of PUCT at one level of the tree. Values run from 0 to 1.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Exploration {
-    /// The weight of the prior is `init + ln((visits + base + 1) / base)`.
-    pub init: f32,
-    /// See `init`.
-    pub base: f32,
-    /// An unvisited move is worth its parent, less this times the root of the priors visited.
-    pub first_play_reduction: f32,
-}
-
-/// How a model is best searched.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct SearchConstants {
-    /// PUCT at the root.
-    pub root: Exploration,
-    /// PUCT below it.
-    pub inner: Exploration,
-    /// Divides the policy's logits.
-    pub temperature: f32,
-    /// How fast a move's visits stop counting towards its position's value as the move falls behind
-    /// the best one. At 0, that value is the mean of all visits.
-    pub discount: f32,
-    /// Multiplies the budgets of df-pn, which costs less beside a slower network.
-    pub mate_effort: u64,
-}
+use crate::kind::{Kind, KnownModel};
+use crate::kinds::kansosen;
 
 /// A model's name, and what has been tuned or fitted for it. A file that we do not know has its
 /// kind's constants, no calibration, and the embedded network's gate and mentions.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub struct Profile {
-    /// For people. It never holds a folder, since pages that show it are shared.
+    /// The name shown to people. It never holds a folder, since pages that show it are shared.
     pub name: String,
     /// The search's constants.
     pub search: SearchConstants,
@@ -48,13 +24,14 @@ pub struct Profile {
     pub(crate) calibration: Calibration,
 }
 
+/// The part of a `gate.json` that belongs to the model.
 #[derive(Deserialize)]
 struct Gate {
     threshold: f32,
 }
 
 impl Profile {
-    pub(crate) fn of_known(known: &Known) -> Self {
+    pub(crate) fn of_known(known: &KnownModel) -> Self {
         let gate: Gate = serde_json::from_str(known.gate).expect("the shipped files are tested");
         Self {
             name: known.name.into(),
@@ -70,9 +47,10 @@ impl Profile {
     }
 }
 
-/// The embedded network's.
+/// The embedded network's profile.
 impl Default for Profile {
     fn default() -> Self {
-        Self::of_known(&kansosen::EMBEDDED)
+        static EMBEDDED: Lazy<Profile> = Lazy::new(|| Profile::of_known(&kansosen::EMBEDDED));
+        EMBEDDED.clone()
     }
 }

@@ -8,15 +8,19 @@ use shogi::{Color, Move, Position};
 use crate::board::Board;
 pub use crate::calibration::FEATURES as FORMATIONS;
 use crate::calibration::{self, Calibration};
-use crate::kernels::{Aligned, Finish, Kernels};
-pub use crate::kinds::LABELS;
+use crate::kernels::{Epilogue, Kernels, Workspace};
+pub use crate::kind::LABELS;
 use crate::kinds::dlshogi::{BOARD_PLANES, FLAGS};
 use crate::kinds::kansosen::{self, EXTRA_PLANES};
 use crate::runtime::InputWriter;
 use crate::{Model, Native, Precision, Query, SQUARES};
 
-/// The cells of one position's board (padded to 64 channels), flags and extra planes.
-pub const INPUT_CELLS: [usize; 3] = [SQUARES * 64, FLAGS, SQUARES * EXTRA_PLANES];
+/// The floats of one position's `input1`, whose channels are padded to 64.
+pub const BOARD_CELLS: usize = SQUARES * 64;
+/// The floats of one position's `input2`: one for each flag.
+pub const FLAG_CELLS: usize = FLAGS;
+/// The floats of one position's `input3`.
+pub const EXTRA_CELLS: usize = SQUARES * EXTRA_PLANES;
 
 /// Writes one position's inputs for a model of our own, with the channels last.
 pub fn write_planes(position: &Position, board: &mut [f32], flags: &mut [f32], extra: &mut [f32]) {
@@ -26,9 +30,9 @@ pub fn write_planes(position: &Position, board: &mut [f32], flags: &mut [f32], e
         let channels = tensor.len() / SQUARES;
         tensor.fill(0.0);
         for plane in 0..count {
-            planes
-                .squares(first + plane)
-                .for_each(|square| tensor[square * channels + plane] = 1.0);
+            for square in planes.squares(first + plane) {
+                tensor[square * channels + plane] = 1.0;
+            }
         }
     }
 }
@@ -44,10 +48,10 @@ pub fn convolve(
 ) {
     let kernels = Kernels::fastest();
     let filter = kernels.filter(weights, 9, bias.len(), Precision::Int16);
-    let (input_cells, output_cells) =
-        (SQUARES * (weights.len() / 9 / bias.len()), SQUARES * bias.len());
+    let input_cells = SQUARES * (weights.len() / 9 / bias.len());
+    let output_cells = SQUARES * bias.len();
     let floor = if relu { 0.0 } else { f32::NEG_INFINITY };
-    let mut work = Aligned::default();
+    let mut work = Workspace::default();
     for (index, (input, output)) in
         input.chunks(input_cells).zip(output.chunks_mut(output_cells)).enumerate()
     {
@@ -55,14 +59,14 @@ pub fn convolve(
         kernels.convolve(
             &filter,
             input,
-            Finish { bias, residual, floor, streaming: true },
+            Epilogue { bias, residual, floor, prefetch: true },
             output,
             &mut work,
         );
     }
 }
 
-/// The gradient of that convolution's weights, from the gradient before its ReLU.
+/// The gradient of a 3×3 convolution's weights, from the gradient of its output before the ReLU.
 pub fn weight_gradient(outputs: usize, input: &[f32], gradient: &[f32], weights: &mut [f32]) {
     Kernels::fastest().weight_gradient(outputs, input, gradient, weights);
 }
@@ -74,9 +78,8 @@ pub fn move_label(mv: Move, turn: Color) -> usize {
 
 /// What the graph of any model is given for `query`, input after input, and its moves' labels.
 pub fn graph_inputs(model: &Model, query: &Query) -> (Vec<f32>, Vec<usize>) {
-    let encoded = [model.encode(query)];
-    let tensors = InputWriter::new(model).tensors(&encoded, 1);
-    let [encoded] = encoded;
+    let encoded = model.encode(query);
+    let tensors = InputWriter::new(model).tensors(std::slice::from_ref(&encoded), 1);
     (tensors.concat(), encoded.labels)
 }
 
@@ -85,7 +88,7 @@ pub fn formations(position: &Position) -> [f32; FORMATIONS.len()] {
     calibration::features(&Board::new(position))
 }
 
-/// `model` with the values that its graph gives.
+/// `model` without its calibration, so that it gives the values of its graph.
 pub fn uncalibrated(mut model: Model) -> Model {
     model.profile.calibration = Calibration::NONE;
     model

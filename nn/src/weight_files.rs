@@ -33,7 +33,8 @@ pub(crate) fn load_external(
 ) -> Result<BTreeMap<PathBuf, Bytes>, String> {
     let mut files = BTreeMap::<PathBuf, Bytes>::new();
     // Tensors may overlap, so what they add up to has its own limit.
-    let (mut bytes_read, mut bytes_used) = (0, 0);
+    let mut bytes_read = 0;
+    let mut bytes_used = 0;
     for tensor in graph.initializers.iter_mut().filter(|tensor| tensor.is_external) {
         let location = onnx::property(&tensor.external, "location").unwrap_or_default();
         let failed = |cause: &str| format!("its weights in `{}`: {cause}", excerpt(location));

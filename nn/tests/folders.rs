@@ -16,7 +16,7 @@ fn variant(folder: &TempDir, name: &str, extra: &str) -> PathBuf {
     path
 }
 
-fn setting() -> (TempDir, ModelFolders) {
+fn empty_models_folder() -> (TempDir, ModelFolders) {
     let folder = TempDir::new().unwrap();
     let models = ModelFolders::only(folder.path().join("models"));
     (folder, models)
@@ -24,7 +24,7 @@ fn setting() -> (TempDir, ModelFolders) {
 
 #[test]
 fn a_choice_is_the_best_a_name_or_a_path() {
-    let (folder, models) = setting();
+    let (folder, models) = empty_models_folder();
     let name =
         |choice| models.open(choice, folder.path()).map(|model| model.profile().name.clone());
     assert_eq!(name("").unwrap(), "embedded");
@@ -40,15 +40,15 @@ fn a_choice_is_the_best_a_name_or_a_path() {
 }
 
 #[test]
-fn a_damaged_installed_model_is_named_with_the_way_out() {
-    let (folder, models) = setting();
+fn a_damaged_installed_model_is_named_with_advice() {
+    let (folder, models) = empty_models_folder();
     let error = || models.open("", folder.path()).err().unwrap().to_string();
     let path = models.install(&variant(&folder, "mine.onnx", "")).unwrap().path;
     assert_eq!(models.open("mine.onnx", Path::new("")).unwrap().path(), Some(&*path));
-    let posing = path.with_file_name("miniosl.onnx");
-    std::fs::rename(path, &posing).unwrap();
+    let misnamed = path.with_file_name("miniosl.onnx");
+    std::fs::rename(path, &misnamed).unwrap();
     assert!(error().contains("SHA-256") && error().contains("Delete it"), "{}", error());
-    std::fs::write(posing, &EMBEDDED[..1000]).unwrap();
+    std::fs::write(misnamed, &EMBEDDED[..1000]).unwrap();
     assert!(
         error().contains("miniosl.onnx: not an ONNX file, or cut short. Delete"),
         "{}",
@@ -58,7 +58,7 @@ fn a_damaged_installed_model_is_named_with_the_way_out() {
 
 #[test]
 fn a_models_settings_come_with_it_and_no_other_file_is_replaced() {
-    let (folder, models) = setting();
+    let (folder, models) = empty_models_folder();
     std::fs::write(folder.path().join("mine.onnx.ini"), "C_init=50").unwrap();
     let source = variant(&folder, "mine.onnx", "first");
     let installed = models.install(&source).unwrap();
@@ -71,7 +71,7 @@ fn a_models_settings_come_with_it_and_no_other_file_is_replaced() {
 
 #[test]
 fn a_wrong_file_installs_nothing_and_says_why() {
-    let (folder, models) = setting();
+    let (folder, models) = empty_models_folder();
     let file = |name: &str, bytes: &[u8]| {
         std::fs::write(folder.path().join(name), bytes).unwrap();
         folder.path().join(name)

@@ -4,8 +4,9 @@ use kansosen_nn::{
     Backend, Evaluation, InstructionSet, Model, Native, NativeSettings, Precision, Provider, Query,
 };
 use shogi::Position;
+use strum::VariantArray;
 
-fn top(evaluation: &Evaluation) -> usize {
+fn likeliest_move(evaluation: &Evaluation) -> usize {
     (0..evaluation.logits.len())
         .max_by(|&a, &b| evaluation.logits[a].total_cmp(&evaluation.logits[b]))
         .unwrap()
@@ -25,7 +26,7 @@ fn every_set_of_kernels_agrees_with_plain_floats() {
         backend.evaluate(&queries).unwrap()
     };
     let expected = run(InstructionSet::Portable, Precision::Float32);
-    for &set in InstructionSet::ALL.iter().filter(|set| set.is_available()) {
+    for &set in InstructionSet::VARIANTS.iter().filter(|set| set.is_available()) {
         for (precision, tolerance) in [(Precision::Float32, 1e-4), (Precision::Int8, 0.03)] {
             let actual = run(set, precision);
             for (a, b) in actual.iter().zip(&expected) {
@@ -36,7 +37,12 @@ fn every_set_of_kernels_agrees_with_plain_floats() {
                 );
             }
             assert!(
-                actual.iter().zip(&expected).filter(|(a, b)| top(a) == top(b)).count() * 100
+                actual
+                    .iter()
+                    .zip(&expected)
+                    .filter(|(a, b)| likeliest_move(a) == likeliest_move(b))
+                    .count()
+                    * 100
                     >= 97 * queries.len()
             );
         }
@@ -45,10 +51,8 @@ fn every_set_of_kernels_agrees_with_plain_floats() {
 
 #[test]
 fn a_weight_that_is_no_number_is_named() {
-    let (mut bytes, file) = (
-        include_bytes!("../../weights/kansosen.onnx").to_vec(),
-        tempfile::NamedTempFile::new().unwrap(),
-    );
+    let mut bytes = include_bytes!("../../weights/kansosen.onnx").to_vec();
+    let file = tempfile::NamedTempFile::new().unwrap();
     bytes[500_000..][..8].fill(0xff);
     std::fs::write(file.path(), bytes).unwrap();
     let error =
@@ -59,7 +63,8 @@ fn a_weight_that_is_no_number_is_named() {
 #[test]
 fn a_damaged_model_is_refused_or_runs() {
     let original = include_bytes!("../../weights/kansosen.onnx");
-    let (mut rng, file) = (fastrand::Rng::with_seed(1), tempfile::NamedTempFile::new().unwrap());
+    let mut rng = fastrand::Rng::with_seed(1);
+    let file = tempfile::NamedTempFile::new().unwrap();
     let mut refused = 0;
     for _ in 0..150 {
         // The operators are at the start of the file, and the interface at its end.
@@ -81,7 +86,7 @@ fn a_damaged_model_is_refused_or_runs() {
 
 #[test]
 fn choices_are_spelt_as_in_the_options_and_read_in_any_case() {
-    fn spellings<T: strum::VariantArray + ToString>() -> String {
+    fn spellings<T: VariantArray + ToString>() -> String {
         Vec::from_iter(T::VARIANTS.iter().map(T::to_string)).join(" ")
     }
     assert_eq!(spellings::<InstructionSet>(), "avx512-vnni avx512 avx-vnni avx2 neon portable");

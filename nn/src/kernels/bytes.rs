@@ -3,21 +3,23 @@
 //! A 32-bit cell holds four inputs: those a quarter of a block apart. Without VNNI, the products
 //! of its first two bytes are summed in one 16-bit number, and those of its last two in another.
 //! So the inputs of a *run* of cells fall into two *halves*. Each square's inputs and each output's
-//! weights are scaled so that no half is longer, as a vector, than [`INPUT_LENGTH`] or
-//! [`WEIGHT_LENGTH`]. By Cauchy and Schwarz no sum can then overflow, whatever the model and the
-//! position. With VNNI the same integers give the same result.
+//! weights are scaled so that no half is longer, as a vector, than [`MAX_INPUT_LENGTH`] or
+//! [`MAX_WEIGHT_LENGTH`]. By the Cauchy–Schwarz inequality no sum can then overflow, whatever the
+//! model and the position. With VNNI the same integers give the same result.
 
+use super::buffers::{Aligned, aligned_copy, aligned_zeros};
+use super::epilogue::Epilogue;
+use super::sizes::BLOCK;
 use super::vector::{Floats, Quads, Vector};
-use super::{Aligned, BLOCK, Finish};
 
 /// The cells of one block of channels.
 const BLOCK_CELLS: usize = BLOCK / 4;
 /// The cells that are summed in 16 bits. Longer runs are faster, and leave fewer levels.
-const RUN: usize = 32;
+const RUN_CELLS: usize = 32;
 /// Rounding the 64 numbers of a half makes it at most 4 longer, and 255.5 × 127.5 fits 15 bits.
 #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-const INPUT_LENGTH: f32 = 251.5;
-const WEIGHT_LENGTH: f32 = 123.5;
+const MAX_INPUT_LENGTH: f32 = 251.5;
+const MAX_WEIGHT_LENGTH: f32 = 123.5;
 
 /// The cells of one square once it is rounded: four inputs in each, and then their unit.
 pub(crate) fn rounded_cells(inputs: usize) -> usize {
@@ -42,18 +44,20 @@ impl ByteFilter {
     pub(crate) fn new(plain: &[f32], outputs: usize, floor: f32, usual: &[f32]) -> Self {
         let inputs = plain.len() / outputs;
         assert!(inputs.is_multiple_of(BLOCK) && outputs.is_multiple_of(BLOCK));
-        let mut units = Aligned::copy_of(&vec![1e-25; outputs]);
-        for run in plain.chunks(4 * RUN * outputs) {
+        let mut units = aligned_copy(&vec![1e-25; outputs]);
+        for run in plain.chunks(4 * RUN_CELLS * outputs) {
+            // The squared lengths of the two halves, for each output.
             let mut squares = [vec![0.0; outputs], vec![0.0; outputs]];
             for (input, row) in run.chunks(outputs).enumerate() {
                 let sums = &mut squares[input % BLOCK / (BLOCK / 2)];
                 sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * weight);
             }
             for (output, unit) in units.iter_mut().enumerate() {
-                *unit = unit.max(squares[0][output].max(squares[1][output]).sqrt() / WEIGHT_LENGTH);
+                *unit =
+                    unit.max(squares[0][output].max(squares[1][output]).sqrt() / MAX_WEIGHT_LENGTH);
             }
         }
-        let (mut bytes, mut offsets) = (vec![[0; 4]; plain.len() / 4], Aligned::zeros(outputs));
+        let (mut bytes, mut offsets) = (vec![[0; 4]; plain.len() / 4], aligned_zeros(outputs));
         for (input, row) in plain.chunks(outputs).enumerate() {
             let cell = input / BLOCK * BLOCK_CELLS + input % BLOCK_CELLS;
             for (output, weight) in row.iter().enumerate() {
@@ -65,7 +69,7 @@ impl ByteFilter {
             }
         }
         let cells: Vec<f32> = bytes.into_iter().map(f32::from_le_bytes).collect();
-        Self { inputs, outputs, weights: Aligned::copy_of(&cells), units, offsets }
+        Self { inputs, outputs, weights: aligned_copy(&cells), units, offsets }
     }
 }
 
@@ -75,16 +79,16 @@ impl ByteFilter {
 #[target_feature(enable = "avx2,fma")]
 pub(super) unsafe fn round(inputs: &[f32], floor: f32, cells: *mut f32) {
     use std::arch::x86_64::*;
-    let raised = |block: &[f32], quarter: usize| {
+    let above_floor = |block: &[f32], quarter: usize| {
         __m256::load(block.as_ptr().add(quarter * BLOCK_CELLS)).sub(__m256::splat(floor))
     };
     // The lanes hold the greatest squared length of a first half and of a second half, by turns.
     let mut longest = __m256::splat(1e-25);
-    for run in inputs.chunks(4 * RUN) {
+    for run in inputs.chunks(4 * RUN_CELLS) {
         let mut squares = [__m256::zero(); 4];
         for block in run.chunks_exact(BLOCK) {
             for quarter in 0..4 {
-                let value = raised(block, quarter);
+                let value = above_floor(block, quarter);
                 squares[quarter] = value.mul_add(value, squares[quarter]);
             }
         }
@@ -93,17 +97,19 @@ pub(super) unsafe fn round(inputs: &[f32], floor: f32, cells: *mut f32) {
         longest = longest.max(sums.add(_mm256_permute2f128_ps::<1>(sums, sums)));
     }
     let length = _mm256_cvtss_f32(longest.max(_mm256_movehdup_ps(longest))).sqrt();
-    let scale = __m256::splat(INPUT_LENGTH / length);
+    let scale = __m256::splat(MAX_INPUT_LENGTH / length);
     for (index, block) in inputs.chunks_exact(BLOCK).enumerate() {
         // Adding 2^23 leaves the rounded integer in the lowest byte, and zeros in the next.
         let byte = |quarter| {
-            _mm256_castps_si256(raised(block, quarter).mul_add(scale, __m256::splat(8_388_608.0)))
+            _mm256_castps_si256(
+                above_floor(block, quarter).mul_add(scale, __m256::splat(8_388_608.0)),
+            )
         };
         let pair = |first| _mm256_or_si256(byte(first), _mm256_slli_epi32::<8>(byte(first + 1)));
         let quads = _mm256_blend_epi16::<0xaa>(pair(0), _mm256_slli_epi32::<16>(pair(2)));
         _mm256_storeu_si256(cells.add(index * BLOCK_CELLS).cast(), quads);
     }
-    *cells.add(inputs.len() / 4) = length / INPUT_LENGTH;
+    *cells.add(inputs.len() / 4) = length / MAX_INPUT_LENGTH;
 }
 
 /// Convolves the listed squares of a rounded map, which are a multiple of three. Each of its
@@ -112,17 +118,18 @@ pub(super) unsafe fn round(inputs: &[f32], floor: f32, cells: *mut f32) {
 #[inline(always)]
 pub(super) unsafe fn convolve<Q: Quads>(
     filter: &ByteFilter,
-    (rounded, step): (&[f32], usize),
+    rounded: &[f32],
+    step: usize,
     squares: &[u8],
-    finish: Finish,
+    epilogue: Epilogue,
     output: &mut [f32],
 ) {
     let (sixes, rest) = squares.as_chunks::<6>();
     for &squares in sixes {
-        tile::<Q, 6>(filter, (rounded, step), squares, finish, output.as_mut_ptr());
+        tile::<Q, 6>(filter, rounded, step, squares, epilogue, output.as_mut_ptr());
     }
     for &squares in rest.as_chunks::<3>().0 {
-        tile::<Q, 3>(filter, (rounded, step), squares, finish, output.as_mut_ptr());
+        tile::<Q, 3>(filter, rounded, step, squares, epilogue, output.as_mut_ptr());
     }
 }
 
@@ -130,21 +137,24 @@ pub(super) unsafe fn convolve<Q: Quads>(
 #[inline(always)]
 unsafe fn tile<Q: Quads, const R: usize>(
     filter: &ByteFilter,
-    (rounded, step): (&[f32], usize),
+    rounded: &[f32],
+    step: usize,
     squares: [u8; R],
-    finish: Finish,
+    epilogue: Epilogue,
     output: *mut f32,
 ) {
-    let (cells, lanes) = (filter.inputs / 4, Q::Floats::LANES);
+    let cells = filter.inputs / 4;
+    let lanes = Q::Floats::LANES;
     let rows = squares.map(|square| rounded.as_ptr().add(usize::from(square) * step));
     let starts = squares.map(|square| usize::from(square) * filter.outputs);
-    let (weights, units, offsets) =
-        (filter.weights.as_ptr(), filter.units.as_ptr(), filter.offsets.as_ptr());
+    let weights = filter.weights.as_ptr();
+    let units = filter.units.as_ptr();
+    let offsets = filter.offsets.as_ptr();
     for channel in (0..filter.outputs).step_by(2 * lanes) {
         let weights = weights.add(channel / BLOCK * cells * BLOCK + channel % BLOCK);
-        let mut totals = run::<Q, R>(rows, weights, 0..cells.min(RUN));
-        for first in (RUN..cells).step_by(RUN) {
-            let sums = run::<Q, R>(rows, weights, first..cells.min(first + RUN));
+        let mut totals = sum_run::<Q, R>(rows, weights, 0..cells.min(RUN_CELLS));
+        for first in (RUN_CELLS..cells).step_by(RUN_CELLS) {
+            let sums = sum_run::<Q, R>(rows, weights, first..cells.min(first + RUN_CELLS));
             for r in 0..R {
                 totals[r] = [totals[r][0].add(sums[r][0]), totals[r][1].add(sums[r][1])];
             }
@@ -152,11 +162,11 @@ unsafe fn tile<Q: Quads, const R: usize>(
         for n in 0..2 {
             let channel = channel + n * lanes;
             let unit = Q::Floats::load(units.add(channel));
-            let bias = Q::Floats::load(finish.bias.as_ptr().add(channel));
+            let bias = Q::Floats::load(epilogue.bias.as_ptr().add(channel));
             let offset = Q::Floats::load(offsets.add(channel)).add(bias);
             for r in 0..R {
                 let scaled = totals[r][n].mul(Q::Floats::broadcast(rows[r].add(cells)));
-                finish.store_biased(scaled.mul_add(unit, offset), starts[r] + channel, output);
+                epilogue.store_biased(scaled.mul_add(unit, offset), starts[r] + channel, output);
             }
         }
     }
@@ -164,7 +174,7 @@ unsafe fn tile<Q: Quads, const R: usize>(
 
 /// The sums of one run of `cells`.
 #[inline(always)]
-unsafe fn run<Q: Quads, const R: usize>(
+unsafe fn sum_run<Q: Quads, const R: usize>(
     rows: [*const f32; R],
     weights: *const f32,
     cells: std::ops::Range<usize>,

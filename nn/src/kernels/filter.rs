@@ -1,9 +1,10 @@
 //! Weights rearranged for the kernels. Plain weights are `[file tap][rank tap][input][output]`.
 
-use super::{Aligned, BLOCK, POINTS, SUMMED_PAIRS};
+use super::buffers::{Aligned, aligned_zeros};
+use super::sizes::{BLOCK, POINTS, SUMMED_PAIRS};
 
 /// The weight transform of F(3, 3).
-const G: [[f32; 3]; 5] = [
+const WEIGHT_TRANSFORM: [[f32; 3]; 5] = [
     [0.5, 0.0, 0.0],
     [-0.5, -0.5, -0.5],
     [-1.0 / 6.0, 1.0 / 6.0, -1.0 / 6.0],
@@ -13,11 +14,12 @@ const G: [[f32; 3]; 5] = [
 
 /// The most that the magnitudes of the weights in one 32-bit sum may add up to. No input exceeds
 /// 2^15, so no sum can overflow; the rest of 2^16 is room for rounding.
-const WEIGHT_BUDGET: f32 = 65_400.0;
+const MAX_WEIGHT_SUM: f32 = 65_400.0;
 
+/// The share of a plain weight at `tap` in the transformed weight at `point`.
 #[inline(always)]
 fn factor(point: usize, tap: usize) -> f32 {
-    G[point / 5][tap / 3] * G[point % 5][tap % 3]
+    WEIGHT_TRANSFORM[point / 5][tap / 3] * WEIGHT_TRANSFORM[point % 5][tap % 3]
 }
 
 /// A convolution's weights, ready to run. Both channel counts are multiples of [`BLOCK`].
@@ -29,12 +31,13 @@ pub(crate) struct Filter {
 }
 
 pub(super) enum Form {
+    /// A 1×1 convolution in floats.
     Pointwise,
+    /// A 3×3 convolution, transformed, in floats.
     Floats,
+    /// A 3×3 convolution, transformed, in pairs of 16-bit integers.
     #[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
-    Pairs {
-        scales: Aligned,
-    },
+    Pairs { scales: Aligned },
 }
 
 impl Filter {
@@ -44,7 +47,7 @@ impl Filter {
 
     pub(super) fn pointwise(plain: &[f32], outputs: usize) -> Self {
         let inputs = plain.len() / outputs;
-        let mut weights = Aligned::zeros(plain.len());
+        let mut weights = aligned_zeros(plain.len());
         for (index, row) in weights.chunks_exact_mut(BLOCK).enumerate() {
             row.copy_from_slice(
                 &plain[index % inputs * outputs + index / inputs * BLOCK..][..BLOCK],
@@ -56,9 +59,10 @@ impl Filter {
     #[inline(always)]
     pub(super) fn winograd(plain: &[f32], outputs: usize) -> Self {
         let inputs = plain.len() / outputs / 9;
-        let mut weights = Aligned::zeros(POINTS * inputs * outputs);
+        let mut weights = aligned_zeros(POINTS * inputs * outputs);
         for (index, rows) in weights.chunks_exact_mut(inputs * BLOCK).enumerate() {
-            let (block, point) = (index / POINTS, index % POINTS);
+            let block = index / POINTS;
+            let point = index % POINTS;
             for tap in (0..9).filter(|&tap| factor(point, tap) != 0.0) {
                 let factor = factor(point, tap);
                 for (input, row) in rows.chunks_exact_mut(BLOCK).enumerate() {
@@ -73,8 +77,8 @@ impl Filter {
     /// Rounds Winograd weights to pairs of integers, with a scale for each point and output.
     #[inline(always)]
     pub(super) fn into_pairs(self) -> Self {
-        let mut scales = Aligned::zeros(POINTS * self.outputs);
-        let mut weights = Aligned::zeros(self.weights.len() / 2);
+        let mut scales = aligned_zeros(POINTS * self.outputs);
+        let mut weights = aligned_zeros(self.weights.len() / 2);
         let points = self.weights.chunks_exact(self.inputs * BLOCK);
         let targets =
             weights.chunks_exact_mut(self.inputs / 2 * BLOCK).zip(scales.chunks_exact_mut(BLOCK));
@@ -87,10 +91,8 @@ impl Filter {
                 |weight: f32, lane: usize| (weight * inverse[lane] + 12_582_912.0).to_bits();
             for (cell, pair) in pairs.chunks_exact_mut(BLOCK).enumerate() {
                 let input = cell / (BLOCK / 2) * BLOCK + cell % (BLOCK / 2);
-                let (low, high) = (
-                    &rows[input * BLOCK..][..BLOCK],
-                    &rows[(input + BLOCK / 2) * BLOCK..][..BLOCK],
-                );
+                let low = &rows[input * BLOCK..][..BLOCK];
+                let high = &rows[(input + BLOCK / 2) * BLOCK..][..BLOCK];
                 for lane in 0..BLOCK {
                     pair[lane] = f32::from_bits(
                         round(low[lane], lane) & 0xffff | round(high[lane], lane) << 16,
@@ -117,7 +119,7 @@ fn units(rows: &[f32]) -> [f32; BLOCK] {
         units
             .iter_mut()
             .zip(total)
-            .for_each(|(unit, total)| *unit = unit.max(total / WEIGHT_BUDGET));
+            .for_each(|(unit, total)| *unit = unit.max(total / MAX_WEIGHT_SUM));
     }
     units
 }

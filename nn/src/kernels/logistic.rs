@@ -1,5 +1,6 @@
 //! The logistic function, and the activations that are made of it.
 
+use super::sizes::BLOCK;
 use super::vector::Floats;
 
 /// An activation that needs an exponential.
@@ -29,13 +30,13 @@ unsafe fn one_plus_exp<F: Floats>(x: F, slope: f32) -> F {
     series.mul_add(whole.low_bits_as_exponent(), F::splat(1.0))
 }
 
-/// `cells` are whole blocks.
+/// Applies `function` to `cells`, which must be whole blocks.
 #[inline(always)]
 pub(super) unsafe fn activate<F: Floats>(function: Logistic, cells: &mut [f32]) {
     /// Four registers at a time hide each other's latency.
     macro_rules! each {
         (|$x:ident| $result:expr) => {
-            for part in cells.chunks_exact_mut((4 * F::LANES).min(super::BLOCK)) {
+            for part in cells.chunks_exact_mut((4 * F::LANES).min(BLOCK)) {
                 for lane in (0..part.len()).step_by(F::LANES) {
                     let at = part.as_mut_ptr().add(lane);
                     let $x = F::load(at);

@@ -4,8 +4,9 @@
 //! instruction set. They index without checks; [`Kernels`] checks the sizes and the processor.
 #![allow(unsafe_op_in_unsafe_fn, clippy::needless_range_loop)]
 
-mod aligned;
+mod buffers;
 mod bytes;
+mod epilogue;
 mod filter;
 mod gradient;
 mod logistic;
@@ -13,6 +14,7 @@ mod logistic;
 mod neon;
 mod product;
 mod sets;
+mod sizes;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -20,41 +22,18 @@ mod winograd;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-pub(crate) use aligned::Aligned;
+pub(crate) use buffers::{Aligned, Workspace, aligned_copy, aligned_zeros};
 pub(crate) use bytes::{ByteFilter, rounded_cells};
+pub(crate) use epilogue::Epilogue;
 pub(crate) use filter::Filter;
 pub(crate) use logistic::Logistic;
 pub use sets::InstructionSet;
 use sets::dispatch;
+pub(crate) use sizes::BLOCK;
+use sizes::{POINTS, TILES};
+use strum::VariantArray;
 
 use crate::{Error, Precision, SQUARES};
-
-/// Channel counts are padded to a multiple of this.
-pub(crate) const BLOCK: usize = 32;
-const POINTS: usize = 25;
-const TILES: usize = 9;
-/// How many pairs of integer products one 32-bit sum takes.
-const SUMMED_PAIRS: usize = 32;
-
-/// What happens to a convolution's result on its way out.
-#[derive(Clone, Copy)]
-pub(crate) struct Finish<'a> {
-    pub bias: &'a [f32],
-    pub residual: Option<&'a [f32]>,
-    /// Zero for ReLU, minus infinity for nothing.
-    pub floor: f32,
-    /// The next position's maps follow these, and are not in the cache yet.
-    pub streaming: bool,
-}
-
-impl Finish<'_> {
-    /// How many squares `output` has, once it and this are checked to be for `channels`.
-    fn squares_in(&self, output: &[f32], channels: usize) -> usize {
-        assert!(self.bias.len() == channels && output.len().is_multiple_of(channels));
-        assert!(self.residual.is_none_or(|residual| residual.len() == output.len()));
-        output.len() / channels
-    }
-}
 
 /// An instruction set that this processor is known to have.
 #[derive(Clone, Copy)]
@@ -62,17 +41,12 @@ pub(crate) struct Kernels(InstructionSet);
 
 impl Kernels {
     pub(crate) fn new(set: InstructionSet) -> Result<Self, Error> {
-        if set.is_available() { Ok(Self(set)) } else { Err(Error::Kernels(set.name())) }
+        if set.is_available() { Ok(Self(set)) } else { Err(Error::Kernels(set.into())) }
     }
 
     pub(crate) fn fastest() -> Self {
-        Self(
-            InstructionSet::ALL
-                .iter()
-                .copied()
-                .find(|set| set.is_available())
-                .unwrap_or(InstructionSet::Portable),
-        )
+        let set = InstructionSet::VARIANTS.iter().find(|set| set.is_available());
+        Self(*set.expect("the portable kernels run anywhere"))
     }
 
     pub(crate) fn set(self) -> InstructionSet {
@@ -119,17 +93,17 @@ impl Kernels {
         self,
         filter: &Filter,
         input: &[f32],
-        finish: Finish,
+        epilogue: Epilogue,
         output: &mut [f32],
-        work: &mut Aligned,
+        work: &mut Workspace,
     ) {
-        let squares = finish.squares_in(output, filter.outputs);
+        let squares = epilogue.squares_in(output, filter.outputs);
         let is_pointwise = matches!(filter.form, filter::Form::Pointwise);
         assert!(squares == SQUARES || is_pointwise && squares.is_multiple_of(9));
         assert_eq!(input.len(), squares * filter.inputs);
-        let work = work.scratch(POINTS * TILES * (BLOCK + filter.inputs));
+        let work = work.writable(POINTS * TILES * (BLOCK + filter.inputs));
         // SAFETY: the processor has the set, and every slice has the size that the filter implies.
-        unsafe { dispatch!(self.0, convolve(filter, input, finish, output, work)) }
+        unsafe { dispatch!(self.0, convolve(filter, input, epilogue, output, work)) }
     }
 
     /// Rounds a map of `inputs` channels, none below `floor`, for [`Kernels::convolve_bytes`].
@@ -146,22 +120,23 @@ impl Kernels {
         }
     }
 
-    /// Convolves the `wanted` squares of a rounded map. They are a multiple of three, and may repeat.
+    /// Convolves the `wanted` squares of a rounded map. They are a multiple of three, and may
+    /// repeat.
     pub(crate) fn convolve_bytes(
         self,
         filter: &ByteFilter,
         rounded: &[f32],
         wanted: &[u8],
-        finish: Finish,
+        epilogue: Epilogue,
         output: &mut [f32],
     ) {
-        let squares = finish.squares_in(output, filter.outputs);
+        let squares = epilogue.squares_in(output, filter.outputs);
         let step = rounded.len() / squares;
         assert!(step >= rounded_cells(filter.inputs) && wanted.len().is_multiple_of(3));
         assert!(wanted.iter().all(|&square| usize::from(square) < squares));
         // SAFETY: the processor has the set, and both maps hold every wanted square.
         unsafe {
-            dispatch!(self.0, convolve_bytes(filter, (rounded, step), wanted, finish, output))
+            dispatch!(self.0, convolve_bytes(filter, rounded, step, wanted, epilogue, output))
         }
     }
 
@@ -181,7 +156,7 @@ impl Kernels {
         gradient: &[f32],
         plain: &mut [f32],
     ) {
-        /// Few enough that their transforms stay in the second-level cache.
+        /// The positions taken together. Their transforms must fit the second-level cache.
         const GROUP: usize = 4;
         let inputs = plain.len() / 9 / outputs;
         assert!(inputs.is_multiple_of(BLOCK) && outputs.is_multiple_of(BLOCK));
@@ -189,8 +164,8 @@ impl Kernels {
             input.len().is_multiple_of(SQUARES * inputs)
                 && input.len() * outputs == gradient.len() * inputs
         );
-        let mut sums = Aligned::zeros(POINTS * inputs * outputs);
-        let mut work = Aligned::zeros(GROUP * POINTS * TILES * (inputs + outputs));
+        let mut sums = aligned_zeros(POINTS * inputs * outputs);
+        let mut work = aligned_zeros(GROUP * POINTS * TILES * (inputs + outputs));
         for (input, gradient) in
             input.chunks(GROUP * SQUARES * inputs).zip(gradient.chunks(GROUP * SQUARES * outputs))
         {

@@ -1,13 +1,14 @@
-//! The matrix product at the heart of every kernel, and the layers that are little more than it.
+//! The matrix product that the convolutions share, and the 1×1 convolution in floats.
 //!
 //! A map is `[square][channel]`. Weights are `[block of outputs][...][input][BLOCK]`.
 
+use super::epilogue::Epilogue;
+use super::sizes::BLOCK;
 use super::vector::{Floats, Vector};
-use super::{BLOCK, Finish};
 
-/// A matrix that is read cell by cell.
+/// The left matrix of a product, which is read one cell at a time.
 #[derive(Clone, Copy)]
-pub(super) struct Cells {
+pub(super) struct Matrix {
     pub start: *const f32,
     pub row_step: usize,
     pub depth_step: usize,
@@ -16,7 +17,7 @@ pub(super) struct Cells {
 /// Adds `left` (`R` rows by `depth`) times `right` (`depth` by `N` registers) to `sums`.
 #[inline(always)]
 pub(super) unsafe fn multiply<V: Vector, const R: usize, const N: usize>(
-    left: Cells,
+    left: Matrix,
     right: *const f32,
     right_step: usize,
     depth: usize,
@@ -49,45 +50,20 @@ pub(super) unsafe fn prefetch_next(cells: &[f32], part: usize, parts: usize) {
     }
 }
 
-impl Finish<'_> {
-    /// Scales a result, adds the bias and the residual, applies the floor, and stores it.
-    #[inline(always)]
-    pub(super) unsafe fn store<F: Floats>(
-        &self,
-        value: F,
-        scale: F,
-        square: usize,
-        channel: usize,
-        output: *mut f32,
-    ) {
-        let value = value.mul_add(scale, F::load(self.bias.as_ptr().add(channel)));
-        self.store_biased(value, square * self.bias.len() + channel, output);
-    }
-
-    /// The same for a result that has its bias, and goes to the cell `at`.
-    #[inline(always)]
-    pub(super) unsafe fn store_biased<F: Floats>(&self, mut value: F, at: usize, output: *mut f32) {
-        if let Some(residual) = self.residual {
-            value = value.add(F::load(residual.as_ptr().add(at)));
-        }
-        value.max(F::splat(self.floor)).store(output.add(at));
-    }
-}
-
 /// A 1×1 convolution.
 #[inline(always)]
 pub(super) unsafe fn pointwise<F: Floats, const N: usize>(
     weights: &[f32],
     input: &[f32],
-    finish: Finish,
+    epilogue: Epilogue,
     output: &mut [f32],
 ) {
-    let files = output.len() / finish.bias.len() / 9;
+    let files = output.len() / epilogue.bias.len() / 9;
     let inputs = input.len() / files / 9;
-    for channel in (0..finish.bias.len()).step_by(N * F::LANES) {
+    for channel in (0..epilogue.bias.len()).step_by(N * F::LANES) {
         let right = weights.as_ptr().add(channel / BLOCK * inputs * BLOCK + channel % BLOCK);
         for file in 0..files {
-            let left = Cells {
+            let left = Matrix {
                 start: input.as_ptr().add(file * 9 * inputs),
                 row_step: inputs,
                 depth_step: 1,
@@ -96,7 +72,7 @@ pub(super) unsafe fn pointwise<F: Floats, const N: usize>(
             for rank in 0..9 {
                 for n in 0..N {
                     let channel = channel + n * F::LANES;
-                    finish.store(
+                    epilogue.store(
                         sums[rank][n],
                         F::splat(1.0),
                         file * 9 + rank,

@@ -1,9 +1,11 @@
 //! The instruction sets, and one compiled copy of the kernels for each.
 
+use super::bytes::ByteFilter;
+use super::epilogue::Epilogue;
 use super::filter::{Filter, Form};
-use super::{
-    ByteFilter, Finish, Logistic, gradient, logistic, product, vector::Portable, winograd,
-};
+use super::logistic::{self, Logistic};
+use super::vector::Portable;
+use super::{gradient, product, winograd};
 
 /// A family of SIMD instructions that the native backend has kernels for. They are listed
 /// fastest first, and spelt as in the option `Kernels`.
@@ -58,6 +60,7 @@ impl InstructionSet {
         }
     }
 
+    /// Whether its kernels can work in integers as well as in floats.
     pub(super) fn has_integers(self) -> bool {
         !matches!(self, Self::Neon | Self::Portable)
     }
@@ -70,12 +73,12 @@ macro_rules! compile {
             use super::*;
 
             $(#[target_feature(enable = $features)])?
-            pub(crate) unsafe fn convolve(filter: &Filter, input: &[f32], finish: Finish, output: &mut [f32], work: &mut [f32]) {
+            pub(crate) unsafe fn convolve(filter: &Filter, input: &[f32], epilogue: Epilogue, output: &mut [f32], work: &mut [f32]) {
                 let weights = &filter.weights;
                 match &filter.form {
-                    Form::Pointwise => product::pointwise::<$floats, $n>(weights, input, finish, output),
-                    Form::Floats => winograd::in_floats::<$floats, $n>(weights, input, finish, output, work),
-                    $(Form::Pairs { scales } => winograd::in_pairs::<$pairs>(weights, scales, input, finish, output, work),)?
+                    Form::Pointwise => product::pointwise::<$floats, $n>(weights, input, epilogue, output),
+                    Form::Floats => winograd::in_floats::<$floats, $n>(weights, input, epilogue, output, work),
+                    $(Form::Pairs { scales } => winograd::in_pairs::<$pairs>(weights, scales, input, epilogue, output, work),)?
                     #[allow(unreachable_patterns)]
                     _ => unreachable!("these kernels never round a filter"),
                 }
@@ -83,8 +86,8 @@ macro_rules! compile {
 
             $(#[target_feature(enable = $features)])?
             #[allow(unused_variables, unreachable_code)]
-            pub(crate) unsafe fn convolve_bytes(filter: &ByteFilter, rounded: (&[f32], usize), squares: &[u8], finish: Finish, output: &mut [f32]) {
-                $(return crate::kernels::bytes::convolve::<$quads>(filter, rounded, squares, finish, output);)?
+            pub(crate) unsafe fn convolve_bytes(filter: &ByteFilter, rounded: &[f32], step: usize, squares: &[u8], epilogue: Epilogue, output: &mut [f32]) {
+                $(return crate::kernels::bytes::convolve::<$quads>(filter, rounded, step, squares, epilogue, output);)?
                 unreachable!("these kernels have no integers")
             }
 

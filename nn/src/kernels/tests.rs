@@ -3,7 +3,7 @@
 use super::*;
 
 fn available() -> impl Iterator<Item = Kernels> {
-    InstructionSet::ALL.iter().filter_map(|&set| Kernels::new(set).ok())
+    InstructionSet::VARIANTS.iter().filter_map(|&set| Kernels::new(set).ok())
 }
 
 fn noise(rng: &mut fastrand::Rng, len: usize) -> Vec<f32> {
@@ -19,9 +19,12 @@ fn products(
 ) {
     for (square, tap) in (0..SQUARES).flat_map(|square| (0..taps).map(move |tap| (square, tap))) {
         let offset = if taps == 1 { 4 } else { tap };
-        let (file, rank) =
-            ((square / 9 + offset / 3).wrapping_sub(1), (square % 9 + offset % 3).wrapping_sub(1));
-        for cell in (0..inputs * outputs).filter(|_| file < 9 && rank < 9) {
+        let file = (square / 9 + offset / 3).wrapping_sub(1);
+        let rank = (square % 9 + offset % 3).wrapping_sub(1);
+        if file >= 9 || rank >= 9 {
+            continue;
+        }
+        for cell in 0..inputs * outputs {
             let input = (file * 9 + rank) * inputs + cell / outputs;
             visit(tap * inputs * outputs + cell, input, square * outputs + cell % outputs);
         }
@@ -29,27 +32,29 @@ fn products(
 }
 
 fn assert_close(actual: &[f32], expected: &[f32], tolerance: f32, what: &str) {
+    assert_eq!(actual.len(), expected.len(), "{what}");
     let size = expected.iter().fold(1e-9_f32, |size, value| size.max(value.abs()));
     for (a, b) in actual.iter().zip(expected) {
         assert!((a - b).abs() <= tolerance * size, "{what}: {a} is not {b}");
     }
 }
 
-fn check(taps: usize, weights: &[f32], input: &[f32], finish: Finish) {
-    let (inputs, outputs) = (input.len() / SQUARES, finish.bias.len());
-    let mut expected = finish.bias.repeat(SQUARES);
+fn check(taps: usize, weights: &[f32], input: &[f32], epilogue: Epilogue) {
+    let inputs = input.len() / SQUARES;
+    let outputs = epilogue.bias.len();
+    let mut expected = epilogue.bias.repeat(SQUARES);
     products(taps, inputs, outputs, |weight, from, to| {
         expected[to] += weights[weight] * input[from]
     });
     for (cell, value) in expected.iter_mut().enumerate() {
         *value =
-            (*value + finish.residual.map_or(0.0, |residual| residual[cell])).max(finish.floor);
+            (*value + epilogue.residual.map_or(0.0, |residual| residual[cell])).max(epilogue.floor);
     }
     for kernels in available() {
         for (precision, tolerance) in [(Precision::Float32, 1e-4), (Precision::Int16, 1e-2)] {
             let mut output = vec![f32::NAN; expected.len()];
             let filter = kernels.filter(weights, taps, outputs, precision);
-            kernels.convolve(&filter, input, finish, &mut output, &mut Aligned::default());
+            kernels.convolve(&filter, input, epilogue, &mut output, &mut Workspace::default());
             assert_close(
                 &output,
                 &expected,
@@ -66,19 +71,21 @@ fn convolutions_match() {
     for (taps, inputs, outputs) in
         [(9, 32, 32), (9, 64, 64), (9, 160, 96), (1, 64, 32), (1, 32, 96)]
     {
-        let (weights, input) = (noise(rng, taps * inputs * outputs), noise(rng, SQUARES * inputs));
-        let (bias, residual) = (noise(rng, outputs), noise(rng, SQUARES * outputs));
+        let weights = noise(rng, taps * inputs * outputs);
+        let input = noise(rng, SQUARES * inputs);
+        let bias = noise(rng, outputs);
+        let residual = noise(rng, SQUARES * outputs);
         check(
             taps,
             &weights,
             &input,
-            Finish { bias: &bias, residual: None, floor: f32::NEG_INFINITY, streaming: false },
+            Epilogue { bias: &bias, residual: None, floor: f32::NEG_INFINITY, prefetch: false },
         );
         check(
             taps,
             &weights,
             &input,
-            Finish { bias: &bias, residual: Some(&residual), floor: 0.0, streaming: true },
+            Epilogue { bias: &bias, residual: Some(&residual), floor: 0.0, prefetch: true },
         );
     }
 }
@@ -91,44 +98,48 @@ fn the_worst_inputs_overflow_no_integer() {
         _ => 0.0,
     };
     let input: Vec<f32> = (0..SQUARES * 128).map(|cell| worst(cell / 128)).collect();
-    let finish =
-        Finish { bias: &[0.0; 32], residual: None, floor: f32::NEG_INFINITY, streaming: false };
-    check(9, &vec![3.0; 9 * 128 * 32], &input, finish);
-    check(9, &vec![0.0; 9 * 128 * 32], &input, finish);
-    check(9, &vec![3.0; 9 * 128 * 32], &vec![0.0; input.len()], finish);
+    let epilogue =
+        Epilogue { bias: &[0.0; 32], residual: None, floor: f32::NEG_INFINITY, prefetch: false };
+    check(9, &vec![3.0; 9 * 128 * 32], &input, epilogue);
+    check(9, &vec![0.0; 9 * 128 * 32], &input, epilogue);
+    check(9, &vec![3.0; 9 * 128 * 32], &vec![0.0; input.len()], epilogue);
 }
 
 /// Every set gives the same result, which is within `tolerance` of the plain one.
+#[cfg(target_arch = "x86_64")]
 fn check_bytes(weights: &[f32], input: &[f32], floor: f32, tolerance: f32) {
     let inputs = input.len() / SQUARES;
     let outputs = weights.len() / inputs;
     let rng = &mut fastrand::Rng::with_seed(3);
-    let (bias, residual) = (noise(rng, outputs), noise(rng, SQUARES * outputs));
+    let bias = noise(rng, outputs);
+    let residual = noise(rng, SQUARES * outputs);
     let mut expected: Vec<f32> =
         residual.iter().zip(bias.iter().cycle()).map(|(a, b)| a + b).collect();
     products(1, inputs, outputs, |weight, from, to| expected[to] += weights[weight] * input[from]);
-    let finish = Finish {
+    let epilogue = Epilogue {
         bias: &bias,
         residual: Some(&residual),
         floor: f32::NEG_INFINITY,
-        streaming: false,
+        prefetch: false,
     };
-    let (filter, mut results) =
-        (ByteFilter::new(weights, outputs, floor, &vec![0.2; inputs]), Vec::new());
+    let filter = ByteFilter::new(weights, outputs, floor, &vec![0.2; inputs]);
+    let mut results = Vec::new();
     for kernels in available().filter(|kernels| kernels.0.has_integers()) {
         let mut rounded = vec![f32::NAN; SQUARES * (rounded_cells(inputs) + 5)];
         kernels.round(input, inputs, floor, &mut rounded);
         let mut output = vec![f32::NAN; expected.len()];
-        kernels.convolve_bytes(&filter, &rounded, &[80, 7, 7], finish, &mut output);
+        kernels.convolve_bytes(&filter, &rounded, &[80, 7, 7], epilogue, &mut output);
         assert_eq!(output.iter().filter(|cell| !cell.is_nan()).count(), 2 * outputs);
-        kernels.convolve_bytes(&filter, &rounded, &Vec::from_iter(0..81), finish, &mut output);
-        assert_close(&output, &expected, tolerance, kernels.0.name());
+        kernels.convolve_bytes(&filter, &rounded, &Vec::from_iter(0..81), epilogue, &mut output);
+        assert_close(&output, &expected, tolerance, kernels.0.into());
         results.push(output);
     }
+    assert!(!results.is_empty(), "this test needs AVX2");
     assert!(results.windows(2).all(|pair| pair[0] == pair[1]));
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")]
 fn convolutions_in_bytes_match() {
     let rng = &mut fastrand::Rng::with_seed(4);
     for (inputs, outputs) in [(32, 32), (64, 256), (256, 64), (160, 96), (576, 64)] {
@@ -138,6 +149,7 @@ fn convolutions_in_bytes_match() {
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")]
 fn the_worst_inputs_overflow_no_sum_of_bytes() {
     // Inputs that are parallel to the weights give the greatest sum, however many are not zero.
     for (used, sign) in (1..=256).step_by(5).zip([1.0, -1.0].into_iter().cycle()) {
@@ -169,9 +181,11 @@ fn activations_match_the_library() {
 #[test]
 fn weight_gradients_match() {
     let rng = &mut fastrand::Rng::with_seed(2);
-    let (positions, inputs, outputs) = (6, 32, 64);
-    let (input, gradient) =
-        (noise(rng, positions * SQUARES * inputs), noise(rng, positions * SQUARES * outputs));
+    let positions = 6;
+    let inputs = 32;
+    let outputs = 64;
+    let input = noise(rng, positions * SQUARES * inputs);
+    let gradient = noise(rng, positions * SQUARES * outputs);
     let mut expected = vec![0.0; 9 * inputs * outputs];
     for (input, gradient) in input.chunks(SQUARES * inputs).zip(gradient.chunks(SQUARES * outputs))
     {
@@ -182,6 +196,6 @@ fn weight_gradients_match() {
     for kernels in available() {
         let mut actual = vec![f32::NAN; expected.len()];
         kernels.weight_gradient(outputs, &input, &gradient, &mut actual);
-        assert_close(&actual, &expected, 1e-4, kernels.0.name());
+        assert_close(&actual, &expected, 1e-4, kernels.0.into());
     }
 }

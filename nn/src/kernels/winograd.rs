@@ -4,18 +4,22 @@
 //! `[point][tile][cell]`; each point is then one small matrix product; and the results are
 //! transformed back, a block of output channels at a time.
 
-use super::product::{Cells, multiply, prefetch_next};
+use super::epilogue::Epilogue;
+use super::product::{Matrix, multiply, prefetch_next};
+use super::sizes::{BLOCK, POINTS, SUMMED_PAIRS, TILES};
 use super::vector::{Floats, Pairs, Vector};
-use super::{BLOCK, Finish, POINTS, SUMMED_PAIRS, TILES};
 use crate::SQUARES;
 
 /// The levels that an input's range is rounded to. The transform gains at most 18 times the
 /// range, so its result is exact in 16 bits.
 const LEVELS: f32 = 1819.0;
 
+/// The input transform in one dimension, of five neighbouring squares.
 #[inline(always)]
-unsafe fn spread<V: Vector>(d: [V; 5]) -> [V; 5] {
-    let (outer, inner, first) = (d[3].sub(d[1]), d[1].sub(d[2]), d[0].sub(d[2]));
+unsafe fn transform_window<V: Vector>(d: [V; 5]) -> [V; 5] {
+    let outer = d[3].sub(d[1]);
+    let inner = d[1].sub(d[2]);
+    let first = d[0].sub(d[2]);
     [
         outer.add(first).add(first),
         outer.sub(d[1]).sub(d[2]),
@@ -27,17 +31,19 @@ unsafe fn spread<V: Vector>(d: [V; 5]) -> [V; 5] {
 
 /// The three overlapping windows of a line of the board, transformed.
 #[inline(always)]
-unsafe fn spread_line<V: Vector>(d: [V; 9]) -> [[V; 5]; 3] {
+unsafe fn transform_line<V: Vector>(d: [V; 9]) -> [[V; 5]; 3] {
     [
-        spread([V::zero(), d[0], d[1], d[2], d[3]]),
-        spread([d[2], d[3], d[4], d[5], d[6]]),
-        spread([d[5], d[6], d[7], d[8], V::zero()]),
+        transform_window([V::zero(), d[0], d[1], d[2], d[3]]),
+        transform_window([d[2], d[3], d[4], d[5], d[6]]),
+        transform_window([d[5], d[6], d[7], d[8], V::zero()]),
     ]
 }
 
+/// The output transform in one dimension, from five products to three squares.
 #[inline(always)]
-unsafe fn gather<F: Floats>(m: [F; 5]) -> [F; 3] {
-    let (sum, difference) = (m[1].add(m[2]), m[1].sub(m[2]));
+unsafe fn transform_products<F: Floats>(m: [F; 5]) -> [F; 3] {
+    let sum = m[1].add(m[2]);
+    let difference = m[1].sub(m[2]);
     [
         m[0].add(sum).add(m[3]),
         m[3].mul_add(F::splat(2.0), difference),
@@ -50,26 +56,34 @@ pub(super) trait Source<V>: Copy {
     unsafe fn read(self, square: usize) -> V;
 }
 
-/// Floats as they are: the first channel, and the number of channels.
+/// Floats, read as they are.
 #[derive(Clone, Copy)]
-pub(super) struct Plain(pub *const f32, pub usize);
+pub(super) struct Plain {
+    /// The first channel to read, at the first square.
+    pub start: *const f32,
+    /// The channels of the whole map.
+    pub channels: usize,
+}
 
 impl<F: Floats> Source<F> for Plain {
     #[inline(always)]
     unsafe fn read(self, square: usize) -> F {
-        F::load(self.0.add(square * self.1))
+        F::load(self.start.add(square * self.channels))
     }
 }
 
 /// Floats times a scale, each paired with the channel half a block further on.
 #[derive(Clone, Copy)]
-struct Rounded(Plain, f32);
+struct Rounded {
+    floats: Plain,
+    scale: f32,
+}
 
 impl<P: Pairs> Source<P> for Rounded {
     #[inline(always)]
     unsafe fn read(self, square: usize) -> P {
-        let Self(Plain(start, channels), scale) = self;
-        let (at, scale) = (start.add(square * channels), P::Floats::splat(scale));
+        let at = self.floats.start.add(square * self.floats.channels);
+        let scale = P::Floats::splat(self.scale);
         P::round(P::Floats::load(at).mul(scale), P::Floats::load(at.add(BLOCK / 2)).mul(scale))
     }
 }
@@ -88,19 +102,19 @@ pub(super) unsafe fn transform_input<V: Vector>(
         for file in 0..9 {
             line[file] = source.read(file * 9 + rank);
         }
-        let spread = spread_line(line);
+        let windows = transform_line(line);
         for row in 0..15 {
-            half[row][rank].write(spread[row / 5][row % 5]);
+            half[row][rank].write(windows[row / 5][row % 5]);
         }
     }
     for row in 0..15 {
         for rank in 0..9 {
             line[rank] = half[row][rank].assume_init();
         }
-        let spread = spread_line(line);
+        let windows = transform_line(line);
         let to = to.add(row % 5 * 5 * point_step + row / 5 * 3 * tile_step);
         for column in 0..15 {
-            spread[column / 5][column % 5]
+            windows[column / 5][column % 5]
                 .store(to.add(column % 5 * point_step + column / 5 * tile_step));
         }
     }
@@ -112,7 +126,7 @@ unsafe fn transform_output<F: Floats>(
     products: *const f32,
     scale: f32,
     first: usize,
-    finish: Finish,
+    epilogue: Epilogue,
     output: *mut f32,
 ) {
     for tile in 0..TILES {
@@ -124,11 +138,11 @@ unsafe fn transform_output<F: Floats>(
                     line[column] =
                         F::load(products.add(((row * 5 + column) * TILES + tile) * BLOCK + lane));
                 }
-                half[row] = gather(line);
+                half[row] = transform_products(line);
             }
             let corner = tile / 3 * 27 + tile % 3 * 3;
             for rank in 0..3 {
-                let line = gather([
+                let line = transform_products([
                     half[0][rank],
                     half[1][rank],
                     half[2][rank],
@@ -136,7 +150,7 @@ unsafe fn transform_output<F: Floats>(
                     half[4][rank],
                 ]);
                 for file in 0..3 {
-                    finish.store(
+                    epilogue.store(
                         line[file],
                         F::splat(scale),
                         corner + file * 9 + rank,
@@ -154,7 +168,7 @@ unsafe fn transform_output<F: Floats>(
 pub(super) unsafe fn in_floats<F: Floats, const N: usize>(
     weights: &[f32],
     input: &[f32],
-    finish: Finish,
+    epilogue: Epilogue,
     output: &mut [f32],
     work: &mut [f32],
 ) {
@@ -163,16 +177,16 @@ pub(super) unsafe fn in_floats<F: Floats, const N: usize>(
     let tiles = products.add(POINTS * TILES * BLOCK);
     for cell in (0..cells).step_by(F::LANES) {
         transform_input::<F>(
-            Plain(input.as_ptr().add(cell), cells),
+            Plain { start: input.as_ptr().add(cell), channels: cells },
             tiles.add(cell),
             TILES * cells,
             cells,
         );
     }
-    for block in 0..finish.bias.len() / BLOCK {
+    for block in 0..epilogue.bias.len() / BLOCK {
         for point in 0..POINTS {
             let left =
-                Cells { start: tiles.add(point * TILES * cells), row_step: cells, depth_step: 1 };
+                Matrix { start: tiles.add(point * TILES * cells), row_step: cells, depth_step: 1 };
             let right = weights.as_ptr().add((block * POINTS + point) * cells * BLOCK);
             for lane in (0..BLOCK).step_by(N * F::LANES) {
                 let sums = multiply(left, right.add(lane), BLOCK, cells, [[F::zero(); N]; TILES]);
@@ -185,27 +199,30 @@ pub(super) unsafe fn in_floats<F: Floats, const N: usize>(
                 }
             }
         }
-        transform_output::<F>(products, 1.0, block * BLOCK, finish, output.as_mut_ptr());
+        transform_output::<F>(products, 1.0, block * BLOCK, epilogue, output.as_mut_ptr());
     }
 }
 
 /// The distance from the least value to the greatest, zero included.
 #[inline(always)]
 unsafe fn range<F: Floats>(input: &[f32]) -> f32 {
-    let (mut low, mut high) = ([F::zero(); 2], [F::zero(); 2]);
+    let mut low = [F::zero(); 2];
+    let mut high = [F::zero(); 2];
     for at in (0..input.len()).step_by(2 * F::LANES) {
         for n in 0..2 {
             let value = F::load(input.as_ptr().add(at + n * F::LANES));
-            (low[n], high[n]) = (low[n].min(value), high[n].max(value));
+            low[n] = low[n].min(value);
+            high[n] = high[n].max(value);
         }
     }
-    let (mut lows, mut highs) = ([0.0_f32; BLOCK / 2], [0.0_f32; BLOCK / 2]);
+    let mut lows = [0.0_f32; BLOCK / 2];
+    let mut highs = [0.0_f32; BLOCK / 2];
     low[0].min(low[1]).store(lows.as_mut_ptr());
     high[0].max(high[1]).store(highs.as_mut_ptr());
     for width in [8, 4, 2, 1] {
         for lane in 0..width {
-            (lows[lane], highs[lane]) =
-                (lows[lane].min(lows[lane + width]), highs[lane].max(highs[lane + width]));
+            lows[lane] = lows[lane].min(lows[lane + width]);
+            highs[lane] = highs[lane].max(highs[lane + width]);
         }
     }
     highs[0] - lows[0]
@@ -219,7 +236,7 @@ pub(super) unsafe fn in_pairs<P: Pairs>(
     weights: &[f32],
     scales: &[f32],
     input: &[f32],
-    finish: Finish,
+    epilogue: Epilogue,
     output: &mut [f32],
     work: &mut [f32],
 ) {
@@ -230,14 +247,15 @@ pub(super) unsafe fn in_pairs<P: Pairs>(
     let unit = range::<P::Floats>(input).max(1e-25) / LEVELS;
     for cell in (0..cells).step_by(P::LANES) {
         let channel = cell / (BLOCK / 2) * BLOCK + cell % (BLOCK / 2);
-        let source = Rounded(Plain(input.as_ptr().add(channel), channels), 1.0 / unit);
+        let floats = Plain { start: input.as_ptr().add(channel), channels };
+        let source = Rounded { floats, scale: 1.0 / unit };
         transform_input::<P>(source, tiles.add(cell), TILES * cells, cells);
     }
-    for block in 0..finish.bias.len() / BLOCK {
+    for block in 0..epilogue.bias.len() / BLOCK {
         for point in 0..POINTS {
             let index = block * POINTS + point;
-            if finish.streaming {
-                for cells in [input, output, finish.residual.unwrap_or_default()] {
+            if epilogue.prefetch {
+                for cells in [input, output, epilogue.residual.unwrap_or_default()] {
                     prefetch_next(cells, index, scales.len() / BLOCK);
                 }
             }
@@ -261,7 +279,7 @@ pub(super) unsafe fn in_pairs<P: Pairs>(
                 }
             }
         }
-        transform_output::<P::Floats>(products, unit, block * BLOCK, finish, output.as_mut_ptr());
+        transform_output::<P::Floats>(products, unit, block * BLOCK, epilogue, output.as_mut_ptr());
     }
 }
 
@@ -275,7 +293,7 @@ unsafe fn multiply_tiles<P: Pairs, const R: usize>(
     to: *mut f32,
 ) {
     for first in (0..cells).step_by(SUMMED_PAIRS) {
-        let left = Cells { start: left.add(first), row_step: cells, depth_step: 1 };
+        let left = Matrix { start: left.add(first), row_step: cells, depth_step: 1 };
         let depth = SUMMED_PAIRS.min(cells - first);
         let sums = multiply(left, right.add(first * BLOCK), BLOCK, depth, [[P::zero(); 2]; R]);
         if first == 0 {
@@ -286,6 +304,7 @@ unsafe fn multiply_tiles<P: Pairs, const R: usize>(
     }
 }
 
+/// Scales the integer sums to floats and stores them. With `ADD`, they are added to what is there.
 #[inline(always)]
 unsafe fn store_sums<P: Pairs, const R: usize, const ADD: bool>(
     sums: [[P; 2]; R],
@@ -295,7 +314,8 @@ unsafe fn store_sums<P: Pairs, const R: usize, const ADD: bool>(
     for n in 0..2 {
         let scale = P::Floats::load(scales.add(n * P::LANES));
         for tile in 0..R {
-            let (to, sum) = (to.add(tile * BLOCK + n * P::LANES), sums[tile][n].sums());
+            let to = to.add(tile * BLOCK + n * P::LANES);
+            let sum = sums[tile][n].sums();
             if ADD { sum.mul_add(scale, P::Floats::load(to)) } else { sum.mul(scale) }.store(to);
         }
     }

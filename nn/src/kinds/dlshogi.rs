@@ -5,17 +5,25 @@ use std::ops::Range;
 
 use shogi::{Bitboard, Color, Move, PieceType};
 
-use super::{Encoder, Input, Kind, ValueOutput};
-use crate::board::{Army, Board, KINDS, kind_index};
+use crate::board::{Board, PIECE_KINDS, Side, kind_index};
+use crate::kind::{Encoder, Input, Kind, ValueOutput};
 use crate::planes::Layout;
 use crate::{Exploration, SearchConstants};
 
-const SIDE_PLANES: usize = 2 * KINDS + 3;
-/// `input1`.
+/// A side's planes are its pieces by kind, its attacks by kind, and then the squares that it
+/// attacks at least once, twice and three times.
+const SIDE_PLANES: usize = ATTACK_COUNTS + 3;
+const ATTACK_COUNTS: usize = 2 * PIECE_KINDS;
+/// The planes of `input1`.
 pub(crate) const BOARD_PLANES: usize = 2 * SIDE_PLANES;
-/// `input2` without the entering-king planes, and with them.
-pub(super) const FLAG_COUNTS: [usize; 2] = [57, FLAGS];
-pub(crate) const FLAGS: usize = 119;
+/// `input2` holds flags: for each side's hand, for check, and then for each side's entering king.
+pub(crate) const FLAGS: usize = FIRST_ENTERING_FLAG + 2 * ENTERING_FLAGS;
+const HAND_FLAGS: usize = 28;
+const CHECK_FLAG: usize = 2 * HAND_FLAGS;
+const FIRST_ENTERING_FLAG: usize = CHECK_FLAG + 1;
+const ENTERING_FLAGS: usize = 31;
+/// The sizes of `input2` without the entering-king flags, and with them.
+pub(super) const FLAG_COUNTS: [usize; 2] = [FIRST_ENTERING_FLAG, FLAGS];
 /// How many of each of `HAND_KINDS` are counted.
 const HAND_PLANES: [usize; 7] = [8, 4, 4, 4, 4, 2, 2];
 
@@ -36,7 +44,7 @@ pub(super) const KIND: Kind = Kind {
         spatial_planes: BOARD_PLANES,
         uniform_planes: FLAGS,
         encode: |board| {
-            let spatial = Side::both(board).into_iter().flat_map(|side| side.0).collect();
+            let spatial = SidePlanes::both(board).into_iter().flat_map(|planes| planes.0).collect();
             (spatial, flags(board, |missing| Some(missing.max(0))))
         },
         channels_of: |plane| vec![(plane, 1.0)],
@@ -56,58 +64,65 @@ pub(super) const KIND: Kind = Kind {
 };
 
 /// One side's share of `input1`: pieces by kind, attacks by kind, and attack counts.
-pub(super) struct Side(pub [Bitboard; SIDE_PLANES]);
+pub(super) struct SidePlanes(pub [Bitboard; SIDE_PLANES]);
 
-impl Side {
+impl SidePlanes {
     /// The mover's, then the other side's.
     pub(super) fn both(board: &Board) -> [Self; 2] {
-        board.armies.each_ref().map(|army| Self::new(army, board.occupied()))
+        board.sides.each_ref().map(|side| Self::new(side, board.occupied()))
     }
 
-    fn new(army: &Army, occupied: Bitboard) -> Self {
+    fn new(side: &Side, occupied: Bitboard) -> Self {
         let mut planes = [Bitboard::EMPTY; SIDE_PLANES];
-        for (square, piece) in army.pieces() {
+        for (square, piece) in side.pieces() {
             let kind = kind_index(piece.piece_type());
             let attacks = shogi::attacks(piece, square, occupied);
             planes[kind].set(square);
-            planes[KINDS + kind] |= attacks;
-            let (again, third_time) = (planes[28] & attacks, planes[29] & attacks);
-            planes[30] |= third_time;
-            planes[29] |= again;
-            planes[28] |= attacks;
+            planes[PIECE_KINDS + kind] |= attacks;
+            let second_time = planes[ATTACK_COUNTS] & attacks;
+            let third_time = planes[ATTACK_COUNTS + 1] & attacks;
+            planes[ATTACK_COUNTS] |= attacks;
+            planes[ATTACK_COUNTS + 1] |= second_time;
+            planes[ATTACK_COUNTS + 2] |= third_time;
         }
         Self(planes)
     }
 
     pub(super) fn attacks(&self, kind: PieceType) -> Bitboard {
-        self.0[KINDS + kind_index(kind)]
+        self.0[PIECE_KINDS + kind_index(kind)]
     }
 
     /// The squares that it attacks at least so many times, from 1 to 3.
     pub(super) fn attacked(&self, times: usize) -> Bitboard {
-        self.0[2 * KINDS + times - 1]
+        self.0[ATTACK_COUNTS + times - 1]
     }
 }
 
-fn hand_planes(side: usize, kind: usize) -> Range<usize> {
-    let start = 28 * side + HAND_PLANES[..kind].iter().sum::<usize>();
+fn hand_planes(side_index: usize, kind: usize) -> Range<usize> {
+    let start = HAND_FLAGS * side_index + HAND_PLANES[..kind].iter().sum::<usize>();
     start..start + HAND_PLANES[kind]
 }
 
-/// `input2`. Two groups count what a declaration still lacks: `plane_for` gives the plane within
-/// its group for so many missing pieces or points, which are below zero once there are spare ones.
+/// The values of `input2`. Two groups of flags count the pieces and the points that a declaration
+/// still lacks. `plane_for` turns such a count, which is negative once there are spare ones, into
+/// the flag to set within its group.
 pub(super) fn flags(board: &Board, plane_for: fn(i32) -> Option<i32>) -> Vec<f32> {
     let mut flags = vec![0.0; FLAGS];
-    flags[56] = f32::from(board.in_check);
-    for (side, army) in board.armies.iter().enumerate() {
-        for (kind, &count) in army.hand.iter().enumerate() {
-            hand_planes(side, kind).take(count as usize).for_each(|plane| flags[plane] = 1.0);
+    flags[CHECK_FLAG] = f32::from(board.in_check);
+    for (side_index, side) in board.sides.iter().enumerate() {
+        for (kind, &count) in side.hand.iter().enumerate() {
+            for plane in hand_planes(side_index, kind).take(count as usize) {
+                flags[plane] = 1.0;
+            }
         }
-        let entering = &mut flags[57 + 31 * side..][..31];
-        entering[0] = f32::from(army.king_has_entered());
-        let (pieces, points) = army.entering;
-        let target = if army.color == Color::Black { 28 } else { 27 };
-        for (group, missing) in [(1..11, 10 - pieces as i32), (11..31, target - points as i32)] {
+        let entering =
+            &mut flags[FIRST_ENTERING_FLAG + ENTERING_FLAGS * side_index..][..ENTERING_FLAGS];
+        entering[0] = f32::from(side.king_has_entered());
+        let target = if side.color == Color::Black { 28 } else { 27 };
+        for (group, missing) in [
+            (1..11, 10 - side.pieces_in_zone as i32),
+            (11..31, target - side.declaration_points as i32),
+        ] {
             if let Some(plane) = plane_for(missing)
                 && let Some(flag) = entering[group].get_mut(plane as usize)
             {
@@ -118,14 +133,16 @@ pub(super) fn flags(board: &Board, plane_for: fn(i32) -> Option<i32>) -> Vec<f32
     flags
 }
 
-/// Ten directions, the same with a promotion, then the drops.
+/// Channels 0 to 9 are the directions of a move, 10 to 19 those directions with a promotion, and
+/// the rest are the drops.
 pub(super) fn move_channel(mv: Move, turn: Color) -> usize {
     if let Some(kind) = mv.dropped_piece() {
         return 20 + kind_index(kind);
     }
     let [from, to] =
         [mv.from_sq(), mv.to_sq()].map(|square| Layout::FilesFirst.index(square, turn) as i16);
-    let (files, ranks) = (to / 9 - from / 9, to % 9 - from % 9);
+    let files = to / 9 - from / 9;
+    let ranks = to % 9 - from % 9;
     let direction = match (files.cmp(&0), ranks.cmp(&0)) {
         _ if (files, ranks) == (1, -2) => 8,
         _ if (files, ranks) == (-1, -2) => 9,
@@ -173,8 +190,8 @@ mod tests {
         let entering = |kind, position| {
             set_flags(kind, position).into_iter().filter(|&flag| flag > 56).collect::<Vec<_>>()
         };
-        let (enough, spare) =
-            ("4k4/9/9/9/9/9/9/9/4K4 w 2R2B4G4S 1", "4k4/9/9/9/9/9/9/9/4K4 w 2R2B4G4SP 1");
+        let enough = "4k4/9/9/9/9/9/9/9/4K4 w 2R2B4G4S 1";
+        let spare = "4k4/9/9/9/9/9/9/9/4K4 w 2R2B4G4SP 1";
         assert_eq!([entering(&KIND, enough), entering(&KIND, spare)], [[99], [99]]);
         assert_eq!(entering(&kansosen::KIND, enough), [99]);
         assert_eq!(entering(&kansosen::KIND, spare), [0; 0]);

@@ -5,13 +5,13 @@
 
 use shogi::{Bitboard, HAND_KINDS, Piece, PieceType, Square, attacks};
 
-use super::dlshogi::{self, BOARD_PLANES, FLAG_COUNTS, Side};
-use super::{Encoder, Input, Kind, Known};
-use crate::board::{Army, Board};
+use super::dlshogi::{self, BOARD_PLANES, FLAG_COUNTS, SidePlanes};
+use crate::board::{Board, Side};
+use crate::kind::{Encoder, Input, Kind, KnownModel};
 use crate::{Exploration, SearchConstants};
 
 const PER_SIDE: usize = 10;
-/// `input3`.
+/// The planes of `input3`.
 pub(crate) const EXTRA_PLANES: usize = 2 * PER_SIDE;
 const SPATIAL_PLANES: usize = BOARD_PLANES + EXTRA_PLANES;
 /// The metadata that gives the version of our format.
@@ -26,7 +26,7 @@ pub(crate) const SEARCH: SearchConstants = SearchConstants {
 };
 
 /// `weights/kansosen.onnx`.
-pub(crate) const EMBEDDED: Known = Known {
+pub(crate) const EMBEDDED: KnownModel = KnownModel {
     name: "embedded",
     bytes: 2_181_190,
     sha256: "0c024cbb68b7991693c5ed5c1930b84275f2f2b06db616dcc26db501dca1e8d7",
@@ -63,7 +63,7 @@ pub(crate) const KIND: Kind = Kind {
 };
 
 fn encode(board: &Board) -> (Vec<Bitboard>, Vec<f32>) {
-    let [ours, theirs] = Side::both(board);
+    let [ours, theirs] = SidePlanes::both(board);
     let extra = [extra_planes(board, 0, &ours, &theirs), extra_planes(board, 1, &theirs, &ours)];
     // Unlike dlshogi's, our models were trained with no plane set for spare pieces or points.
     let flags = dlshogi::flags(board, |missing| (missing >= 0).then_some(missing));
@@ -71,7 +71,7 @@ fn encode(board: &Board) -> (Vec<Bitboard>, Vec<f32>) {
 }
 
 /// Kinds of about equal worth, cheapest first.
-const WORTH: [&[PieceType]; 4] = {
+const KINDS_BY_VALUE: [&[PieceType]; 4] = {
     use PieceType as P;
     [
         &[P::PAWN, P::PRO_PAWN],
@@ -81,46 +81,64 @@ const WORTH: [&[PieceType]; 4] = {
     ]
 };
 
-/// The squares where a drop gives check, and those where a move gives direct check.
-fn checks(board: &Board, side: usize, own: &Side, pawn_drops: Bitboard) -> (Bitboard, Bitboard) {
-    let (army, enemy) = (&board.armies[side], &board.armies[1 - side]);
-    let (mut drops, mut moves) = (Bitboard::EMPTY, Bitboard::EMPTY);
-    let Some(king) = enemy.king else { return (drops, moves) };
+/// The squares on which a side can give check.
+struct CheckingSquares {
+    drops: Bitboard,
+    /// Discovered checks are left out.
+    moves: Bitboard,
+}
+
+fn checking_squares(
+    board: &Board,
+    side_index: usize,
+    own: &SidePlanes,
+    pawn_drops: Bitboard,
+) -> CheckingSquares {
+    let side = &board.sides[side_index];
+    let enemy = &board.sides[1 - side_index];
+    let mut drops = Bitboard::EMPTY;
+    let mut moves = Bitboard::EMPTY;
+    let Some(king) = enemy.king else { return CheckingSquares { drops, moves } };
     let checking = |kind| attacks(Piece::from_parts(enemy.color, kind), king, board.occupied());
-    let zone = Bitboard::promotion_zone(army.color);
-    for (kind, held) in HAND_KINDS.into_iter().zip(army.hand) {
+    let zone = Bitboard::promotion_zone(side.color);
+    for (kind, held) in HAND_KINDS.into_iter().zip(side.hand) {
         let squares = checking(kind);
         if held > 0 {
             drops |= if kind == PieceType::PAWN { squares & pawn_drops } else { squares };
         }
         moves |= squares & own.attacks(kind);
         if kind != PieceType::GOLD {
-            let leaves_zone = (army.squares_of(kind) & zone).any();
+            let leaves_zone = (side.squares_of(kind) & zone).any();
             let promoting = if leaves_zone { own.attacks(kind) } else { own.attacks(kind) & zone };
             moves |= checking(kind.promote()) & (promoting | own.attacks(kind.promote()));
         }
     }
-    (drops & !board.occupied(), moves & !army.occupied)
+    CheckingSquares { drops: drops & !board.occupied(), moves: moves & !side.occupied }
 }
 
 /// Pieces attacked by a cheaper one, or attacked and not defended.
-fn loose_pieces(army: &Army, own: &Side, enemy: &Side) -> Bitboard {
+fn loose_pieces(side: &Side, own: &SidePlanes, enemy: &SidePlanes) -> Bitboard {
     let mut danger = enemy.attacked(1) & !own.attacked(1);
     let mut loose = Bitboard::EMPTY;
-    for kinds in WORTH {
-        kinds.iter().for_each(|&kind| loose |= army.squares_of(kind) & danger);
-        kinds.iter().for_each(|&kind| danger |= enemy.attacks(kind));
+    for kinds in KINDS_BY_VALUE {
+        for &kind in kinds {
+            loose |= side.squares_of(kind) & danger;
+        }
+        // The attacks of these kinds endanger only the dearer ones that follow.
+        for &kind in kinds {
+            danger |= enemy.attacks(kind);
+        }
     }
     loose
 }
 
 /// What the distant attackers would reach if their first blockers moved away.
-fn x_rays(army: &Army, occupied: Bitboard) -> Bitboard {
+fn x_rays(side: &Side, occupied: Bitboard) -> Bitboard {
     use PieceType as P;
     let mut behind = Bitboard::EMPTY;
     for kind in [P::LANCE, P::BISHOP, P::ROOK, P::HORSE, P::DRAGON] {
-        let piece = Piece::from_parts(army.color, kind);
-        for square in army.squares_of(kind).iter() {
+        let piece = Piece::from_parts(side.color, kind);
+        for square in side.squares_of(kind).iter() {
             let direct = attacks(piece, square, occupied);
             behind |= attacks(piece, square, occupied & !direct) & !direct;
         }
@@ -133,27 +151,32 @@ fn neighbours(square: Square) -> Bitboard {
 }
 
 /// The planes of the mover (0) or the other side (1), in the order of docs/models.md.
-fn extra_planes(board: &Board, side: usize, own: &Side, enemy: &Side) -> [Bitboard; PER_SIDE] {
-    let army = &board.armies[side];
-    let pawns = army.squares_of(PieceType::PAWN).iter();
+fn extra_planes(
+    board: &Board,
+    side_index: usize,
+    own: &SidePlanes,
+    enemy: &SidePlanes,
+) -> [Bitboard; PER_SIDE] {
+    let side = &board.sides[side_index];
+    let pawns = side.squares_of(PieceType::PAWN).iter();
     let pawn_drops =
         !pawns.fold(board.occupied(), |taken, pawn| taken | Bitboard::file_mask(pawn.file()));
-    let (drops, moves) = checks(board, side, own, pawn_drops);
-    let king_alone = enemy.attacks(PieceType::KING) & !enemy.attacked(2);
+    let CheckingSquares { drops, moves } = checking_squares(board, side_index, own, pawn_drops);
+    let only_king_defends = enemy.attacks(PieceType::KING) & !enemy.attacked(2);
     let supported = (drops & own.attacked(1)) | (moves & own.attacked(2));
-    let safe_checks = ((drops | moves) & !enemy.attacked(1)) | (supported & king_alone);
-    let around = own.attacks(PieceType::KING);
+    let safe_checks = ((drops | moves) & !enemy.attacked(1)) | (supported & only_king_defends);
+    let beside_king = own.attacks(PieceType::KING);
     [
         drops,
         moves,
         safe_checks,
-        around & !army.occupied & !enemy.attacked(1),
-        army.shields,
+        beside_king & !side.occupied & !enemy.attacked(1),
+        side.shields,
         pawn_drops,
-        loose_pieces(army, own, enemy),
-        around.iter().fold(Bitboard::EMPTY, |near, square| near | neighbours(square)),
-        Bitboard::promotion_zone(army.color),
-        x_rays(army, board.occupied()),
+        loose_pieces(side, own, enemy),
+        beside_king.iter().fold(Bitboard::EMPTY, |near, square| near | neighbours(square)),
+        Bitboard::promotion_zone(side.color),
+        x_rays(side, board.occupied()),
     ]
 }
 

@@ -5,10 +5,13 @@
 
 use shogi::{Bitboard, Color, Move, Piece, PieceType, Square, attacks};
 
-use super::{Channels, Encoder, Input, Kind, Known, ValueOutput, dlshogi};
-use crate::board::{Army, Board, KINDS, kind_index};
+use super::dlshogi;
+use crate::board::{Board, PIECE_KINDS, Side, kind_index};
+use crate::kind::{
+    AddedMateHead, Channels, Encoder, Input, Kind, KnownModel, Package, ValueOutput,
+};
 use crate::planes::Layout;
-use crate::{Exploration, Package, SearchConstants};
+use crate::{Exploration, SearchConstants};
 
 const SEARCH: SearchConstants = SearchConstants {
     root: Exploration { init: 0.43, base: 25_617.0, first_play_reduction: 0.0 },
@@ -37,7 +40,7 @@ pub(super) const KIND: Kind = Kind {
     move_channel,
     value: ValueOutput { name: "value", width: 4, loss: -1.0 },
     search: SEARCH,
-    known: &[Known {
+    known: &[KnownModel {
         name: "miniosl",
         bytes: 11_498_436,
         sha256: "c16bb9818346e39c1dc1219710fbbc41fd50261a4b3050196691448505b45a88",
@@ -49,20 +52,21 @@ pub(super) const KIND: Kind = Kind {
             licence: "miniosl-0.1.6.dist-info/LICENSE.osl",
         }),
         search: SEARCH,
-        mate_head: Some((
-            "/body/body/body.8/Mul_output_0",
-            include_bytes!("../../../weights/miniosl/mate.onnx"),
-        )),
+        mate_head: Some(AddedMateHead {
+            trunk_output: "/body/body/body.8/Mul_output_0",
+            onnx: include_bytes!("../../../weights/miniosl/mate.onnx"),
+        }),
         calibration: include_str!("../../../weights/miniosl/calibration.json"),
         gate: include_str!("../../../weights/miniosl/gate.json"),
         mentions: include_str!("../../../weights/miniosl/mentions.json"),
     }],
 };
 
-// Our spatial planes: these for the mover, the same for the other side, and the checking pieces.
-// The first are the pieces, by kind.
+// The spatial planes are the mover's, the other side's, and one for the checking pieces. A side's
+// planes start with its pieces, by kind. The constants below are the first planes of the other
+// groups.
 /// For lance, bishop and rook: the squares reached, then the empty ones beyond the first blocker.
-const LINES: usize = KINDS;
+const LINES: usize = PIECE_KINDS;
 /// The eight lines from the king, up to the first piece.
 const KING_LINES: usize = LINES + 6;
 /// The squares that are attacked once, twice, three times, and more often.
@@ -71,7 +75,8 @@ const SIDE_PLANES: usize = COVER + 4;
 const CHECKERS: usize = 2 * SIDE_PLANES;
 const SPATIAL_PLANES: usize = CHECKERS + 1;
 
-// Our uniform planes: for each side, its pawns in hand up to four and then each of `HAND_KINDS`.
+// The uniform planes are each side's hand, a plane of ones, and the colour to move. A hand has one
+// plane that counts pawns up to four, and then one for each of `HAND_KINDS`.
 const HAND_PLANES: usize = 8;
 const ONES: usize = 2 * HAND_PLANES;
 const WHITE_TO_MOVE: usize = ONES + 1;
@@ -79,37 +84,45 @@ const UNIFORM_PLANES: usize = WHITE_TO_MOVE + 1;
 
 fn encode(board: &Board) -> (Vec<Bitboard>, Vec<f32>) {
     const FULL_SET: [f32; 7] = [18.0, 4.0, 4.0, 4.0, 4.0, 2.0, 2.0];
-    let (mut spatial, mut uniform) = (Vec::with_capacity(SPATIAL_PLANES), Vec::new());
-    let (occupied, [mover, other]) = (board.occupied(), &board.armies);
-    for army in [mover, other] {
-        spatial.extend(side_planes(army, occupied));
-        uniform.push(army.hand[0].min(4) as f32 / 4.0);
-        uniform.extend(army.hand.iter().zip(FULL_SET).map(|(&held, all)| held as f32 / all));
+    let mut spatial = Vec::with_capacity(SPATIAL_PLANES);
+    let mut uniform = Vec::new();
+    let occupied = board.occupied();
+    let [mover, other] = &board.sides;
+    for side in [mover, other] {
+        spatial.extend(side_planes(side, occupied));
+        uniform.push(side.hand[0].min(4) as f32 / 4.0);
+        uniform.extend(side.hand.iter().zip(FULL_SET).map(|(&held, all)| held as f32 / all));
     }
     let mut checkers = Bitboard::EMPTY;
-    if let (true, Some(king)) = (board.in_check, mover.king) {
-        let checking =
-            other.pieces().filter(|&(at, piece)| attacks(piece, at, occupied).test(king));
-        checking.for_each(|(square, _)| checkers.set(square));
+    if board.in_check
+        && let Some(king) = mover.king
+    {
+        for (square, piece) in other.pieces() {
+            if attacks(piece, square, occupied).test(king) {
+                checkers.set(square);
+            }
+        }
     }
     spatial.push(checkers);
     uniform.extend([1.0, f32::from(board.turn() == Color::White)]);
     (spatial, uniform)
 }
 
-fn side_planes(army: &Army, occupied: Bitboard) -> [Bitboard; SIDE_PLANES] {
+fn side_planes(side: &Side, occupied: Bitboard) -> [Bitboard; SIDE_PLANES] {
     use PieceType as P;
     let lines = |kind, square: Square, occupied| {
-        attacks(Piece::from_parts(army.color, kind), square, occupied)
+        attacks(Piece::from_parts(side.color, kind), square, occupied)
     };
     let mut planes = [Bitboard::EMPTY; SIDE_PLANES];
     // The squares that are attacked at least once, twice, and so on.
     let mut covered = [Bitboard::EMPTY; 5];
-    for (square, piece) in army.pieces() {
+    for (square, piece) in side.pieces() {
         planes[kind_index(piece.piece_type())].set(square);
         let mut carry = attacks(piece, square, occupied);
         for level in &mut covered[..4] {
-            (*level, carry) = (*level | carry, *level & carry);
+            let already_covered = *level & carry;
+            *level |= carry;
+            carry = already_covered;
         }
         let (plane, kind) = match piece.piece_type() {
             P::LANCE => (LINES, P::LANCE),
@@ -121,7 +134,7 @@ fn side_planes(army: &Army, occupied: Bitboard) -> [Bitboard; SIDE_PLANES] {
         planes[plane] |= reached;
         planes[plane + 1] |= lines(kind, square, occupied & !reached) & !reached & !occupied;
     }
-    if let Some(king) = army.king {
+    if let Some(king) = side.king {
         planes[KING_LINES] = lines(P::BISHOP, king, occupied) | lines(P::ROOK, king, occupied);
     }
     for level in 0..4 {
@@ -134,7 +147,7 @@ fn side_planes(army: &Army, occupied: Bitboard) -> [Bitboard; SIDE_PLANES] {
 /// what history says of the moves themselves stay at zero.
 fn channels_of(plane: usize) -> Channels {
     /// Within a side's channels, by [`kind_index`].
-    const PIECE_CHANNELS: [usize; KINDS] = [8, 9, 10, 11, 12, 13, 7, 6, 0, 1, 2, 3, 4, 5];
+    const PIECE_CHANNELS: [usize; PIECE_KINDS] = [8, 9, 10, 11, 12, 13, 7, 6, 0, 1, 2, 3, 4, 5];
     const EMPTY_SQUARES: usize = 14;
     let history = |offset: usize| (0..7).map(move |step| 64 + 16 * step + offset);
     let single = |channel| vec![(channel, 1.0)];
@@ -168,7 +181,7 @@ fn channels_of(plane: usize) -> Channels {
     }
 }
 
-/// The same ways of moving as dlshogi's, in another order.
+/// miniosl has the same policy channels as dlshogi, in another order.
 fn move_channel(mv: Move, turn: Color) -> usize {
     const DIRECTIONS: [usize; 10] = [8, 7, 9, 10, 11, 13, 12, 14, 15, 16];
     match dlshogi::move_channel(mv, turn) {

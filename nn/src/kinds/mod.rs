@@ -1,127 +1,35 @@
-//! The kinds of model: what each one's inputs and outputs mean.
+//! The kinds of model that the program can run.
 //!
-//! To add a kind, write a file that defines a [`Kind`], and name it in [`KINDS`].
+//! To add one, write a file here that defines a [`Kind`], and name it in [`KINDS`].
 
 pub(crate) mod dlshogi;
 pub(crate) mod kansosen;
 mod miniosl;
 
-use std::ops::Range;
+use crate::kind::{Kind, KnownModel, Package};
+use crate::onnx;
 
-use shogi::{Bitboard, Color, Move};
+/// A file is of the first kind that recognises it. dlshogi's takes any file, so it stays last.
+const KINDS: &[&Kind] = &[&miniosl::KIND, &kansosen::KIND, &dlshogi::KIND];
 
-use crate::board::Board;
-use crate::planes::{Layout, Planes};
-use crate::{Package, SQUARES, SearchConstants, onnx};
-
-/// A file is of the first kind that recognises it.
-pub(crate) const KINDS: [&Kind; 3] = [&miniosl::KIND, &kansosen::KIND, &dlshogi::KIND];
-
-pub(crate) const POLICY_CHANNELS: usize = 27;
-/// The size of the policy output: a channel for each way of reaching a square.
-pub const LABELS: usize = POLICY_CHANNELS * SQUARES;
-/// The optional output of any kind: the chance that a short df-pn search proves a mate.
-pub(crate) const MATE: &str = "output_mate";
-
-pub(crate) struct Kind {
-    /// For messages.
-    pub name: &'static str,
-    pub recognises: fn(&onnx::File) -> bool,
-    pub inputs: &'static [Input],
-    pub encoder: Encoder,
-    /// The output that holds the logits of [`LABELS`] moves.
-    pub policy: &'static str,
-    /// The policy channel of a move by the given side.
-    pub move_channel: fn(Move, Color) -> usize,
-    pub value: ValueOutput,
-    pub search: SearchConstants,
-    /// The files of this kind that we have fitted our own layer to.
-    pub known: &'static [Known],
+pub(crate) fn kind_of(file: &onnx::File) -> &'static Kind {
+    KINDS.iter().find(|kind| (kind.recognises)(file)).expect("the last kind takes any file")
 }
 
-/// One of the graph's input tensors.
-pub(crate) struct Input {
-    pub name: &'static str,
-    /// The number of its first channel. The channels of all inputs are numbered together.
-    pub first_channel: usize,
-    /// The numbers of channels that it may have.
-    pub sizes: &'static [usize],
-    pub is_required: bool,
+/// The files that we have tuned and calibrated, of every kind.
+pub(crate) fn known_models() -> impl Iterator<Item = &'static KnownModel> {
+    KINDS.iter().flat_map(|kind| kind.known)
 }
 
-/// Input channels, each with the weight at which a plane is added to it.
-pub(crate) type Channels = Vec<(usize, f32)>;
-
-/// Turns a position into planes, of which the graph's input channels are weighted sums. Where a
-/// kind has many channels that repeat each other, the native backend then adds up only the planes.
-pub(crate) struct Encoder {
-    pub layout: Layout,
-    pub spatial_planes: usize,
-    pub uniform_planes: usize,
-    /// The spatial planes, and the values of the uniform ones.
-    pub encode: fn(&Board) -> (Vec<Bitboard>, Vec<f32>),
-    /// The input channels that a plane is added to.
-    pub channels_of: fn(usize) -> Channels,
-    /// Among the uniform planes, those that count one of `HAND_KINDS` for the mover (0) or the
-    /// other side (1).
-    pub hand_planes: fn(side: usize, kind: usize) -> Range<usize>,
+/// The known models that come in a Python package. The first is the recommended one.
+pub(crate) fn packaged_models() -> impl Iterator<Item = (&'static KnownModel, &'static Package)> {
+    known_models().filter_map(|known| Some((known, known.package.as_ref()?)))
 }
 
-/// The output whose first number is the side to move's value.
-pub(crate) struct ValueOutput {
-    pub name: &'static str,
-    pub width: usize,
-    /// What stands for a certain loss. A certain win is 1.
-    pub loss: f32,
-}
-
-/// One particular file, and what we have fitted to it. `weights/README.md` describes the files.
-pub(crate) struct Known {
-    pub name: &'static str,
-    pub bytes: usize,
-    pub sha256: &'static str,
-    /// Where users get it, unless it is embedded.
-    pub package: Option<Package>,
-    pub search: SearchConstants,
-    /// The last map of the trunk, and ONNX that adds a mate head on it.
-    pub mate_head: Option<(&'static str, &'static [u8])>,
-    pub calibration: &'static str,
-    pub gate: &'static str,
-    pub mentions: &'static str,
-}
-
-impl Kind {
-    pub(crate) fn planes(&self, board: &Board) -> Planes {
-        let (spatial, uniform) = (self.encoder.encode)(board);
-        debug_assert_eq!(spatial.len(), self.encoder.spatial_planes);
-        debug_assert_eq!(uniform.len(), self.encoder.uniform_planes);
-        Planes { spatial, uniform, layout: self.encoder.layout, turn: board.turn() }
-    }
-
-    /// The index of `mv`, played by `turn`, in the policy output.
-    pub(crate) fn label(&self, mv: Move, turn: Color) -> usize {
-        (self.move_channel)(mv, turn) * SQUARES + self.encoder.layout.index(mv.to_sq(), turn)
-    }
-}
-
-impl Encoder {
-    pub(crate) fn plane_count(&self) -> usize {
-        self.spatial_planes + self.uniform_planes
-    }
-
-    /// For each plane, its channels among the first `size` of `input`, counted from that input's first.
-    pub(crate) fn channels_in(&self, input: &Input, size: usize) -> Vec<Channels> {
-        let within = |(channel, weight): (usize, f32)| {
-            let channel = channel.checked_sub(input.first_channel)?;
-            (channel < size).then_some((channel, weight))
-        };
-        let of_plane = |plane| (self.channels_of)(plane).into_iter().filter_map(within).collect();
-        (0..self.plane_count()).map(of_plane).collect()
-    }
-}
-
-impl ValueOutput {
-    pub(crate) fn win_rate(&self, value: f32) -> f32 {
-        (value - self.loss) / (1.0 - self.loss)
+impl Package {
+    /// The name of the model that people should use, and its package.
+    pub fn recommended() -> (&'static str, &'static Self) {
+        let (known, package) = packaged_models().next().expect("miniosl has a package");
+        (known.name, package)
     }
 }

@@ -5,8 +5,9 @@ use shogi::{Color, HAND_KINDS, Place};
 use super::graph::{Activation, Graph, Layer, Operation, Shape, Step};
 use super::import::import;
 use super::layers::{self, combine, dot};
-use crate::kernels::{Aligned, Filter, Finish, Kernels};
-use crate::kinds::Encoder;
+use crate::kernels::{Epilogue, Filter, Kernels, Workspace};
+use crate::kind::Encoder;
+use crate::planes::transposed;
 use crate::{Error, Evaluation, Model, Precision, Query, SQUARES};
 
 /// Which of the network's probabilities to differentiate.
@@ -15,7 +16,7 @@ use crate::{Error, Evaluation, Model, Precision, Query, SQUARES};
 pub enum Output {
     /// The chance of winning.
     Value,
-    /// The mate head's.
+    /// The chance of a mate, from the mate head.
     Mate,
     /// The prior of the query's move with this index, among the query's moves.
     Prior(usize),
@@ -54,14 +55,32 @@ pub struct Differentiator {
     model: Model,
     kernels: Kernels,
     graph: Graph,
-    /// For each step that some output needs: its convolution and that one's transpose, if it has one.
-    needed: Vec<(usize, Option<[Filter; 2]>)>,
+    /// The steps that some output depends on, in order.
+    needed: Vec<NeededStep>,
 }
 
-/// Each step's result before its activation, and after.
-type Tape = Vec<[Vec<f32>; 2]>;
+struct NeededStep {
+    index: usize,
+    /// `None` unless the step is a convolution.
+    filters: Option<Filters>,
+}
 
-fn filters(step: &Step, kernels: Kernels) -> Option<[Filter; 2]> {
+struct Filters {
+    forward: Filter,
+    /// The transposed convolution, which passes a gradient from the output to the input.
+    backward: Filter,
+}
+
+#[derive(Clone, Default)]
+struct StepResult {
+    before_activation: Vec<f32>,
+    activated: Vec<f32>,
+}
+
+/// What a forward pass computed, by step.
+type Tape = Vec<StepResult>;
+
+fn filters(step: &Step, kernels: Kernels) -> Option<Filters> {
     let outputs = step.shape.width();
     let (taps, plain) = match &step.operation {
         Operation::Linear { layer: Layer::Convolution { taps }, weights, .. } => {
@@ -71,7 +90,8 @@ fn filters(step: &Step, kernels: Kernels) -> Option<[Filter; 2]> {
             let planes = Shape::map(weights.len() / 9 / outputs).width();
             let mut plain = vec![0.0; 9 * planes * outputs];
             for (row, weights) in weights.chunks(outputs).enumerate() {
-                let (plane, tap) = (row / 9, row % 9);
+                let plane = row / 9;
+                let tap = row % 9;
                 plain[(tap * planes + plane) * outputs..][..outputs].copy_from_slice(weights);
             }
             (9, plain)
@@ -79,18 +99,20 @@ fn filters(step: &Step, kernels: Kernels) -> Option<[Filter; 2]> {
         _ => return None,
     };
     let inputs = plain.len() / taps / outputs;
-    let mut transposed = vec![0.0; plain.len()];
+    let mut flipped = vec![0.0; plain.len()];
     for (index, &weight) in plain.iter().enumerate() {
-        let (tap, input, output) =
-            (index / outputs / inputs, index / outputs % inputs, index % outputs);
-        transposed[((taps - 1 - tap) * outputs + output) * inputs + input] = weight;
+        let tap = index / outputs / inputs;
+        let input = index / outputs % inputs;
+        let output = index % outputs;
+        flipped[((taps - 1 - tap) * outputs + output) * inputs + input] = weight;
     }
     let filter = |plain, outputs| kernels.filter(plain, taps, outputs, Precision::Float32);
-    Some([filter(&plain, outputs), filter(&transposed, inputs)])
+    Some(Filters { forward: filter(&plain, outputs), backward: filter(&flipped, inputs) })
 }
 
-/// Adds `cells` to `target`, which is as long or has fewer squares.
-fn gather(target: &mut [f32], cells: impl Iterator<Item = f32>) {
+/// Adds `cells` to `target`, which is as long or has fewer squares. If it has fewer, the cells of
+/// several squares add to each of its own.
+fn accumulate(target: &mut [f32], cells: impl Iterator<Item = f32>) {
     (0..target.len()).cycle().zip(cells).for_each(|(at, cell)| target[at] += cell);
 }
 
@@ -100,12 +122,14 @@ impl Differentiator {
     /// # Errors
     /// [`Error::Unsupported`] names an operator that it cannot run.
     pub fn new(model: &Model) -> Result<Self, Error> {
-        let (graph, kernels) = (import(model)?, Kernels::fastest());
-        let steps = graph.steps.iter().zip(graph.last_readers()).enumerate();
-        let needed = steps
-            .filter(|(_, (_, reader))| reader.is_some())
-            .map(|(index, (step, _))| (index, filters(step, kernels)))
-            .collect();
+        let graph = import(model)?;
+        let kernels = Kernels::fastest();
+        let mut needed = Vec::new();
+        for (index, last_reader) in graph.last_readers().into_iter().enumerate() {
+            if last_reader.is_some() {
+                needed.push(NeededStep { index, filters: filters(&graph.steps[index], kernels) });
+            }
+        }
         Ok(Self { model: model.clone(), kernels, graph, needed })
     }
 
@@ -123,10 +147,13 @@ impl Differentiator {
         if output == Output::Mate && self.graph.mate.is_none() {
             return Err(Error::Model("the model has no mate head".into()));
         }
-        let (encoder, encoded) = (&self.model.kind.encoder, self.model.encode(query));
-        let (spatial, width) = (encoder.spatial_planes, Shape::map(encoder.plane_count()).width());
-        let (mut map, mut passes, mut work) =
-            (vec![0.0; SQUARES * width], 0.0_f32, Aligned::default());
+        let encoder = &self.model.kind.encoder;
+        let encoded = self.model.encode(query);
+        let spatial = encoder.spatial_planes;
+        let width = Shape::map(encoder.plane_count()).width();
+        let mut map = vec![0.0; SQUARES * width];
+        let mut passes = 0.0_f32;
+        let mut work = Workspace::default();
         for mut noise in noises {
             let uniform_noise: Vec<f32> = (spatial..width).map(|_| noise()).collect();
             let mut input = Vec::with_capacity(map.len());
@@ -135,8 +162,8 @@ impl Differentiator {
             }
             encoded.planes.for_each(|plane, square, value| input[square * width + plane] += value);
             let tape = self.forward(&input, &mut work);
-            let seed = self.seed(&tape, query, &encoded.labels, output);
-            self.backward(&tape, seed, &mut map, &mut work);
+            let slopes = self.output_slopes(&tape, query, &encoded.labels, output);
+            self.backward(&tape, slopes, &mut map, &mut work);
             passes += 1.0;
         }
         map.iter_mut().for_each(|cell| *cell /= passes.max(1.0));
@@ -150,67 +177,78 @@ impl Differentiator {
         filter: &Filter,
         input: &[f32],
         bias: &[f32],
-        work: &mut Aligned,
+        work: &mut Workspace,
     ) -> Vec<f32> {
         let mut output = vec![0.0; input.len() / filter.inputs() * bias.len()];
-        let finish = Finish { bias, residual: None, floor: f32::NEG_INFINITY, streaming: false };
-        self.kernels.convolve(filter, input, finish, &mut output, work);
+        let epilogue = Epilogue { bias, residual: None, floor: f32::NEG_INFINITY, prefetch: false };
+        self.kernels.convolve(filter, input, epilogue, &mut output, work);
         output
     }
 
-    fn forward(&self, input: &[f32], work: &mut Aligned) -> Tape {
+    fn forward(&self, input: &[f32], work: &mut Workspace) -> Tape {
         let mut tape: Tape = vec![Default::default(); self.graph.steps.len()];
-        for (index, filters) in &self.needed {
+        for NeededStep { index, filters } in &self.needed {
             let step = &self.graph.steps[*index];
             let [first, second] =
-                [0, 1].map(|n| step.inputs.get(n).map_or(&[][..], |&at| &tape[at][1]));
+                [0, 1].map(|n| step.inputs.get(n).map_or(&[][..], |&at| &tape[at].activated));
             let shape = |n: usize| self.graph.steps[step.inputs[n]].shape;
             let count = step.shape.cells();
             let mut cells = vec![0.0; count];
             match (&step.operation, filters) {
-                (Operation::Linear { layer: Layer::Stem, bias, .. }, Some([filter, _])) => {
-                    cells = self.convolve(filter, input, bias, work);
+                (Operation::Linear { layer: Layer::Stem, bias, .. }, Some(filters)) => {
+                    cells = self.convolve(&filters.forward, input, bias, work);
                 }
-                (Operation::Linear { bias, .. }, Some([filter, _])) => {
-                    cells = self.convolve(filter, first, bias, work);
+                (Operation::Linear { bias, .. }, Some(filters)) => {
+                    cells = self.convolve(&filters.forward, first, bias, work);
                     for &addend in &step.inputs[1..] {
-                        gather(&mut cells, tape[addend][1].iter().copied().cycle().take(count));
+                        accumulate(
+                            &mut cells,
+                            tape[addend].activated.iter().copied().cycle().take(count),
+                        );
                     }
                 }
                 (Operation::Linear { layer: Layer::Dense, weights, bias }, _) => {
                     cells.copy_from_slice(bias);
                     layers::dense(weights, shape(0), first, &mut cells, &mut Vec::new());
                 }
-                (light, _) => light.run_light([first, second], shape, &mut cells),
+                (simple, _) => simple.run_simple(first, second, shape, &mut cells),
             }
             let mut activated = cells.clone();
             step.activation.apply(self.kernels, &mut activated);
-            tape[*index] = [cells, activated];
+            tape[*index] = StepResult { before_activation: cells, activated };
         }
         tape
     }
 
-    /// The derivatives by each step's result, known so far for the output's own step alone.
-    fn seed(&self, tape: &Tape, query: &Query, labels: &[usize], output: Output) -> Vec<Vec<f32>> {
+    /// The start of a backward pass: the derivatives of `output` by each step's result, filled in
+    /// only for the step that gives it.
+    fn output_slopes(
+        &self,
+        tape: &Tape,
+        query: &Query,
+        labels: &[usize],
+        output: Output,
+    ) -> Vec<Vec<f32>> {
         let mut slopes: Vec<Vec<f32>> =
-            tape.iter().map(|[cells, _]| vec![0.0; cells.len()]).collect();
+            tape.iter().map(|result| vec![0.0; result.activated.len()]).collect();
         let Output::Prior(chosen) = output else {
             if let (Output::Mate, Some(mate)) = (output, self.graph.mate) {
                 slopes[mate][0] = 1.0;
             } else {
-                let (value, calibration) =
-                    (&self.model.kind.value, &self.model.profile.calibration);
-                let rate = value.win_rate(tape[self.graph.value][1][0]);
+                let value = &self.model.kind.value;
+                let calibration = &self.model.profile.calibration;
+                let rate = value.win_rate(tape[self.graph.value].activated[0]);
                 slopes[self.graph.value][0] =
                     calibration.slope(&query.board, rate) / (1.0 - value.loss);
             }
             return slopes;
         };
         let head = &self.graph.policy;
-        let (map, labels) = (&tape[head.input][1], labels.iter().copied());
+        let map = &tape[head.input].activated;
+        let labels = labels.iter().copied();
         let logits = labels.clone().map(|label| head.logit(map, label)).collect();
-        let (priors, width) =
-            (Evaluation { value: 0.0, mate: None, logits }.priors(1.0), map.len() / SQUARES);
+        let priors = Evaluation { value: 0.0, mate: None, logits }.priors(1.0);
+        let width = map.len() / SQUARES;
         for (index, label) in labels.enumerate() {
             let slope = priors[chosen] * (f32::from(index == chosen) - priors[index]);
             let target = &mut slopes[head.input][label % SQUARES * width..][..width];
@@ -219,41 +257,50 @@ impl Differentiator {
         slopes
     }
 
+    /// Passes `slopes` back through every step, and adds the gradient of the inputs to `sum`.
     fn backward(
         &self,
         tape: &Tape,
         mut slopes: Vec<Vec<f32>>,
         sum: &mut Vec<f32>,
-        work: &mut Aligned,
+        work: &mut Workspace,
     ) {
-        for (index, filters) in self.needed.iter().rev() {
+        for NeededStep { index, filters } in self.needed.iter().rev() {
             let step = &self.graph.steps[*index];
             let mut slope = std::mem::take(&mut slopes[*index]);
-            let [before, after] = &tape[*index];
-            for ((slope, &x), &y) in slope.iter_mut().zip(before).zip(after) {
+            let StepResult { before_activation, activated } = &tape[*index];
+            for ((slope, &x), &y) in slope.iter_mut().zip(before_activation).zip(activated) {
                 *slope *= step.activation.derivative(x, y);
             }
             if slope.iter().all(|&slope| slope == 0.0) {
                 continue;
             }
-            let Some([_, transposed]) = filters else {
-                self.light_backward(step, tape, &slope, &mut slopes);
+            let Some(filters) = filters else {
+                self.backward_through_simple(step, tape, &slope, &mut slopes);
                 continue;
             };
             let target = step.inputs.first().map_or(&mut *sum, |&input| &mut slopes[input]);
             let no_bias = vec![0.0; target.len() / step.shape.squares];
-            let spread = self.convolve(transposed, &slope, &no_bias, work);
-            combine(target, &spread, |a, b| a + b);
+            let by_input = self.convolve(&filters.backward, &slope, &no_bias, work);
+            combine(target, &by_input, |a, b| a + b);
             for &addend in step.inputs.iter().skip(1) {
-                gather(&mut slopes[addend], slope.iter().copied());
+                accumulate(&mut slopes[addend], slope.iter().copied());
             }
         }
     }
 
     /// Passes `slope` back through any step but a convolution.
-    fn light_backward(&self, step: &Step, tape: &Tape, slope: &[f32], slopes: &mut [Vec<f32>]) {
-        let (first, last) = (step.inputs[0], step.inputs[step.inputs.len() - 1]);
-        let (shape, cells) = (self.graph.steps[first].shape, slope.iter().copied());
+    fn backward_through_simple(
+        &self,
+        step: &Step,
+        tape: &Tape,
+        slope: &[f32],
+        slopes: &mut [Vec<f32>],
+    ) {
+        let first = step.inputs[0];
+        let last = step.inputs[step.inputs.len() - 1];
+        let shape = self.graph.steps[first].shape;
+        let cells = slope.iter().copied();
         let times = |factors: &'_ [f32]| -> Vec<f32> {
             cells.clone().zip(factors.iter().cycle()).map(|(a, b)| a * b).collect()
         };
@@ -265,22 +312,23 @@ impl Differentiator {
                 }
             }
             Operation::Linear { weights, .. } => {
-                gather(&mut slopes[first], times(weights).into_iter())
+                accumulate(&mut slopes[first], times(weights).into_iter())
             }
-            Operation::Offset(_) | Operation::Copy => gather(&mut slopes[first], cells),
+            Operation::Offset(_) | Operation::Copy => accumulate(&mut slopes[first], cells),
             Operation::Add => {
-                [first, last].into_iter().for_each(|at| gather(&mut slopes[at], cells.clone()))
+                accumulate(&mut slopes[first], cells.clone());
+                accumulate(&mut slopes[last], cells);
             }
             Operation::Multiply => {
-                gather(&mut slopes[first], times(&tape[last][1]).into_iter());
-                gather(&mut slopes[last], times(&tape[first][1]).into_iter());
+                accumulate(&mut slopes[first], times(&tape[last].activated).into_iter());
+                accumulate(&mut slopes[last], times(&tape[first].activated).into_iter());
             }
             Operation::Mean => {
                 let share = cells.map(|slope| slope / shape.squares as f32);
-                gather(&mut slopes[first], share.cycle().take(shape.cells()));
+                accumulate(&mut slopes[first], share.cycle().take(shape.cells()));
             }
             Operation::Maximum => {
-                let values = &tape[first][1];
+                let values = &tape[first].activated;
                 for (channel, slope) in cells.enumerate() {
                     let squares = (channel..values.len()).step_by(shape.width()).rev();
                     let top = squares.max_by(|&a, &b| values[a].total_cmp(&values[b]));
@@ -289,17 +337,13 @@ impl Differentiator {
             }
             Operation::StackColumns => {
                 for (square, target) in slopes[first].chunks_mut(shape.width()).enumerate() {
-                    combine(
-                        target,
-                        &slope[layers::transposed(square) * shape.width()..],
-                        |a, b| a + b,
-                    );
+                    combine(target, &slope[transposed(square) * shape.width()..], |a, b| a + b);
                 }
             }
             Operation::Round { .. } => unreachable!("only a compiled program rounds"),
             Operation::Concatenate => {
-                gather(&mut slopes[first], cells.clone().take(shape.channels));
-                gather(&mut slopes[last], cells.take(step.shape.channels).skip(shape.channels));
+                accumulate(&mut slopes[first], cells.clone().take(shape.channels));
+                accumulate(&mut slopes[last], cells.take(step.shape.channels).skip(shape.channels));
             }
         }
     }

@@ -2,10 +2,10 @@
 
 use super::graph::{Activation, Graph, Layer, Operation, PolicyHead, Shape, Step, floor_of};
 use crate::SQUARES;
-use crate::kinds::{LABELS, POLICY_CHANNELS};
+use crate::kind::{Kind, LABELS, POLICY_CHANNELS};
 
 /// Bounds the time and memory that merging layers takes. miniosl's network needs 100 million.
-const MOST_PRODUCTS: usize = 1 << 29;
+const MAX_MERGE_PRODUCTS: usize = 1 << 29;
 
 /// A step's result.
 #[derive(Clone, Copy)]
@@ -17,14 +17,29 @@ pub(super) struct Tensor {
     pub shared: bool,
 }
 
-#[derive(Default)]
+/// The tensors that a graph gives out.
+pub(super) struct Outputs {
+    pub policy: Tensor,
+    pub value: Tensor,
+    pub mate: Option<Tensor>,
+    /// The map that a mate head of ours reads.
+    pub trunk: Option<Tensor>,
+}
+
 pub(super) struct Builder {
+    pub kind: &'static Kind,
+    /// The numbers in all weights and results so far. The importer counts and limits them.
+    pub cells: usize,
     steps: Vec<Step>,
     /// The multiplications spent on merging layers.
     products: usize,
 }
 
 impl Builder {
+    pub(super) fn new(kind: &'static Kind) -> Self {
+        Self { kind, cells: 0, steps: Vec::new(), products: 0 }
+    }
+
     pub(super) fn shape(&self, tensor: Tensor) -> Shape {
         self.steps[tensor.step].shape
     }
@@ -37,19 +52,21 @@ impl Builder {
     }
 
     /// The kind of layer that makes `tensor`, if its weights may still be changed.
-    fn open_layer(&self, tensor: Tensor) -> Option<Layer> {
+    fn changeable_layer(&self, tensor: Tensor) -> Option<Layer> {
         let step = &self.steps[tensor.step];
-        let open = !tensor.shared && step.activation == Activation::None && step.inputs.len() < 2;
+        let is_changeable =
+            !tensor.shared && step.activation == Activation::None && step.inputs.len() < 2;
         match step.operation {
-            Operation::Linear { layer, .. } if open => Some(layer),
+            Operation::Linear { layer, .. } if is_changeable => Some(layer),
             _ => None,
         }
     }
 
-    fn parameters(&mut self, tensor: Tensor) -> (&mut Vec<f32>, &mut Vec<f32>) {
+    /// The weights and the bias of a changeable layer.
+    fn weights_and_bias(&mut self, tensor: Tensor) -> (&mut Vec<f32>, &mut Vec<f32>) {
         match &mut self.steps[tensor.step].operation {
             Operation::Linear { weights, bias, .. } => (weights, bias),
-            _ => unreachable!("only open layers are changed"),
+            _ => unreachable!("it is a changeable layer"),
         }
     }
 
@@ -64,15 +81,16 @@ impl Builder {
     /// `tensor * scale + shift`, by channel.
     pub(super) fn affine(&mut self, mut tensor: Tensor, scale: &[f32], shift: &[f32]) -> Tensor {
         let shape = self.shape(tensor);
-        if self.open_layer(tensor).is_none() {
-            let (weights, bias) = (vec![1.0; shape.width()], vec![0.0; shape.width()]);
+        if self.changeable_layer(tensor).is_none() {
+            let weights = vec![1.0; shape.width()];
+            let bias = vec![0.0; shape.width()];
             tensor = self.push(
                 Operation::Linear { layer: Layer::Scale, weights, bias },
                 &[tensor],
                 shape,
             );
         }
-        let (weights, bias) = self.parameters(tensor);
+        let (weights, bias) = self.weights_and_bias(tensor);
         for row in weights.chunks_mut(shape.width()).chain([&mut bias[..]]) {
             row.iter_mut().zip(scale).for_each(|(weight, scale)| *weight *= scale);
         }
@@ -94,7 +112,8 @@ impl Builder {
     /// keeps the map's floor, which the arithmetic in bytes needs. `convolution` is the last step.
     pub(super) fn split_off_vector(&mut self, convolution: Tensor) -> Tensor {
         let step = &self.steps[convolution.step];
-        let (sum, shape) = (&self.steps[step.inputs[0]], step.shape);
+        let sum = &self.steps[step.inputs[0]];
+        let shape = step.shape;
         let (Operation::Add, Activation::None, &[map, vector]) =
             (&sum.operation, sum.activation, &sum.inputs[..])
         else {
@@ -111,7 +130,7 @@ impl Builder {
         let products = earlier.len() * shape.width();
         if floor_of(&self.steps, map).is_none()
             || shape.channels <= POLICY_CHANNELS
-            || self.products + products > MOST_PRODUCTS
+            || self.products + products > MAX_MERGE_PRODUCTS
         {
             return convolution;
         }
@@ -148,11 +167,11 @@ impl Builder {
     /// The sum of two tensors; the second has the first's shape or fewer squares.
     pub(super) fn add(&mut self, a: Tensor, b: Tensor) -> Tensor {
         let (earlier, later) = if a.step < b.step { (a, b) } else { (b, a) };
-        match (self.open_layer(earlier), self.open_layer(later)) {
+        match (self.changeable_layer(earlier), self.changeable_layer(later)) {
             (Some(Layer::Stem), Some(Layer::Stem)) => {
-                let (weights, bias) = self.parameters(earlier);
+                let (weights, bias) = self.weights_and_bias(earlier);
                 let addends = [std::mem::take(weights), std::mem::take(bias)];
-                let (weights, bias) = self.parameters(later);
+                let (weights, bias) = self.weights_and_bias(later);
                 for (sums, addends) in [weights, bias].into_iter().zip(addends) {
                     sums.iter_mut().zip(addends).for_each(|(sum, addend)| *sum += addend);
                 }
@@ -166,6 +185,8 @@ impl Builder {
         }
     }
 
+    /// The last steps of the policy as a head of their own, if they are a 1×1 convolution and an
+    /// optional offset.
     fn policy_head(&self, policy: Tensor) -> Option<PolicyHead> {
         let linear = |index: usize| {
             Some(&self.steps[index]).filter(|step| step.activation == Activation::None)
@@ -190,14 +211,10 @@ impl Builder {
         Some(PolicyHead { input, weights: columns.copied().collect(), bias: bias.collect() })
     }
 
-    /// `value_width` and `spatial_planes` are those of the model's kind.
-    pub(super) fn finish(
-        self,
-        [policy, value]: [Tensor; 2],
-        [mate, trunk]: [Option<Tensor>; 2],
-        (value_width, spatial_planes): (usize, usize),
-    ) -> Result<Graph, &'static str> {
-        if self.shape(value) != Shape::vector(value_width)
+    /// The finished graph, or else a description of the output that the native backend cannot run.
+    pub(super) fn build(self, outputs: Outputs) -> Result<Graph, &'static str> {
+        let Outputs { policy, value, mate, trunk } = outputs;
+        if self.shape(value) != Shape::vector(self.kind.value.width)
             || mate.is_some_and(|mate| self.shape(mate) != Shape::vector(1))
         {
             return Err("a value or mate output of another size");
@@ -205,7 +222,13 @@ impl Builder {
         let policy = self
             .policy_head(policy)
             .ok_or("a policy head that does not end in a 1x1 convolution")?;
-        let [mate, trunk] = [mate, trunk].map(|tensor| Some(tensor?.step));
-        Ok(Graph { steps: self.steps, policy, value: value.step, mate, trunk, spatial_planes })
+        Ok(Graph {
+            steps: self.steps,
+            policy,
+            value: value.step,
+            mate: mate.map(|tensor| tensor.step),
+            trunk: trunk.map(|tensor| tensor.step),
+            spatial_planes: self.kind.encoder.spatial_planes,
+        })
     }
 }

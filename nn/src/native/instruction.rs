@@ -3,27 +3,28 @@
 use super::graph::{Activation, Layer, Operation, Shape, Step};
 use super::layers::{self, combine};
 use super::stem::{Addends, Stem};
-use crate::kernels::{Aligned, ByteFilter, Filter, Finish, Kernels};
-use crate::model::Encoded;
+use crate::kernels::{Aligned, ByteFilter, Epilogue, Filter, Kernels, Workspace, aligned_copy};
+use crate::model::EncodedQuery;
 use crate::{Precision, SQUARES};
 
 /// Where a step's result is kept.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(super) struct Slot {
     pub buffer: usize,
     pub shape: Shape,
 }
 
+/// A step's operation, with its weights laid out for the kernels.
 pub(super) enum Code {
     Convolve {
         filter: Filter,
         bias: Aligned,
     },
-    /// With `for_moves`, only the squares that the query's moves go to are worked out.
+    /// With `only_destinations`, only the squares that the query's moves go to are worked out.
     ConvolveBytes {
         filter: ByteFilter,
         bias: Aligned,
-        for_moves: bool,
+        only_destinations: bool,
     },
     /// A 1×1 convolution with one output, which padding would make 32 times the work.
     Project {
@@ -41,28 +42,30 @@ pub(super) enum Code {
         weights: Aligned,
         bias: Aligned,
     },
-    Light(Operation),
+    /// An operation that needs no compiling.
+    Simple(Operation),
 }
 
+/// A compiled step, with the buffers that it reads and writes.
 pub(super) struct Instruction {
     pub code: Code,
-    pub inputs: Vec<Place>,
-    pub output: Place,
+    pub inputs: Vec<Slot>,
+    pub output: Slot,
     pub activation: Activation,
 }
 
 /// One thread's working memory.
 #[derive(Default)]
 pub(super) struct Scratch {
-    pub buffers: Vec<Aligned>,
+    pub buffers: Vec<Workspace>,
     work: Work,
 }
 
 /// What an instruction may use while it runs.
 #[derive(Default)]
 struct Work {
-    cells: Aligned,
-    bias: Aligned,
+    cells: Workspace,
+    bias: Workspace,
     squares: Vec<u8>,
     nonzero: Vec<(usize, f32)>,
     addends: Addends,
@@ -74,51 +77,53 @@ pub(super) struct Rounding {
     pub means: Vec<f32>,
 }
 
-/// `rounding` is that of the step's first input, if that is rounded.
+/// Lays out a step's weights for the kernels. `rounding` is given if its first input is in bytes.
 pub(super) fn compile(
     step: Step,
     rounding: Option<&Rounding>,
-    (kernels, precision): (Kernels, Precision),
+    kernels: Kernels,
+    precision: Precision,
     spatial_planes: usize,
-    for_moves: bool,
+    only_destinations: bool,
 ) -> Code {
     let width = step.shape.width();
     let (layer, weights, bias) = match step.operation {
         Operation::Linear { layer, weights, bias } if layer != Layer::Scale => {
-            (layer, weights, Aligned::copy_of(&bias))
+            (layer, weights, aligned_copy(&bias))
         }
         Operation::Round { floor } => return Code::Round { floor },
-        light => return Code::Light(light),
+        simple => return Code::Simple(simple),
     };
     match (layer, rounding) {
         (Layer::Convolution { .. }, Some(Rounding { floor, means })) => Code::ConvolveBytes {
             filter: ByteFilter::new(&weights, width, *floor, means),
             bias,
-            for_moves,
+            only_destinations,
         },
         (Layer::Convolution { taps: 1 }, _)
             if step.shape.channels == 1 && step.inputs.len() == 1 =>
         {
             let column: Vec<f32> = weights.into_iter().step_by(width).collect();
-            Code::Project { weights: Aligned::copy_of(&column), bias: bias[0] }
+            Code::Project { weights: aligned_copy(&column), bias: bias[0] }
         }
         (Layer::Convolution { taps }, _) => {
             Code::Convolve { filter: kernels.filter(&weights, taps, width, precision), bias }
         }
         (Layer::Stem, _) => Code::Stem { stem: Stem::new(&weights, spatial_planes, width), bias },
-        _ => Code::Dense { weights: Aligned::copy_of(&weights), bias },
+        _ => Code::Dense { weights: aligned_copy(&weights), bias },
     }
 }
 
-impl Place {
-    pub(super) fn read(self, buffers: &[Aligned], position: usize) -> &[f32] {
-        &buffers[self.buffer][position * self.shape.cells()..][..self.shape.cells()]
+impl Slot {
+    pub(super) fn read(self, buffers: &[Workspace], position: usize) -> &[f32] {
+        &buffers[self.buffer].cells()[position * self.shape.cells()..][..self.shape.cells()]
     }
 
     /// Each channel's mean over the squares of so many positions.
-    pub(super) fn means(self, buffers: &[Aligned], positions: usize) -> Vec<f32> {
-        let (mut means, count) = (vec![0.0; self.shape.width()], positions * self.shape.squares);
-        for cells in buffers[self.buffer].chunks(means.len()).take(count) {
+    pub(super) fn means(self, buffers: &[Workspace], positions: usize) -> Vec<f32> {
+        let mut means = vec![0.0; self.shape.width()];
+        let count = positions * self.shape.squares;
+        for cells in buffers[self.buffer].cells().chunks(means.len()).take(count) {
             combine(&mut means, cells, |mean, cell| mean + cell / count as f32);
         }
         means
@@ -136,16 +141,17 @@ impl Instruction {
     pub(super) fn run_batch(
         &self,
         kernels: Kernels,
-        queries: &[Encoded],
+        queries: &[EncodedQuery],
         Scratch { buffers, work }: &mut Scratch,
     ) {
-        let Place { buffer, shape } = self.output;
-        buffers.resize_with(buffers.len().max(buffer + 1), Aligned::default);
+        let Slot { buffer, shape } = self.output;
+        buffers.resize_with(buffers.len().max(buffer + 1), Workspace::default);
         let mut target = std::mem::take(&mut buffers[buffer]);
-        let outputs = target.scratch(queries.len() * shape.cells()).chunks_exact_mut(shape.cells());
+        let outputs =
+            target.writable(queries.len() * shape.cells()).chunks_exact_mut(shape.cells());
         for (index, (query, output)) in queries.iter().zip(outputs).enumerate() {
             let inputs = [0, 1, 2]
-                .map(|n| self.inputs.get(n).map_or(&[][..], |place| place.read(buffers, index)));
+                .map(|n| self.inputs.get(n).map_or(&[][..], |slot| slot.read(buffers, index)));
             kernels.vectorised(
                 #[inline(always)]
                 || self.run(kernels, query, inputs, output, work),
@@ -156,13 +162,13 @@ impl Instruction {
 
     /// How a convolution ends: with `bias`, any map or vector among `addends`, and a ReLU.
     #[inline(always)]
-    fn finish<'a>(
+    fn make_epilogue<'a>(
         &self,
         bias: &[f32],
         addends: [&'a [f32]; 2],
-        sum: &'a mut Aligned,
-    ) -> Finish<'a> {
-        let sum = sum.scratch(bias.len());
+        sum: &'a mut Workspace,
+    ) -> Epilogue<'a> {
+        let sum = sum.writable(bias.len());
         sum.copy_from_slice(bias);
         let mut residual = None;
         for addend in addends {
@@ -173,32 +179,32 @@ impl Instruction {
             }
         }
         let floor = if self.activation == Activation::Relu { 0.0 } else { f32::NEG_INFINITY };
-        Finish { bias: sum, residual, floor, streaming: false }
+        Epilogue { bias: sum, residual, floor, prefetch: false }
     }
 
     #[inline(always)]
     fn run(
         &self,
         kernels: Kernels,
-        query: &Encoded,
+        query: &EncodedQuery,
         [first, second, third]: [&[f32]; 3],
         output: &mut [f32],
         work: &mut Work,
     ) {
         match &self.code {
             Code::Convolve { filter, bias } => {
-                let finish = self.finish(bias, [second, third], &mut work.bias);
-                kernels.convolve(filter, first, finish, output, &mut work.cells);
+                let epilogue = self.make_epilogue(bias, [second, third], &mut work.bias);
+                kernels.convolve(filter, first, epilogue, output, &mut work.cells);
             }
-            Code::ConvolveBytes { filter, bias, for_moves } => {
+            Code::ConvolveBytes { filter, bias, only_destinations } => {
                 work.squares.clear();
-                if *for_moves {
+                if *only_destinations {
                     destinations(&query.labels, &mut work.squares);
                 } else {
                     work.squares.extend(0..self.output.shape.squares as u8);
                 }
-                let finish = self.finish(bias, [second, third], &mut work.bias);
-                kernels.convolve_bytes(filter, first, &work.squares, finish, output);
+                let epilogue = self.make_epilogue(bias, [second, third], &mut work.bias);
+                kernels.convolve_bytes(filter, first, &work.squares, epilogue, output);
             }
             Code::Project { weights, bias } => {
                 output.fill(0.0);
@@ -211,14 +217,14 @@ impl Instruction {
                 kernels.round(first, self.inputs[0].shape.width(), *floor, output)
             }
             Code::Stem { stem, bias } => {
-                stem.run(&query.planes, bias, output, (&mut work.cells, &mut work.addends))
+                stem.run(&query.planes, bias, output, &mut work.cells, &mut work.addends)
             }
             Code::Dense { weights, bias } => {
                 output.copy_from_slice(bias);
                 layers::dense(weights, self.inputs[0].shape, first, output, &mut work.nonzero);
             }
-            Code::Light(operation) => {
-                operation.run_light([first, second], |n| self.inputs[n].shape, output)
+            Code::Simple(operation) => {
+                operation.run_simple(first, second, |n| self.inputs[n].shape, output)
             }
         }
         let is_convolution =

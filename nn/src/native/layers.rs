@@ -1,8 +1,9 @@
-//! The light layers, as plain loops that the compiler vectorises.
+//! The layers other than convolutions, as plain loops that the compiler vectorises.
 
 use super::graph::{Activation, Operation, PolicyHead, Shape};
 use crate::SQUARES;
 use crate::kernels::{BLOCK, Kernels, Logistic};
+use crate::planes::transposed;
 
 /// `target = f(target, source)`, a block at a time so that the loop has no remainder.
 #[inline(always)]
@@ -10,13 +11,14 @@ pub(super) fn combine(target: &mut [f32], source: &[f32], f: impl Fn(f32, f32) -
     for (target, source) in
         target.as_chunks_mut::<BLOCK>().0.iter_mut().zip(source.as_chunks::<BLOCK>().0)
     {
-        let (mut block, source) = (*target, *source);
+        let mut block = *target;
+        let source = *source;
         block.iter_mut().zip(source).for_each(|(a, b)| *a = f(*a, b));
         *target = block;
     }
 }
 
-/// For slices of whole blocks.
+/// The dot product of two slices of whole blocks.
 #[inline(always)]
 pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
     const LANES: usize = 8;
@@ -27,7 +29,8 @@ pub(super) fn dot(a: &[f32], b: &[f32]) -> f32 {
     sums.iter().sum()
 }
 
-/// A fully connected layer. It skips zero inputs, which after a ReLU are most.
+/// A fully connected layer. It skips zero inputs, which after a ReLU are most. `used` is
+/// working memory, for the row of weights and the value of each other input.
 #[inline(always)]
 pub(super) fn dense(
     weights: &[f32],
@@ -58,20 +61,20 @@ fn broadcast(target: &mut [f32], source: &[f32], f: impl Fn(f32, f32) -> f32) {
     }
 }
 
-pub(super) fn transposed(square: usize) -> usize {
-    square % 9 * 9 + square / 9
-}
-
 impl Operation {
-    /// Runs anything but a stem, a convolution or a dense layer. `shape` gives each input's.
+    /// Runs anything but a stem, a convolution or a dense layer. `shape(n)` is the shape of input
+    /// `n`.
     #[inline(always)]
-    pub(super) fn run_light(
+    pub(super) fn run_simple(
         &self,
-        [first, second]: [&[f32]; 2],
+        first: &[f32],
+        second: &[f32],
         shape: impl Fn(usize) -> Shape,
         output: &mut [f32],
     ) {
-        let (add, multiply, width) = (|a, b| a + b, |a, b| a * b, output.len());
+        let add = |a, b| a + b;
+        let multiply = |a, b| a * b;
+        let width = output.len();
         let copied = width.min(first.len());
         output[..copied].copy_from_slice(&first[..copied]);
         match self {
@@ -114,7 +117,8 @@ impl PolicyHead {
     #[inline(always)]
     pub(super) fn logit(&self, map: &[f32], label: usize) -> f32 {
         let width = map.len() / SQUARES;
-        let (channel, square) = (label / SQUARES, label % SQUARES);
+        let channel = label / SQUARES;
+        let square = label % SQUARES;
         dot(&map[square * width..][..width], &self.weights[channel * width..][..width])
             + self.bias[label]
     }

@@ -14,19 +14,19 @@ use parking_lot::Mutex;
 use shogi::Position;
 
 use crate::kernels::Kernels;
-use crate::{Backend, Error, Evaluation, InstructionSet, Model, Query};
+use crate::{Backend, Error, Evaluation, InstructionSet, Model, Precision, Query};
 pub use backward::{Differentiator, InputGradient, Output};
 use instruction::Scratch;
 use program::Program;
 
-const LARGEST_BATCH: usize = 8;
+const MAX_BATCH: usize = 8;
 /// The cells of a batch's largest map. More would push the maps out of the second-level cache.
-const BATCH_CELLS: usize = LARGEST_BATCH * 64 * crate::SQUARES;
-/// More weights than this come from main memory at every run, which makes any batch worth it.
-const CACHED_WEIGHTS: usize = 4_000_000;
+const MAX_BATCH_CELLS: usize = MAX_BATCH * 64 * crate::SQUARES;
+/// A model with more weights is read from main memory at every run, so it gets the largest batch.
+const MAX_CACHED_WEIGHTS: usize = 4_000_000;
 
 /// Ordinary positions, from the opening to the endgame, in which the maps have their usual values.
-const SAMPLES: [&str; 8] = [
+const SAMPLE_POSITIONS: [&str; 8] = [
     "ln1g3nl/1rs1k1gs1/p1ppppbpp/6p2/7P1/P4SP2/1PPPPP2P/1BG1K2R1/LNS2G1NL b p 1",
     "ln3k1nl/1r1sg1g2/p2p1pspp/4p1p2/b3P2P1/3S1PP2/PP1P1SN1P/1BG4R1/LN1K1G2L w P2p 1",
     "l5snl/5gk2/2nppgbp1/prp2pp1p/1p7/P1PP4P/1PBS1PPP1/4R1GSL/LN5NK b SPg 1",
@@ -36,31 +36,6 @@ const SAMPLES: [&str; 8] = [
     "l8/2g2k3/p1nspppl1/1ppp3G1/5P3/1PP1P1PPK/P1NPS1S1p/1R4G1+l/L4b1rb b Sg2n2p 1",
     "ln3k2l/br2s2P1/p1p2g1p1/3+B1p2P/3N5/2PSKP3/PP1PS4/1G3L+r2/LN2Ps3 w GN6Pg 1",
 ];
-
-/// The arithmetic of the convolutions. Where the kernels have no integers, it is always floats.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    Default,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[non_exhaustive]
-pub enum Precision {
-    /// Bytes for large 1×1 convolutions, and 16 bits for 3×3 ones.
-    #[default]
-    Int8,
-    /// 16 bits for 3×3 convolutions, and floats for the rest.
-    Int16,
-    /// Floats throughout.
-    Float32,
-}
 
 /// Choices for [`Native`]. The default is the fastest.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -77,7 +52,8 @@ pub struct Native {
     program: Program,
     batch_size: usize,
     name: String,
-    idle: Mutex<Vec<Scratch>>,
+    /// Working memory that no thread is using.
+    spare_scratch: Mutex<Vec<Scratch>>,
 }
 
 impl Native {
@@ -94,19 +70,25 @@ impl Native {
             model.encode(&Query::new(&Position::parse(sfen).expect("a valid position"), &[]))
         };
         let program =
-            Program::new(import::import(model)?, kernels, precision, &SAMPLES.map(sample));
-        let batch_size = if model.parameters() > CACHED_WEIGHTS {
-            LARGEST_BATCH
+            Program::new(import::import(model)?, kernels, precision, &SAMPLE_POSITIONS.map(sample));
+        let batch_size = if model.parameters() > MAX_CACHED_WEIGHTS {
+            MAX_BATCH
         } else {
-            (BATCH_CELLS / program.largest_map()).clamp(2, LARGEST_BATCH)
+            (MAX_BATCH_CELLS / program.largest_map()).clamp(2, MAX_BATCH)
         };
-        Ok(Self { model: model.clone(), program, batch_size, name, idle: Mutex::default() })
+        Ok(Self {
+            model: model.clone(),
+            program,
+            batch_size,
+            name,
+            spare_scratch: Mutex::default(),
+        })
     }
 
     fn with_scratch<T>(&self, work: impl FnOnce(&mut Scratch) -> T) -> T {
-        let mut scratch = self.idle.lock().pop().unwrap_or_default();
+        let mut scratch = self.spare_scratch.lock().pop().unwrap_or_default();
         let result = work(&mut scratch);
-        self.idle.lock().push(scratch);
+        self.spare_scratch.lock().push(scratch);
         result
     }
 

@@ -4,25 +4,35 @@ use super::graph::{Activation, Graph, Layer, Operation, Shape, Step, floor_of};
 use crate::kernels::rounded_cells;
 
 /// Smaller convolutions would save little time, and are mostly heads, which need their precision.
-const LEAST_WEIGHTS: usize = 8192;
+const MIN_WEIGHTS: usize = 8192;
+
+/// Where a step of the old graph is in the new one.
+struct NewIndex {
+    step: usize,
+    /// The step that rounds its result, once a convolution has needed one.
+    rounded: Option<usize>,
+}
 
 /// Puts a [`Operation::Round`] before each large 1×1 convolution whose input has a floor.
 /// Convolutions of the same map share one.
 pub(super) fn with_rounding(graph: Graph) -> Graph {
     let last_readers = graph.last_readers();
     let mut steps = Vec::<Step>::new();
-    // By a step's old index: its new one, and that of its rounded copy.
-    let mut moved = Vec::<(usize, Option<usize>)>::new();
+    let mut new_indices = Vec::<NewIndex>::new();
     for (mut step, last_reader) in graph.steps.into_iter().zip(last_readers) {
         let source = step.inputs.first().copied();
-        step.inputs.iter_mut().for_each(|input| *input = moved[*input].0);
-        if let (Some(source), Some(_)) = (source, last_reader)
+        for input in &mut step.inputs {
+            *input = new_indices[*input].step;
+        }
+        if let Some(source) = source
+            && last_reader.is_some()
             && let Operation::Linear { layer: Layer::Convolution { taps: 1 }, .. } = step.operation
-            && let (input, shape) = (step.inputs[0], steps[step.inputs[0]].shape)
-            && shape.channels * step.shape.channels >= LEAST_WEIGHTS
+            && let input = step.inputs[0]
+            && let shape = steps[input].shape
+            && shape.channels * step.shape.channels >= MIN_WEIGHTS
             && let Some(floor) = floor_of(&steps, input)
         {
-            step.inputs[0] = *moved[source].1.get_or_insert_with(|| {
+            step.inputs[0] = *new_indices[source].rounded.get_or_insert_with(|| {
                 steps.push(Step {
                     operation: Operation::Round { floor },
                     inputs: vec![input],
@@ -32,12 +42,14 @@ pub(super) fn with_rounding(graph: Graph) -> Graph {
                 steps.len() - 1
             });
         }
-        moved.push((steps.len(), None));
+        new_indices.push(NewIndex { step: steps.len(), rounded: None });
         steps.push(step);
     }
-    let new = |step: usize| moved[step].0;
+    let new = |step: usize| new_indices[step].step;
     let mut policy = graph.policy;
     policy.input = new(policy.input);
-    let (value, mate, trunk) = (new(graph.value), graph.mate.map(new), graph.trunk.map(new));
+    let value = new(graph.value);
+    let mate = graph.mate.map(new);
+    let trunk = graph.trunk.map(new);
     Graph { steps, policy, value, mate, trunk, ..graph }
 }

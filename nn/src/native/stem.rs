@@ -2,7 +2,7 @@
 
 use super::layers::combine;
 use crate::SQUARES;
-use crate::kernels::{Aligned, BLOCK};
+use crate::kernels::{Aligned, BLOCK, Workspace, aligned_copy, aligned_zeros};
 use crate::planes::Planes;
 
 /// A square is in a corner, on an edge or inside: three cases for each of its two coordinates.
@@ -22,11 +22,14 @@ pub(super) struct Stem {
 #[derive(Default)]
 pub(super) struct Addends(Vec<Vec<u32>>);
 
-/// Whether a tap's row or column `offset` (0 to 2) stays on the board from a region's.
-fn stays(region: usize, offset: usize) -> bool {
+/// Whether a tap stays on the board in one dimension. `region` is 0 on the first line, 2 on the
+/// last and 1 between them. `offset` is 0 for the line before, 1 for the same line and 2 for the
+/// next.
+fn stays_on_board(region: usize, offset: usize) -> bool {
     offset == 1 || region != offset
 }
 
+/// Which of the [`REGIONS`] a square is in.
 fn region(square: usize) -> usize {
     let part = |coordinate: usize| coordinate.div_ceil(7);
     part(square / 9) * 3 + part(square % 9)
@@ -41,16 +44,18 @@ impl Stem {
         };
         let block = |first| spatial.chunks(width).flat_map(move |row| &row[first..first + BLOCK]);
         let blocks: Vec<f32> = (0..width).step_by(BLOCK).flat_map(block).copied().collect();
-        let mut sums = Aligned::zeros(uniform.len());
+        let mut sums = aligned_zeros(uniform.len());
         for (index, sum) in sums.chunks_mut(width).enumerate() {
-            let (plane, region) = (index / REGIONS, index % REGIONS);
-            for tap in (0..9).filter(|tap| stays(region / 3, tap / 3) && stays(region % 3, tap % 3))
-            {
+            let plane = index / REGIONS;
+            let region = index % REGIONS;
+            for tap in (0..9).filter(|tap| {
+                stays_on_board(region / 3, tap / 3) && stays_on_board(region % 3, tap % 3)
+            }) {
                 combine(sum, &uniform[(plane * 9 + tap) * width..], |a, b| a + b);
             }
         }
         let taps = spatial.chunks(9 * width).map(used_taps).collect();
-        Self { width, spatial: Aligned::copy_of(&blocks), taps, uniform: sums }
+        Self { width, spatial: aligned_copy(&blocks), taps, uniform: sums }
     }
 
     #[inline(always)]
@@ -59,10 +64,12 @@ impl Stem {
         planes: &Planes,
         bias: &[f32],
         output: &mut [f32],
-        (work, Addends(addends)): (&mut Aligned, &mut Addends),
+        work: &mut Workspace,
+        Addends(addends): &mut Addends,
     ) {
-        let (width, add) = (self.width, |a, b| a + b);
-        let common = work.scratch(REGIONS * width);
+        let width = self.width;
+        let add = |a, b| a + b;
+        let common = work.writable(REGIONS * width);
         common.chunks_exact_mut(width).for_each(|region| region.copy_from_slice(bias));
         for (&value, sums) in planes.uniform.iter().zip(self.uniform.chunks_exact(common.len())) {
             if value != 0.0 {

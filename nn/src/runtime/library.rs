@@ -36,7 +36,8 @@ fn find_library(given: Option<&Path>) -> Result<PathBuf, String> {
     }
 }
 
-/// The library reports to its makers unless this is set before it starts; its API comes too late.
+/// The library sends telemetry unless this variable is set before it is loaded. Its own call for
+/// turning telemetry off can only be made afterwards, which is too late.
 #[allow(unsafe_code)]
 fn disable_telemetry() {
     // SAFETY: Rust's own readers of the environment take a lock. The only foreign code of ours

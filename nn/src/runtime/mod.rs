@@ -11,8 +11,8 @@ use ort::session::{Session, SessionInputValue};
 use ort::value::TensorRef;
 use parking_lot::Mutex;
 
-use crate::kinds::{LABELS, MATE};
-use crate::model::Encoded;
+use crate::kind::{LABELS, MATE_OUTPUT};
+use crate::model::EncodedQuery;
 use crate::{Backend, Error, Evaluation, Model, Query};
 pub(crate) use inputs::InputWriter;
 
@@ -82,7 +82,7 @@ pub struct OnnxRuntime {
     fixed_batch: Option<usize>,
 }
 
-fn session(
+fn start_session(
     environment: &Environment,
     model: &Model,
     settings: &RuntimeSettings,
@@ -109,13 +109,13 @@ impl OnnxRuntime {
     /// is ever used in its place.
     pub fn new(model: &Model, settings: &RuntimeSettings) -> Result<Self, Error> {
         let provider = settings.provider;
-        let failed =
-            |cause: String| Error::Runtime(format!("{} failed to start: {cause}", provider.name()));
+        let failed = |cause: String| Error::Runtime(format!("{provider} failed to start: {cause}"));
         let environment = library::environment(settings.library.as_deref()).map_err(failed)?;
-        let session =
-            session(environment, model, settings).map_err(|error| failed(error.to_string()))?;
-        let fixed_batch = model.fixed_batch.or(settings.padded_batch);
-        let (session, inputs) = (Mutex::new(session), InputWriter::new(model));
+        let session = start_session(environment, model, settings)
+            .map_err(|error| failed(error.to_string()))?;
+        let fixed_batch = model.fixed_batch().or(settings.padded_batch);
+        let session = Mutex::new(session);
+        let inputs = InputWriter::new(model);
         let backend = Self { session, model: model.clone(), inputs, provider, fixed_batch };
         backend
             .evaluate(&[Query::new(&shogi::Position::start(), &[])])
@@ -128,22 +128,22 @@ impl OnnxRuntime {
         library::loaded()
     }
 
-    fn encode(&self, queries: &[Query]) -> Vec<Encoded> {
+    fn encode(&self, queries: &[Query]) -> Vec<EncodedQuery> {
         queries.iter().map(|query| self.model.encode(query)).collect()
     }
 
-    /// The graph's own outputs.
+    /// Returns the graph's outputs as they are, neither checked nor calibrated.
     fn run(
         &self,
-        queries: &[Encoded],
+        queries: &[EncodedQuery],
         tensors: &[Vec<f32>],
         rows: usize,
     ) -> ort::Result<Vec<Evaluation>> {
         let mut inputs = Vec::<(&str, SessionInputValue)>::new();
-        for (&(input, planes), tensor) in self.model.inputs.iter().zip(tensors) {
+        for (input, tensor) in self.model.inputs.iter().zip(tensors) {
             inputs.push((
-                input.name,
-                TensorRef::from_array_view(([rows, planes, 9, 9], &tensor[..]))?.into(),
+                input.definition.name,
+                TensorRef::from_array_view(([rows, input.channels, 9, 9], &tensor[..]))?.into(),
             ));
         }
         let mut session = self.session.lock();
@@ -155,10 +155,10 @@ impl OnnxRuntime {
             ))),
         };
         let kind = self.model.kind;
-        let (policy, value) =
-            (output(kind.policy, LABELS)?, output(kind.value.name, kind.value.width)?);
-        let mate = self.model.has_mate_head().then(|| output(MATE, 1)).transpose()?;
-        let answer = |(row, query): (usize, &Encoded)| Evaluation {
+        let policy = output(kind.policy, LABELS)?;
+        let value = output(kind.value.name, kind.value.width)?;
+        let mate = self.model.has_mate_head().then(|| output(MATE_OUTPUT, 1)).transpose()?;
+        let answer = |(row, query): (usize, &EncodedQuery)| Evaluation {
             value: value[row * kind.value.width],
             mate: mate.map(|mate| mate[row]),
             logits: query.labels.iter().map(|label| policy[row * LABELS + label]).collect(),
@@ -173,8 +173,8 @@ impl OnnxRuntime {
     #[doc(hidden)]
     pub fn bare_time(&self, queries: &[Query]) -> Result<std::time::Duration, Error> {
         let rows = self.fixed_batch.unwrap_or(queries.len());
-        let (tensors, started) =
-            (self.inputs.tensors(&self.encode(queries), rows), std::time::Instant::now());
+        let tensors = self.inputs.tensors(&self.encode(queries), rows);
+        let started = std::time::Instant::now();
         self.run(&[], &tensors, rows)
             .map(|_| started.elapsed())
             .map_err(|error| Error::Runtime(error.to_string()))
@@ -194,7 +194,7 @@ impl Backend for OnnxRuntime {
     }
 
     fn name(&self) -> String {
-        self.provider.name().into()
+        self.provider.to_string()
     }
 
     fn is_accelerator(&self) -> bool {

@@ -5,39 +5,17 @@
 //! call and overlaps no array that the call writes.
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
+mod ffi;
 mod models;
 mod record;
 
+use ffi::{Reply, Span, send};
 use mate::{FEATURES, Problem};
-use nn::training::{self, INPUT_CELLS, LABELS};
+use nn::training::{self, BOARD_CELLS, EXTRA_CELLS, FLAG_CELLS, LABELS};
 use record::{Record, policy_index};
 use shogi::{Position, hcpe3};
 
-/// An array's address and its number of elements.
-#[repr(C)]
-pub struct Span<T>(*mut T, usize);
-
-impl<T> Span<T> {
-    unsafe fn get<'a>(self) -> &'a [T] {
-        if self.1 == 0 { &[] } else { std::slice::from_raw_parts(self.0, self.1) }
-    }
-
-    unsafe fn get_mut<'a>(self) -> &'a mut [T] {
-        if self.1 == 0 { &mut [] } else { std::slice::from_raw_parts_mut(self.0, self.1) }
-    }
-}
-
-/// Receives a result's bytes, or else an error's text.
-type Reply = extern "C" fn(succeeded: bool, bytes: *const u8, len: usize);
-
-fn send<T>(reply: Reply, result: Result<Vec<T>, String>) {
-    match result {
-        Ok(items) => reply(true, items.as_ptr().cast(), size_of_val(&items[..])),
-        Err(cause) => reply(false, cause.as_ptr(), cause.len()),
-    }
-}
-
-fn position(record: &Record) -> Position {
+fn position_of(record: &Record) -> Position {
     hcpe3::unpack(&record.position).expect("records hold only positions that were packed here")
 }
 
@@ -75,14 +53,18 @@ pub unsafe extern "C" fn encode(
     extra: Span<f32>,
     mask: Span<f32>,
 ) {
-    let inputs =
-        board.get_mut().chunks_mut(INPUT_CELLS[0]).zip(flags.get_mut().chunks_mut(INPUT_CELLS[1]));
-    let rest = extra.get_mut().chunks_mut(INPUT_CELLS[2]).zip(mask.get_mut().chunks_mut(LABELS));
-    for (record, ((board, flags), (extra, mask))) in records.get().iter().zip(inputs.zip(rest)) {
-        let position = position(record);
+    let mut boards = board.get_mut().chunks_mut(BOARD_CELLS);
+    let mut flags = flags.get_mut().chunks_mut(FLAG_CELLS);
+    let mut extras = extra.get_mut().chunks_mut(EXTRA_CELLS);
+    for (record, mask) in records.get().iter().zip(mask.get_mut().chunks_mut(LABELS)) {
+        let position = position_of(record);
+        let [board, flags, extra] = [&mut boards, &mut flags, &mut extras]
+            .map(|rows| rows.next().expect("each array has a row for each record"));
         training::write_planes(&position, board, flags, extra);
         mask.fill(-1e4);
-        position.legal_moves().iter().for_each(|&mv| mask[policy_index(mv, position.turn())] = 0.0);
+        for &mv in position.legal_moves().iter() {
+            mask[policy_index(mv, position.turn())] = 0.0;
+        }
     }
 }
 
@@ -91,7 +73,9 @@ pub unsafe extern "C" fn encode(
 pub unsafe extern "C" fn mate_features(records: Span<Record>, features: Span<f32>) {
     for (record, row) in records.get().iter().zip(features.get_mut().chunks_mut(FEATURES)) {
         row.copy_from_slice(
-            &Problem::new(&position(record)).expect("a packed position has both kings").features(),
+            &Problem::new(&position_of(record))
+                .expect("a packed position has both kings")
+                .features(),
         );
     }
 }

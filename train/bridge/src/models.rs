@@ -1,4 +1,4 @@
-//! Running any model on the native backend, to fit our own layer to it.
+//! Running any model on the native backend, to fit a mate head, a calibration and a gate to it.
 
 use std::path::Path;
 
@@ -6,10 +6,10 @@ use nn::training::{self, FORMATIONS};
 use nn::{Backend, Model, Native, Query};
 use shogi::Position;
 
-use crate::{Reply, Span, send};
+use crate::ffi::{Reply, Span, send};
 
-/// Replies with the numbers that `measure` gives for each line of `text` after the first, which is
-/// the model's path. The others are arguments of USI's `position`.
+/// Replies with the numbers that `measure` gives for each position. The first line of `text` is the
+/// model's path, and each other line is an argument of USI's `position`.
 unsafe fn for_each_position(
     text: Span<u8>,
     reply: Reply,
@@ -18,7 +18,8 @@ unsafe fn for_each_position(
     let run = || -> Result<Vec<f32>, Box<dyn std::error::Error>> {
         let mut lines = str::from_utf8(text.get())?.lines();
         let model = training::uncalibrated(Model::load(Path::new(lines.next().unwrap_or("")))?);
-        let (backend, mut numbers) = (Native::new(&model, Default::default())?, Vec::new());
+        let backend = Native::new(&model, Default::default())?;
+        let mut numbers = Vec::new();
         for line in lines {
             let position = Position::parse(line).map_err(|error| format!("`{line}`: {error}"))?;
             numbers.extend(measure(&model, &backend, &position)?);
@@ -33,9 +34,11 @@ unsafe fn for_each_position(
 pub unsafe extern "C" fn graph_inputs(text: Span<u8>, reply: Reply) {
     for_each_position(text, reply, |model, _, position| {
         let query = Query::new(position, &position.legal_moves());
-        let ((inputs, labels), mut mask) =
-            (training::graph_inputs(model, &query), vec![0.0; training::LABELS]);
-        labels.into_iter().for_each(|label| mask[label] = 1.0);
+        let (inputs, labels) = training::graph_inputs(model, &query);
+        let mut mask = vec![0.0; training::LABELS];
+        for label in labels {
+            mask[label] = 1.0;
+        }
         Ok([inputs, mask].concat())
     });
 }
@@ -44,12 +47,13 @@ pub unsafe extern "C" fn graph_inputs(text: Span<u8>, reply: Reply) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn trunks(text: Span<u8>, reply: Reply) {
     for_each_position(text, reply, |_, backend, position| {
-        let takes_none = || nn::Error::Model("this model takes no mate head of ours".into());
-        training::trunk(backend, position).ok_or_else(takes_none)
+        let no_head = || nn::Error::Model("this model takes no mate head of ours".into());
+        training::trunk(backend, position).ok_or_else(no_head)
     });
 }
 
-/// Each position's uncalibrated value and chance of a mate (NaN without a head), then its formations.
+/// Each position's uncalibrated value and chance of a mate (NaN without a head), then its
+/// formations.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn judge(text: Span<u8>, reply: Reply) {
     for_each_position(text, reply, |_, backend, position| {

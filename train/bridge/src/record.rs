@@ -5,10 +5,11 @@ use nn::training::{LABELS, move_label};
 use shogi::hcpe3::{self, Game, Packed, Turn};
 use shogi::{Color, Move, Position};
 
-const CANDIDATES: usize = 20;
+/// A record keeps this many of the most visited moves.
+const MAX_CANDIDATES: usize = 20;
 const POLICY_CHANNELS: usize = LABELS / 81;
 /// The depth of the search whose success the mate head predicts.
-const MATE_DEPTH: u16 = 9;
+const MAX_MATE_PLIES: u16 = 9;
 
 type MateSearch<'a> = dyn FnMut(&Problem) -> Option<Mate> + 'a;
 
@@ -22,8 +23,8 @@ pub struct Record {
     /// The length of the mate that the solver proved, or 0.
     mate_plies: u8,
     mate_move: u16,
-    moves: [u16; CANDIDATES],
-    visits: [u16; CANDIDATES],
+    moves: [u16; MAX_CANDIDATES],
+    visits: [u16; MAX_CANDIDATES],
 }
 const _: () = assert!(size_of::<Record>() == 120);
 
@@ -47,18 +48,20 @@ impl Record {
             result: winner.map_or(0, |winner| if winner == position.turn() { 1 } else { -1 }),
             mate_plies: 0,
             mate_move: 0,
-            moves: [0; CANDIDATES],
-            visits: [0; CANDIDATES],
+            moves: [0; MAX_CANDIDATES],
+            visits: [0; MAX_CANDIDATES],
         };
         let legal = position.legal_moves();
         let mut candidates: Vec<_> =
             turn.candidates.iter().filter(|(mv, _)| legal.contains(mv)).collect();
         candidates.sort_by_key(|(_, visits)| std::cmp::Reverse(*visits));
-        for (slot, &(mv, visits)) in candidates.into_iter().take(CANDIDATES).enumerate() {
-            (record.moves[slot], record.visits[slot]) = (index(mv), visits);
+        for (slot, &(mv, visits)) in candidates.into_iter().take(MAX_CANDIDATES).enumerate() {
+            record.moves[slot] = index(mv);
+            record.visits[slot] = visits;
         }
         if let Some(mate) = Problem::new(position).and_then(|problem| find_mate(&problem)) {
-            (record.mate_plies, record.mate_move) = (mate.plies.min(255) as u8, index(mate.first));
+            record.mate_plies = mate.plies.min(255) as u8;
+            record.mate_move = index(mate.first);
         }
         Ok(record)
     }
@@ -69,7 +72,7 @@ fn mate_search(nodes: u64) -> impl FnMut(&Problem) -> Option<Mate> {
     move |problem| {
         problem.short_mate(3).or_else(|| {
             solver.clear();
-            match solver.prove(problem, Some(MATE_DEPTH), Budget::nodes(nodes)) {
+            match solver.prove(problem, Some(MAX_MATE_PLIES), Budget::nodes(nodes)) {
                 Verdict::Mate(mate) => Some(mate),
                 _ => None,
             }
@@ -79,7 +82,9 @@ fn mate_search(nodes: u64) -> impl FnMut(&Problem) -> Option<Mate> {
 
 /// Every labelled position of an hcpe3 file, with the solver's verdict after `mate_nodes`.
 pub fn from_hcpe3(mut bytes: &[u8], mate_nodes: u64) -> Result<Vec<Record>, String> {
-    let (mut records, mut find_mate, mut number) = (Vec::new(), mate_search(mate_nodes), 0);
+    let mut records = Vec::new();
+    let mut find_mate = mate_search(mate_nodes);
+    let mut number = 0;
     while !bytes.is_empty() {
         number += 1;
         read_game(&mut bytes, &mut find_mate, &mut records)
@@ -90,10 +95,8 @@ pub fn from_hcpe3(mut bytes: &[u8], mate_nodes: u64) -> Result<Vec<Record>, Stri
 
 /// The position on each line of `text`, with the solver's verdict and no other label.
 pub fn from_lines(text: &str, mate_nodes: u64) -> Result<Vec<Record>, String> {
-    let (unlabelled, mut find_mate) = (
-        Turn { played: Move::MOVE_NONE, winrate: 0.5, candidates: Vec::new() },
-        mate_search(mate_nodes),
-    );
+    let unlabelled = Turn { played: Move::MOVE_NONE, winrate: 0.5, candidates: Vec::new() };
+    let mut find_mate = mate_search(mate_nodes);
     let read = |(number, line)| {
         let position = Position::parse(line).map_err(|error| error.to_string());
         let record =
