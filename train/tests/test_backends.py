@@ -157,7 +157,9 @@ def test_dlshogi_models_run_on_both_backends(model, positions, evaluate, tmp_pat
         answers, expected = evaluate(positions, Model=path, **options), []
         for sfen, answer, row, value in zip(positions, answers, logits, values, strict=True):
             board = cshogi.Board(sfen)
-            assert answer["policy"].keys() == set(map(cshogi.move_to_usi, board.legal_moves))
+            # The policy may leave out a move only if it declines a promotion.
+            left_out = set(map(cshogi.move_to_usi, board.legal_moves)) - answer["policy"].keys()
+            assert all(f"{move}+" in answer["policy"] for move in left_out)
             labels = [
                 dlshogi.make_move_label(board.move_from_usi(m), board.turn)
                 for m in answer["policy"]
