@@ -3,22 +3,23 @@
 use crate::{Bitboard, Color, HAND_KINDS, Move, PieceType, Position, Square};
 
 /// The points of a full set without its kings.
-const FULL_SET: u32 = 54;
+const FULL_SET_POINTS: u32 = 54;
 
 /// How a game with an entered king is won.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub enum EnteringKingRule {
-    /// It is not.
+    /// Entering the king wins nothing.
     None,
     /// Declaring with 31 points.
     Points24,
-    /// The same, with White's target lowered by the points of the missing pieces.
+    /// Declaring with 31 points. The pieces that are missing from the set count for White.
     Points24Handicap,
     /// Declaring with 28 points as Black, 27 as White.
     #[default]
     Points27,
-    /// The same, with White's target lowered by the points of the missing pieces.
+    /// Declaring with 28 points as Black, 27 as White. The pieces that are missing from the set
+    /// count for White.
     Points27Handicap,
     /// Moving the king safely onto the enemy king's starting square.
     Try,
@@ -65,7 +66,7 @@ impl Position {
 
     fn missing_points(&self) -> u32 {
         let on_board: u32 = self.pieces().map(|(_, piece)| points(piece.piece_type())).sum();
-        FULL_SET - on_board - self.hand_points(Color::Black) - self.hand_points(Color::White)
+        FULL_SET_POINTS - on_board - self.hand_points(Color::Black) - self.hand_points(Color::White)
     }
 
     /// Whether the side to move wins by declaring now.
@@ -80,7 +81,7 @@ impl Position {
         if !self.king_has_entered(us) || self.in_check() {
             return Declared::Loss;
         }
-        let (to_draw, to_win) = match (rule, us) {
+        let (points_to_draw, points_to_win) = match (rule, us) {
             (None | Try, _) => return Declared::Loss,
             (Points24 | Points24Handicap, _) => (24, 31),
             (Points27 | Points27Handicap, Color::Black) => (28, 28),
@@ -89,9 +90,9 @@ impl Position {
         let handicap = matches!(rule, Points24Handicap | Points27Handicap) && us == Color::White;
         let (pieces, points) = self.entering_count(us);
         let points = points + if handicap { self.missing_points() } else { 0 };
-        if pieces < 10 || points < to_draw {
+        if pieces < 10 || points < points_to_draw {
             Declared::Loss
-        } else if points < to_win {
+        } else if points < points_to_win {
             Declared::Draw
         } else {
             Declared::Win
@@ -111,8 +112,9 @@ impl Position {
     }
 }
 
+/// The starting square of the enemy king: 5a for Black, 5i for White.
 fn try_square(color: Color) -> Square {
-    Square::from_index([36, 44][color.to_index()])
+    Square::from_index(if color == Color::Black { 36 } else { 44 })
 }
 
 #[cfg(test)]

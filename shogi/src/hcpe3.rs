@@ -3,6 +3,7 @@
 use rsshogi::board::{self, HuffmanCodedPos};
 use rsshogi::types::AperyMove;
 
+use crate::parse::Placement;
 use crate::{Color, Move, Position};
 
 /// The side to move wins with probability `sigmoid(eval / EVAL_SCALE)`.
@@ -72,7 +73,7 @@ pub fn unpack(packed: &Packed) -> Result<Position, Error> {
     inner
         .set_huffman_coded_pos(&HuffmanCodedPos { data: *packed }, 1)
         .map_err(|error| Error(format!("bad packed position: {error}")))?;
-    Position::validated(inner, 1, true).map_err(|error| Error(error.to_string()))
+    Position::validated(inner, 1, Placement::Strict).map_err(|error| Error(error.to_string()))
 }
 
 fn take<const N: usize>(bytes: &mut &[u8]) -> Result<[u8; N], Error> {
@@ -107,7 +108,11 @@ impl Game {
             let winrate = 1.0 / (1.0 + (-eval / EVAL_SCALE).exp());
             Ok(Turn { played, winrate, candidates: candidates.collect::<Result<_, _>>()? })
         });
-        let winner = [None, Some(Color::Black), Some(Color::White), None][usize::from(result & 3)];
+        let winner = match result & 3 {
+            1 => Some(Color::Black),
+            2 => Some(Color::White),
+            _ => None,
+        };
         let ending = [Ending::Repetition, Ending::Declaration, Ending::MoveLimit]
             .into_iter()
             .find(|&ending| result & ending as u8 != 0)

@@ -1,6 +1,5 @@
 //! Moves as people write them.
 
-use crate::record::{written, written_in_full};
 use crate::{Color, HAND_KINDS, Move, Piece, PieceType, Position, Square};
 
 /// A way of writing moves.
@@ -30,13 +29,13 @@ pub fn short_kanji(kind: PieceType) -> char {
     "歩香桂銀角飛金玉と杏圭全馬龍".chars().nth(kind.to_index() - 1).expect("a piece")
 }
 
-/// ７六.
+/// A square's name in a move: ７六.
 pub fn square_in_kanji(square: Square) -> String {
     let file = "１２３４５６７８９".chars().nth(square.to_index() / 9).expect("a square");
     format!("{file}{}", KANJI_DIGITS[square.to_index() % 9])
 }
 
-/// 飛　金二　歩十三, or なし.
+/// A hand as KIF writes it: 飛　金二　歩十三, or なし.
 pub(crate) fn hand_in_kanji(position: &Position, color: Color) -> String {
     let held = HAND_KINDS.into_iter().rev().map(|kind| (kind, position.in_hand(color, kind)));
     let write = |(kind, count): (PieceType, u32)| {
@@ -47,6 +46,7 @@ pub(crate) fn hand_in_kanji(position: &Position, color: Color) -> String {
     if words.is_empty() { "なし".into() } else { words.join("　") }
 }
 
+/// A square's file and rank: `76`.
 fn digits(square: Square) -> String {
     format!("{}{}", square.to_index() / 9 + 1, square.to_index() % 9 + 1)
 }
@@ -83,12 +83,32 @@ fn western(position: &Position, mv: Move) -> String {
     format!("{}{origin}{action}{to}{promotion}", letter(piece.piece_type()))
 }
 
+/// A move, legal or not, as KIF writes it: `７六歩(77)`, or `同　銀(31)` if it goes where the last
+/// move went. `named` replaces the piece that really stands on its origin.
+pub(crate) fn kif_move(position: &Position, mv: Move, named: Option<PieceType>) -> String {
+    let is_same_square = position.last_move().map(Move::to_sq) == Some(mv.to_sq());
+    let text = kif_move_with_square(position, mv, named);
+    if is_same_square { text.replacen(&square_in_kanji(mv.to_sq()), "同　", 1) } else { text }
+}
+
+/// A move as KIF writes it, but never with 同, for a reader that does not know the move before.
+fn kif_move_with_square(position: &Position, mv: Move, named: Option<PieceType>) -> String {
+    let to = square_in_kanji(mv.to_sq());
+    if let Some(kind) = mv.dropped_piece() {
+        return format!("{to}{}打", kanji(kind));
+    }
+    let kind = named.or(position.piece_on(mv.from_sq()).map(Piece::piece_type));
+    let name = kanji(kind.unwrap_or(PieceType::PAWN));
+    let promotion = if mv.is_promotion() { "成" } else { "" };
+    format!("{to}{name}{promotion}({})", digits(mv.from_sq()))
+}
+
 impl Notation {
     /// The legal move `mv`, played in `position`.
     pub fn of(self, position: &Position, mv: Move) -> String {
         match self {
             Self::Western => western(position, mv),
-            Self::Kif => format!("{}{}", mark(position), written(position, mv, None)),
+            Self::Kif => format!("{}{}", mark(position), kif_move(position, mv, None)),
             Self::Japanese => {
                 let text = mv.to_ki2(&position.inner).unwrap_or_else(|| mv.to_usi());
                 text.split_whitespace().collect()
@@ -103,7 +123,7 @@ impl Notation {
         let write = |(index, &mv)| {
             let text = match (self, index) {
                 (Self::Kif, 0) => {
-                    format!("{}{}", mark(&position), written_in_full(&position, mv, None))
+                    format!("{}{}", mark(&position), kif_move_with_square(&position, mv, None))
                 }
                 _ => self.of(&position, mv),
             };

@@ -2,12 +2,22 @@
 
 use rsshogi::board::{self, ValidationIssue};
 
-use crate::text::excerpt;
+use crate::position::FULL_SET;
+use crate::text::{excerpt, narrow};
 use crate::{Color, HAND_KINDS, Move, PieceType, Position};
 
 /// The longest game accepted. The longest known mate problem has 1,525 plies.
 pub(crate) const MAX_MOVES: usize = 10_000;
 const MAX_MOVE_NUMBER: u32 = 30_000;
+
+/// Whether pieces may stand where no game could have put them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Placement {
+    /// Doubled pawns, and pieces that could never move, are refused.
+    Strict,
+    /// They are accepted.
+    Lenient,
+}
 
 /// Why a text is not a position.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -28,7 +38,7 @@ pub enum PositionError {
     TooLong,
 }
 
-fn name(kind: PieceType) -> &'static str {
+fn piece_name(kind: PieceType) -> &'static str {
     match kind.demote() {
         PieceType::PAWN => "pawn",
         PieceType::LANCE => "lance",
@@ -41,44 +51,47 @@ fn name(kind: PieceType) -> &'static str {
     }
 }
 
-fn side(color: Color) -> &'static str {
-    ["Black", "White"][color.to_index()]
+fn side_name(color: Color) -> &'static str {
+    if color == Color::Black { "Black" } else { "White" }
 }
 
 fn describe(error: &ValidationIssue) -> String {
     let too_many =
-        |kind: PieceType, count| format!("{count} {}s are more than a set has", name(kind));
+        |kind: PieceType, count| format!("{count} {}s are more than a set has", piece_name(kind));
     match *error {
-        ValidationIssue::NoKing(color) => format!("{} has no king", side(color)),
-        ValidationIssue::TwoKings(color) => format!("{} has two kings", side(color)),
+        ValidationIssue::NoKing(color) => format!("{} has no king", side_name(color)),
+        ValidationIssue::TwoKings(color) => format!("{} has two kings", side_name(color)),
         ValidationIssue::DoublePawn(file, color) => {
-            format!("{} has two pawns on file {}", side(color), file.raw() + 1)
+            format!("{} has two pawns on file {}", side_name(color), file.raw() + 1)
         }
         ValidationIssue::InvalidHandCount { piece, count } => {
             too_many(piece.to_piece_type(), count)
         }
         ValidationIssue::ExcessivePieceCount { piece, count, .. } => too_many(piece, count),
         ValidationIssue::InvalidPlacement(square, kind) => {
-            format!("the {} on {square} could never move", name(kind))
+            format!("the {} on {square} could never move", piece_name(kind))
         }
     }
 }
 
 /// The move that `word` is in USI notation, legal or not.
 pub(crate) fn usi_move(word: &str) -> Option<Move> {
-    Some(word).filter(|word| word.is_ascii()).and_then(Move::from_usi).filter(|mv| mv.is_normal())
+    if !word.is_ascii() {
+        return None;
+    }
+    Move::from_usi(word).filter(|mv| mv.is_normal())
 }
 
 /// USI text with one space between its words, and its keywords in lower case. Underscores and
 /// escapes, as in web addresses, are undone.
 pub(crate) fn plain_usi(text: &str) -> String {
-    let mut text = crate::record::narrow(text.trim_start_matches('\u{feff}'));
+    let mut text = narrow(text.trim_start_matches('\u{feff}'));
     if text.contains('%') {
         for (escape, sign) in [("%20", " "), ("%2A", "*"), ("%2B", "+"), ("%2F", "/")] {
             text = text.replace(escape, sign).replace(&escape.to_lowercase(), sign);
         }
     }
-    // One closing word has an underscore of its own.
+    // Underscores stand for spaces, except in the closing word `rep_draw`.
     let words =
         text.split([' ', ',']).flat_map(|word| word.split(move |c| c == '_' && word != "rep_draw"));
     let words = words.filter(|word| !word.is_empty()).map(|word| {
@@ -107,8 +120,10 @@ impl Position {
         let mut position = match fields[..] {
             [] if has_moves => Self::start(),
             ["startpos"] => Self::start(),
-            [_, _, _] => Self::from_fields(&fields.join(" "), "1", true)?,
-            [_, _, _, number] => Self::from_fields(&fields[..3].join(" "), number, true)?,
+            [_, _, _] => Self::from_fields(&fields.join(" "), "1", Placement::Strict)?,
+            [_, _, _, number] => {
+                Self::from_fields(&fields[..3].join(" "), number, Placement::Strict)?
+            }
             _ => {
                 return Err(PositionError::Malformed(
                     "expected `startpos`, or board, turn, hands and move number, before `moves`"
@@ -116,18 +131,24 @@ impl Position {
                 ));
             }
         };
-        words.try_for_each(|word| position.play_usi(word))?;
+        for word in words {
+            position.play_usi(word)?;
+        }
         Ok(position)
     }
 
     /// Reads the SFEN of a record's diagram. People set up doubled pawns and pieces that cannot
     /// move, and play on from there, so those are let through.
     pub(crate) fn of_diagram(sfen: &str) -> Result<Self, PositionError> {
-        let (fields, number) = sfen.rsplit_once(' ').expect("we wrote it");
-        Self::from_fields(fields, number, false)
+        let (fields, number) = sfen.rsplit_once(' ').expect("the SFEN has a move number");
+        Self::from_fields(fields, number, Placement::Lenient)
     }
 
-    fn from_fields(fields: &str, number: &str, strict: bool) -> Result<Self, PositionError> {
+    fn from_fields(
+        fields: &str,
+        number: &str,
+        placement: Placement,
+    ) -> Result<Self, PositionError> {
         let malformed = PositionError::Malformed;
         let number =
             number.parse().ok().filter(|&number| number <= MAX_MOVE_NUMBER).ok_or_else(|| {
@@ -138,18 +159,20 @@ impl Position {
             })?;
         let inner = board::Position::from_sfen(&format!("{fields} 1"))
             .map_err(|error| malformed(excerpt(&error.to_string())))?;
-        Self::validated(inner, u32::max(number, 1), strict)
+        Self::validated(inner, u32::max(number, 1), placement)
     }
 
-    /// Unless it is `strict`, pieces may stand where no game could have put them.
+    /// Accepts a position of the rules library if it is valid. Either king may be absent.
     pub(crate) fn validated(
         inner: board::Position,
         first_move_number: u32,
-        strict: bool,
+        placement: Placement,
     ) -> Result<Self, PositionError> {
         let is_fatal = |issue: &&ValidationIssue| match issue {
             ValidationIssue::NoKing(_) => false,
-            ValidationIssue::DoublePawn(..) | ValidationIssue::InvalidPlacement(..) => strict,
+            ValidationIssue::DoublePawn(..) | ValidationIssue::InvalidPlacement(..) => {
+                placement == Placement::Strict
+            }
             _ => true,
         };
         if let Some(issue) = inner.validate_all().issues().iter().find(is_fatal) {
@@ -158,7 +181,7 @@ impl Position {
         let position = Self { inner, history: Vec::new(), first_move_number };
         let turn = position.turn();
         if position.king(!turn).is_some_and(|king| position.inner.is_attacked_by(king, turn)) {
-            let cause = format!("{} is to move and can capture the king", side(turn));
+            let cause = format!("{} is to move and can capture the king", side_name(turn));
             return Err(PositionError::Impossible(cause));
         }
         Ok(position)
@@ -200,7 +223,7 @@ impl Position {
     /// from a full set. The history is dropped.
     pub fn with_spare_pieces_to_defender(&self) -> Self {
         let mut state = board::generate_position_state(&self.inner);
-        for (kind, full) in HAND_KINDS.into_iter().zip(crate::position::FULL_SET) {
+        for (kind, full) in HAND_KINDS.into_iter().zip(FULL_SET) {
             let on_board =
                 self.pieces().filter(|(_, piece)| piece.base_piece_type() == kind).count();
             let held: u32 = Color::iter().map(|color| self.in_hand(color, kind)).sum();

@@ -3,6 +3,7 @@
 use rsshogi::board;
 use rsshogi::types::HandPiece;
 
+use crate::parse::Placement;
 use crate::{Color, HAND_KINDS, Piece, PieceType, Position, Square};
 
 /// A square, or one kind in one hand.
@@ -35,7 +36,9 @@ impl Position {
         let mut state = board::generate_position_state(&self.inner);
         match place {
             Place::Board(square) => {
-                self.piece_on(square).filter(|piece| piece.piece_type() != PieceType::KING)?;
+                if self.piece_on(square)?.piece_type() == PieceType::KING {
+                    return None;
+                }
                 state.board.set(square, Piece::NONE);
             }
             Place::Hand(color, kind) => {
@@ -45,7 +48,7 @@ impl Position {
         }
         let mut inner = board::Position::empty();
         inner.set_position_state(&state);
-        Self::validated(inner, self.move_number(), false).ok()
+        Self::validated(inner, self.move_number(), Placement::Lenient).ok()
     }
 }
 

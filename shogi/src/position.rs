@@ -1,9 +1,8 @@
 //! A valid position together with the moves that led to it.
 
 use rsshogi::board::{self, LegalAll, attack_tables as tables, movegen};
-use rsshogi::types::{HandPiece, Move32};
+use rsshogi::types::{Hand, HandPiece, Move32};
 
-use crate::repetition::Identity;
 use crate::{Bitboard, Color, Move, MoveList, Piece, PieceType, Square};
 
 /// The kinds that a hand can hold, from the least valuable to the most.
@@ -38,9 +37,19 @@ pub fn attacks(piece: Piece, square: Square, occupied: Bitboard) -> Bitboard {
     }
 }
 
+/// What the rule of repetition compares.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Identity {
+    /// A hash of the board and the turn.
+    pub board: u64,
+    /// The hand of the side to move. With the board, it determines the other hand.
+    pub hand: Hand,
+    pub in_check: bool,
+}
+
 /// An earlier position of the game, and the move played from it (`None` is a pass).
 #[derive(Clone, Copy)]
-pub(crate) struct Step {
+pub(crate) struct HistoryEntry {
     pub identity: Identity,
     pub played: Option<Move32>,
 }
@@ -49,7 +58,7 @@ pub(crate) struct Step {
 #[derive(Clone)]
 pub struct Position {
     pub(crate) inner: board::Position,
-    pub(crate) history: Vec<Step>,
+    pub(crate) history: Vec<HistoryEntry>,
     pub(crate) first_move_number: u32,
 }
 
@@ -173,7 +182,7 @@ impl Position {
     pub fn play(&mut self, mv: Move) {
         debug_assert!(self.inner.is_legal_move(mv), "{mv} is illegal in {}", self.sfen());
         let mv = self.inner.move32_from_move(mv);
-        self.history.push(Step { identity: self.identity(), played: Some(mv) });
+        self.history.push(HistoryEntry { identity: self.identity(), played: Some(mv) });
         self.inner.apply_move32(mv);
     }
 
@@ -182,7 +191,7 @@ impl Position {
         let identity = self.identity();
         let passed = !self.in_check() && self.inner.apply_null_move().is_ok();
         if passed {
-            self.history.push(Step { identity, played: None });
+            self.history.push(HistoryEntry { identity, played: None });
         }
         passed
     }
@@ -234,7 +243,9 @@ impl Position {
     /// A copy with the legal `moves` played.
     pub fn after_line(&self, moves: &[Move]) -> Self {
         let mut next = self.clone();
-        moves.iter().for_each(|&mv| next.play(mv));
+        for &mv in moves {
+            next.play(mv);
+        }
         next
     }
 
@@ -250,9 +261,19 @@ impl Position {
         let same_game = self.history.len() >= shared
             && self.first_move_number == earlier.first_move_number
             && self.identities().take(shared + 1).eq(earlier.identities());
-        same_game.then(|| self.moves().skip(shared).collect())?
+        if same_game { self.moves().skip(shared).collect() } else { None }
     }
 
+    #[inline]
+    pub(crate) fn identity(&self) -> Identity {
+        Identity {
+            board: self.inner.board_key().low_u64(),
+            hand: self.inner.hand(self.turn()),
+            in_check: self.in_check(),
+        }
+    }
+
+    /// The identity of every position of the game, this one last.
     fn identities(&self) -> impl Iterator<Item = Identity> + '_ {
         self.history.iter().map(|step| step.identity).chain([self.identity()])
     }

@@ -2,18 +2,10 @@
 
 use rsshogi::types::Hand;
 
-use crate::Position;
+use crate::position::{Identity, Position};
 
-/// How far back a cycle is looked for during a search.
-const WINDOW: usize = 64;
-
-/// What repetition compares. The hand is the side to move's.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Identity {
-    board: u64,
-    hand: Hand,
-    in_check: bool,
-}
+/// How far back a search looks for a cycle.
+const MAX_CYCLE_PLIES: usize = 64;
 
 /// How a cycle ends for the side to move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,15 +19,6 @@ pub enum Repetition {
 }
 
 impl Position {
-    #[inline]
-    pub(crate) fn identity(&self) -> Identity {
-        Identity {
-            board: self.inner.board_key().low_u64(),
-            hand: self.inner.hand(self.turn()),
-            in_check: self.in_check(),
-        }
-    }
-
     /// The outcome of the cycle made by the last `plies` moves.
     fn judge_cycle(&self, plies: usize) -> Repetition {
         let cycle = &self.history[self.history.len() - plies..];
@@ -51,7 +34,7 @@ impl Position {
     }
 
     /// Earlier positions with the same side to move, latest first, with their distance in plies.
-    fn earlier(&self) -> impl Iterator<Item = (usize, Identity)> + '_ {
+    fn earlier_positions(&self) -> impl Iterator<Item = (usize, Identity)> + '_ {
         let since_pass = self.history.iter().rev().take_while(|step| step.played.is_some());
         (1..).zip(since_pass.map(|step| step.identity)).skip(1).step_by(2)
     }
@@ -59,13 +42,13 @@ impl Position {
     /// Whether this position has occurred before in the game.
     pub fn is_repeated(&self) -> bool {
         let now = self.identity();
-        self.earlier().any(|(_, then)| then == now)
+        self.earlier_positions().any(|(_, then)| then == now)
     }
 
     /// The verdict of the rules, once this position has occurred four times.
     pub fn fourfold_repetition(&self) -> Option<Repetition> {
         let now = self.identity();
-        let (plies, _) = self.earlier().filter(|&(_, then)| then == now).nth(2)?;
+        let (plies, _) = self.earlier_positions().filter(|&(_, then)| then == now).nth(2)?;
         Some(self.judge_cycle(plies))
     }
 
@@ -76,12 +59,14 @@ impl Position {
     /// history says nothing about who wins, and counts only when the rules end the game.
     pub fn repetition_in_search(&self, depth: usize) -> Option<Repetition> {
         let now = self.identity();
-        let same_board =
-            self.earlier().take(WINDOW / 2).filter(|(_, then)| then.board == now.board);
+        let same_board = self
+            .earlier_positions()
+            .take(MAX_CYCLE_PLIES / 2)
+            .filter(|(_, then)| then.board == now.board);
         for (plies, then) in same_board {
             if then.hand == now.hand {
-                let inside = (plies <= depth).then(|| self.judge_cycle(plies));
-                return self.fourfold_repetition().or(inside);
+                let cycle_in_search = (plies <= depth).then(|| self.judge_cycle(plies));
+                return self.fourfold_repetition().or(cycle_in_search);
             } else if plies <= depth && Hand::is_equal_or_superior(now.hand, then.hand) {
                 return Some(Repetition::Win);
             } else if plies <= depth && Hand::is_equal_or_superior(then.hand, now.hand) {

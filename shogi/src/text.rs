@@ -1,9 +1,9 @@
-//! Text as people really save it.
+//! Decoding and cleaning up text, in the encodings and widths that people save it in.
 
 use std::io::{BufRead, Read};
 
-/// A game of the longest accepted length takes a sixteenth of this.
-pub(crate) const MAX_LINE: usize = 1 << 20;
+/// The longest line accepted. The longest game accepted takes a sixteenth of this in USI text.
+pub(crate) const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// A line of more than 1 MiB, which was skipped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -25,10 +25,11 @@ impl<R: BufRead> Iterator for Lines<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let mut line = Vec::new();
-        match self.0.by_ref().take(MAX_LINE as u64).read_until(b'\n', &mut line).ok()? {
+        match self.0.by_ref().take(MAX_LINE_BYTES as u64).read_until(b'\n', &mut line).ok()? {
             0 => None,
-            MAX_LINE if !line.ends_with(b"\n") => {
-                self.0.skip_until(b'\n').ok().map(|_| Err(LineTooLong))
+            MAX_LINE_BYTES if !line.ends_with(b"\n") => {
+                self.0.skip_until(b'\n').ok()?;
+                Some(Err(LineTooLong))
             }
             _ => Some(Ok(decode(&line))),
         }
@@ -44,9 +45,31 @@ pub fn decode(bytes: &[u8]) -> String {
 
 /// The beginning of a user's text, short enough and plain enough to quote in a one-line message.
 pub fn excerpt(text: &str) -> String {
-    const LENGTH: usize = 80;
-    let shown = text.chars().take(LENGTH).map(|c| if c.is_control() { ' ' } else { c });
-    shown.chain(text.chars().nth(LENGTH).map_or("", |_| "...").chars()).collect()
+    const MAX_CHARS: usize = 80;
+    let shown = text.chars().take(MAX_CHARS).map(|c| if c.is_control() { ' ' } else { c });
+    let ellipsis = if text.chars().nth(MAX_CHARS).is_some() { "..." } else { "" };
+    shown.chain(ellipsis.chars()).collect()
+}
+
+/// Turns full-width digits, letters and signs into ASCII, and every space or control character
+/// into a plain space. The readers call the result "narrowed" text.
+pub(crate) fn narrow(text: &str) -> String {
+    let narrow = |c: char| match c {
+        '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
+        _ if c.is_whitespace() || c.is_control() => ' ',
+        _ => c,
+    };
+    text.chars().map(narrow).collect()
+}
+
+/// Whether `c` shows nothing: a space, a byte-order mark, DOS's end-of-file mark or a zero byte.
+pub(crate) fn is_blank(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}' | '\0')
+}
+
+/// Compiles a regular expression that is written in this crate.
+pub(crate) fn pattern(source: &str) -> regex_lite::Regex {
+    regex_lite::Regex::new(source).expect("a valid pattern")
 }
 
 #[cfg(test)]

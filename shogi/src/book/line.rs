@@ -1,13 +1,15 @@
 //! What one line of a book says.
 
+use smallvec::SmallVec;
+
 use crate::Move;
 use crate::parse::usi_move;
 use crate::text::excerpt;
 
 /// The words that books have where there is no move or no number.
-const NOTHING: [&str; 5] = ["", "none", "resign", "win", "null"];
+const PLACEHOLDERS: [&str; 5] = ["", "none", "resign", "win", "null"];
 
-/// `move reply score depth count`, of which only the move is required.
+/// One book move. Its line is `move reply score depth count`, and only the move is required.
 #[derive(Debug, PartialEq)]
 pub(super) struct Entry {
     pub mv: Move,
@@ -23,8 +25,10 @@ pub(super) enum Line<'a> {
     Entry(Entry),
     /// Blank, a comment, or an entry without a move.
     Empty,
-    /// With the cause. The entries below it belong to no position.
+    /// A position that cannot be read, and why. The entries below it must not be given to the
+    /// position above it.
     BadPosition(String),
+    /// An entry that cannot be read, and why.
     BadEntry(String),
 }
 
@@ -42,7 +46,7 @@ impl<'a> Line<'a> {
             Some(mv) => entry(mv, columns(line)).map_or_else(Self::BadEntry, Self::Entry),
             None if is_sfen && has_sfen_form(rest) => Self::Position(rest),
             None if is_sfen || line.contains('/') => bad_position(),
-            None if is_nothing(first) => Self::Empty,
+            None if is_placeholder(first) => Self::Empty,
             None => Self::BadEntry(format!("`{}` is not a move in USI notation", excerpt(first))),
         }
     }
@@ -56,45 +60,59 @@ fn has_sfen_form(sfen: &str) -> bool {
         && words.next().is_some()
 }
 
-fn is_nothing(word: &str) -> bool {
-    NOTHING.iter().any(|nothing| nothing.eq_ignore_ascii_case(word))
+fn is_placeholder(word: &str) -> bool {
+    PLACEHOLDERS.iter().any(|placeholder| placeholder.eq_ignore_ascii_case(word))
 }
 
 fn number(word: &str) -> Option<f64> {
     word.parse().ok().filter(|number: &f64| number.is_finite())
 }
 
-/// The five columns of an entry, blank where it has none.
-fn columns(line: &str) -> [&str; 5] {
-    // With exactly five columns and one space between each two, some may be blank.
-    for line in [line.trim_start(), line.trim()] {
-        let mut split = line.split(char::is_whitespace);
-        let columns = [(); 5].map(|()| split.next());
-        if let ([Some(mv), Some(reply), Some(score), Some(depth), Some(count)], None) =
-            (columns, split.next())
-        {
-            // `7g7f  3c3d  50` has five too, but its spaces are only doubled.
-            let is_doubled =
-                [score, depth, count].iter().any(|word| !word.is_empty() && number(word).is_none());
-            if !(reply.is_empty() && is_doubled) {
-                return [mv, reply, score, depth, count];
-            }
+/// The columns that we use after an entry's move. One that the line lacks is blank.
+struct Columns<'a> {
+    reply: &'a str,
+    score: &'a str,
+    count: &'a str,
+}
+
+/// Splits an entry. Some programs leave a column blank, and others pad columns with spaces.
+fn columns(line: &str) -> Columns<'_> {
+    let exact = single_spaced_columns(line.trim_start());
+    exact.or_else(|| single_spaced_columns(line.trim())).unwrap_or_else(|| padded_columns(line))
+}
+
+/// Reads a line in which each space ends a column, so that two spaces enclose a blank column.
+/// `None` unless that gives exactly five columns.
+fn single_spaced_columns(line: &str) -> Option<Columns<'_>> {
+    let words: SmallVec<[&str; 6]> = line.split(char::is_whitespace).take(6).collect();
+    let [_move, reply, score, depth, count] = words[..] else { return None };
+    // `7g7f  3c3d  50` splits into five too, but its reply then lands in a column of numbers.
+    let has_text_for_number =
+        [score, depth, count].iter().any(|word| !word.is_empty() && number(word).is_none());
+    let is_padded = reply.is_empty() && has_text_for_number;
+    (!is_padded).then_some(Columns { reply, score, count })
+}
+
+/// Reads a line in which any run of spaces ends a column.
+fn padded_columns(line: &str) -> Columns<'_> {
+    let mut words = line.split_whitespace().skip(1);
+    match std::array::from_fn(|_| words.next().unwrap_or("")) {
+        // A number straight after the move is the score: the reply is left out.
+        [score, _depth, count, ""] if number(score).is_some() => {
+            Columns { reply: "", score, count }
         }
-    }
-    let mut words = line.split_whitespace();
-    match [(); 5].map(|()| words.next().unwrap_or("")) {
-        [mv, score, depth, count, ""] if number(score).is_some() => [mv, "", score, depth, count],
-        columns => columns,
+        [reply, score, _depth, count] => Columns { reply, score, count },
     }
 }
 
-fn entry(mv: Move, [_, reply, score, _, count]: [&str; 5]) -> Result<Entry, String> {
+fn entry(mv: Move, Columns { reply, score, count }: Columns) -> Result<Entry, String> {
     let number_or = |default, word| match number(word) {
         Some(number) => Ok(number.round()),
-        None if is_nothing(word) => Ok(default),
+        None if is_placeholder(word) => Ok(default),
         None => Err(format!("`{}` is not a number", excerpt(word))),
     };
-    let (score, count) = (number_or(0.0, score)? as i32, number_or(1.0, count)? as u64);
+    let score = number_or(0.0, score)? as i32;
+    let count = number_or(1.0, count)? as u64;
     Ok(Entry { mv, reply: usi_move(reply), score, count })
 }
 

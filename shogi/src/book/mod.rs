@@ -8,14 +8,15 @@ mod source;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
+use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
 use crate::{Move, Position, Square};
 use line::{Entry, Line};
-use source::Source;
+use source::{Source, SourceLine};
 
-/// A file is no book if no position starts within this many bytes.
-const LONGEST_PREAMBLE: u64 = 1 << 20;
+/// A file is refused unless its first position starts within this many bytes.
+const MAX_PREAMBLE_BYTES: u64 = 1 << 20;
 
 /// Why a book cannot be used. The message names the file.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -36,19 +37,32 @@ pub struct BookMove {
     pub count: u64,
 }
 
+/// Where a position is listed. A position may be listed in several places.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct IndexEntry {
+    hash: u64,
+    /// Where its `sfen` line starts, in bytes.
+    offset: u64,
+}
+
+/// A line that could not be read.
+struct SkippedLine {
+    number: u64,
+    cause: String,
+}
+
 /// An open book.
 pub struct Book {
     path: PathBuf,
     source: Source,
-    /// Each position's hash, and where its line starts; sorted.
-    index: Vec<(u64, u64)>,
-    /// The number of the first line that cannot be read, with the cause; and how many there are.
-    first_skipped: Option<(u64, String)>,
-    skipped: u64,
+    /// Sorted by hash, for a binary search.
+    index: Vec<IndexEntry>,
+    first_skipped: Option<SkippedLine>,
+    skipped_count: u64,
 }
 
 /// A hash of an SFEN's board, turn and hands, whatever the order of the hands.
-fn hash(sfen: &str) -> u64 {
+fn position_hash(sfen: &str) -> u64 {
     let mut words = sfen.split_whitespace();
     let (board, turn) = (words.next(), words.next());
     let mut hands: Vec<&str> =
@@ -64,11 +78,13 @@ fn flip_sfen(sfen: &str) -> String {
     let other_side = |c: char| {
         if c.is_ascii_uppercase() { c.to_ascii_lowercase() } else { c.to_ascii_uppercase() }
     };
-    let words: Vec<&str> = sfen.split(' ').collect();
-    let board = words[0].split_inclusive(|c| c != '+').rev().flat_map(str::chars);
+    let fields: Vec<&str> = sfen.split(' ').collect();
+    let [board, turn, hands, ..] = fields[..] else { unreachable!("a position wrote this SFEN") };
+    // A promoted piece's `+` must stay in front of its letter.
+    let board = board.split_inclusive(|c| c != '+').rev().flat_map(str::chars);
     let board: String = board.map(other_side).collect();
-    let hands: String = words[2].chars().map(other_side).collect();
-    format!("{board} {} {hands}", if words[1] == "b" { "w" } else { "b" })
+    let hands: String = hands.chars().map(other_side).collect();
+    format!("{board} {} {hands}", if turn == "b" { "w" } else { "b" })
 }
 
 /// The same move on a board that is turned round.
@@ -96,17 +112,21 @@ impl Book {
 
     fn read(path: &Path) -> io::Result<Self> {
         let source = Source::open(path)?;
-        let (mut index, mut first_skipped, mut skipped) = (Vec::new(), None, 0);
-        source.scan(0, |text, number, offset| {
+        let mut index = Vec::new();
+        let mut first_skipped = None;
+        let mut skipped_count = 0;
+        source.scan(0, |SourceLine { text, number, offset }| {
             match Line::read(text) {
-                Line::Position(sfen) => index.push((hash(sfen), offset)),
+                Line::Position(sfen) => {
+                    index.push(IndexEntry { hash: position_hash(sfen), offset })
+                }
                 Line::BadPosition(cause) | Line::BadEntry(cause) => {
-                    first_skipped.get_or_insert((number, cause));
-                    skipped += 1;
+                    first_skipped.get_or_insert(SkippedLine { number, cause });
+                    skipped_count += 1;
                 }
                 Line::Entry(_) | Line::Empty => {}
             }
-            !index.is_empty() || offset < LONGEST_PREAMBLE
+            if index.is_empty() && offset >= MAX_PREAMBLE_BYTES { Break(()) } else { Continue(()) }
         })?;
         if index.is_empty() {
             return Err(io::Error::other(
@@ -114,13 +134,14 @@ impl Book {
             ));
         }
         index.sort_unstable();
-        Ok(Self { path: path.to_owned(), source, index, first_skipped, skipped })
+        Ok(Self { path: path.to_owned(), source, index, first_skipped, skipped_count })
     }
 
-    /// If some lines could not be read: the first of them, and how many they are.
+    /// A warning that names the first line that could not be read, and counts the others.
+    /// `None` if every line was read.
     pub fn skipped(&self) -> Option<BookError> {
-        let (number, cause) = self.first_skipped.as_ref()?;
-        let rest = match self.skipped - 1 {
+        let SkippedLine { number, cause } = self.first_skipped.as_ref()?;
+        let rest = match self.skipped_count - 1 {
             0 => String::new(),
             others => format!(", with {others} more"),
         };
@@ -141,43 +162,53 @@ impl Book {
     /// # Errors
     /// The file can no longer be read, or has changed.
     pub fn moves(&self, position: &Position) -> Result<Vec<BookMove>, BookError> {
-        let listed = |sfen: &str, orient: fn(Move) -> Move| {
-            let entries = self.entries(hash(sfen)).map_err(|cause| error_in(&self.path, &cause))?;
-            let legal = entries.into_iter().filter_map(|entry| {
-                let mv = orient(entry.mv);
-                position.is_legal(mv).then(|| BookMove {
-                    mv,
-                    reply: entry
-                        .reply
-                        .map(orient)
-                        .filter(|&reply| position.after(mv).is_legal(reply)),
-                    score: entry.score,
-                    count: entry.count,
-                })
-            });
-            Ok(legal.collect::<Vec<_>>())
-        };
         let sfen = position.sfen();
-        let moves = listed(&sfen, |mv| mv)?;
-        if moves.is_empty() { listed(&flip_sfen(&sfen), flip_move) } else { Ok(moves) }
+        let moves = self.legal_moves_under(&sfen, position, |mv| mv)?;
+        if !moves.is_empty() {
+            return Ok(moves);
+        }
+        self.legal_moves_under(&flip_sfen(&sfen), position, flip_move)
     }
 
-    /// What is listed under each line of the position with this hash.
-    fn entries(&self, key: u64) -> io::Result<Vec<Entry>> {
-        let (first, mut entries) =
-            (self.index.partition_point(|&(hash, _)| hash < key), Vec::new());
-        for &(_, start) in self.index[first..].iter().take_while(|&&(hash, _)| hash == key) {
-            let mut is_in_place = false;
-            self.source.scan(start, |text, _, offset| {
-                match Line::read(text) {
-                    Line::Position(sfen) if offset == start => is_in_place = hash(sfen) == key,
-                    Line::Position(_) | Line::BadPosition(_) => return false,
+    /// The moves listed under `sfen` that are legal in `position` once `orient` has turned them.
+    fn legal_moves_under(
+        &self,
+        sfen: &str,
+        position: &Position,
+        orient: fn(Move) -> Move,
+    ) -> Result<Vec<BookMove>, BookError> {
+        let entries =
+            self.entries(position_hash(sfen)).map_err(|cause| error_in(&self.path, &cause))?;
+        let mut moves = Vec::new();
+        for Entry { mv, reply, score, count } in entries {
+            let mv = orient(mv);
+            if position.is_legal(mv) {
+                let reply = reply.map(orient).filter(|&reply| position.after(mv).is_legal(reply));
+                moves.push(BookMove { mv, reply, score, count });
+            }
+        }
+        Ok(moves)
+    }
+
+    /// The entries of the position with this hash, from every place where it is listed.
+    fn entries(&self, hash: u64) -> io::Result<Vec<Entry>> {
+        let first = self.index.partition_point(|listing| listing.hash < hash);
+        let mut entries = Vec::new();
+        for listing in self.index[first..].iter().take_while(|listing| listing.hash == hash) {
+            // Unless the position is still where the index says, the file has been rewritten.
+            let mut position_found = false;
+            self.source.scan(listing.offset, |line| {
+                match Line::read(line.text) {
+                    Line::Position(sfen) if line.offset == listing.offset => {
+                        position_found = position_hash(sfen) == hash
+                    }
+                    Line::Position(_) | Line::BadPosition(_) => return Break(()),
                     Line::Entry(entry) => entries.push(entry),
                     Line::BadEntry(_) | Line::Empty => {}
                 }
-                is_in_place
+                if position_found { Continue(()) } else { Break(()) }
             })?;
-            if !is_in_place {
+            if !position_found {
                 return Err(io::Error::other("it has changed since it was opened"));
             }
         }

@@ -1,34 +1,35 @@
 //! Grows a [`Record`] move by move, for every format.
 
+use super::foul::Foul;
 use super::intent::{Intent, Resolved};
-use super::{Action, Foul, Record, Time};
+use super::time::Time;
+use super::tree::{Action, ROOT, Record};
 use crate::parse::MAX_MOVES;
 use crate::text::excerpt;
 use crate::{Position, Square};
 
-/// With its variations. The largest published opening trees have a tenth of this.
+/// The most moves in a game with its variations. The largest published opening trees have a tenth
+/// as many.
 const MAX_NODES: usize = 200_000;
 
+/// The last node of a line, and the line's length.
+#[derive(Clone, Copy)]
+pub(super) struct LineEnd {
+    pub length: usize,
+    node: usize,
+}
+
+/// A record being read. New moves, times and comments go at the end of its current line.
 pub(super) struct Builder {
     pub record: Record,
-    /// After the last move of `path` that could be played.
+    /// The position after the last move of `path` that could be played.
     position: Position,
     /// The nodes from the root to the latest.
     path: Vec<usize>,
     /// Whether moves on the board have come with their origins.
     origins_given: bool,
-    /// Where the move before the first went.
+    /// The square of the move that led to the start position, if the record gives it.
     square_before: Option<Square>,
-}
-
-/// ` 0:16/00:01:20`: the time spent on a move, and in all.
-pub(super) fn clocks(text: &str) -> Option<Time> {
-    let mut clocks = text.split('/').map(|clock| {
-        let mut parts = clock.split(':').map(|part| part.split('.').next()?.trim().parse().ok());
-        parts.try_fold(0_u32, |sum, part| sum.checked_mul(60)?.checked_add(part?))
-    });
-    let time = Time { spent: clocks.next()??, total: clocks.next().flatten() };
-    text.contains(':').then_some(time)
 }
 
 impl Builder {
@@ -36,7 +37,7 @@ impl Builder {
         Self {
             record: Record::empty(&start),
             position: start,
-            path: vec![0],
+            path: vec![ROOT],
             origins_given: false,
             square_before: None,
         }
@@ -44,25 +45,26 @@ impl Builder {
 
     /// Notes the move that led to the start position, so that the first move may be 同.
     pub(super) fn follow_move(&mut self, words: &str, to: Option<Square>) {
-        (self.record.move_before, self.square_before) = (Some(words.into()), to);
+        self.record.move_before = Some(words.into());
+        self.square_before = to;
     }
 
-    /// The moves and passes of the current line.
+    /// The number of moves and passes in the current line.
     pub(super) fn moves_played(&self) -> usize {
         self.position.moves().len()
     }
 
-    /// The moves and closing words of the current line.
+    /// The number of moves, passes, fouls and closing words in the current line.
     pub(super) fn length(&self) -> usize {
         self.path.len() - 1
     }
 
     /// The position, unless the line has passed a foul or a closing word.
     pub(super) fn position(&self) -> Option<&Position> {
-        Some(&self.position).filter(|position| position.moves().len() == self.length())
+        (self.moves_played() == self.length()).then_some(&self.position)
     }
 
-    /// The word that has just ended the game's own line.
+    /// The closing word, if one has just ended the main line.
     pub(super) fn last_word(&self) -> Option<&str> {
         let is_main = self.record.nodes.len() == self.path.len();
         match &self.record.nodes[self.latest()].action {
@@ -73,7 +75,8 @@ impl Builder {
         }
     }
 
-    pub(super) fn latest(&self) -> usize {
+    /// The index of the last node of the current line.
+    fn latest(&self) -> usize {
         self.path[self.length()]
     }
 
@@ -100,7 +103,7 @@ impl Builder {
                 self.record.nodes[latest].line = line;
                 Ok(())
             }
-            Resolved::Foul(kind, written) => {
+            Resolved::Foul { kind, written } => {
                 self.push(Action::Foul(Box::new(Foul { kind, written, line })))
             }
         }
@@ -113,6 +116,7 @@ impl Builder {
         self.word("パス")
     }
 
+    /// Adds a closing word such as 投了, or text that cannot be played because the game is over.
     pub(super) fn word(&mut self, word: &str) -> Result<(), String> {
         self.push(Action::Word(word.into()))
     }
@@ -132,8 +136,13 @@ impl Builder {
         self.record.nodes[latest].notes.push(line.into());
     }
 
-    /// Leaves a variation for the line that had `length` moves, of which `node` was the last.
-    pub(super) fn return_to(&mut self, length: usize, node: usize) {
+    /// The end of the current line, to come back to after a variation.
+    pub(super) fn line_end(&self) -> LineEnd {
+        LineEnd { length: self.length(), node: self.latest() }
+    }
+
+    /// Leaves a variation that replaced the last move of a line, and goes back to that line.
+    pub(super) fn return_to(&mut self, LineEnd { length, node }: LineEnd) {
         self.rewind(length - 1);
         match self.record.nodes[node].action {
             Action::Move(mv) => self.position.play(mv),

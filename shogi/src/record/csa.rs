@@ -2,11 +2,16 @@
 
 use super::builder::Builder;
 use super::diagram::Diagram;
-use super::file::Warnings;
+use super::error::{RecordError, Warnings};
+use super::games::Games;
 use super::intent::Intent;
-use super::japanese::{narrow, square};
-use super::{Games, Outcome, Reason, Record, RecordError, Time};
-use crate::text::excerpt;
+use super::japanese::square;
+use super::outcome::Outcome;
+use super::reason::Reason;
+use super::sides::SideNames;
+use super::time::Time;
+use super::tree::Record;
+use crate::text::{excerpt, narrow};
 use crate::{Color, EnteringKingRule, Piece, PieceType, Square};
 
 /// In the order of [`PieceType`]'s numbers, from 1.
@@ -51,22 +56,64 @@ fn header_name(key: &str) -> &str {
     }
 }
 
+/// The side whose sign `text` starts with, and the rest.
 fn signed(text: &str) -> Option<(Color, &str)> {
     let black = text.strip_prefix('+').map(|rest| (Color::Black, rest));
     black.or(text.strip_prefix('-').map(|rest| (Color::White, rest)))
 }
 
-/// Two digits; `00` is the hand.
-fn place(text: &str) -> Option<Option<Square>> {
-    let number: usize = text.parse().ok().filter(|_| text.bytes().all(|b| b.is_ascii_digit()))?;
-    if number == 0 { Some(None) } else { square(number / 10, number % 10).map(Some) }
+/// What CSA writes in place of a square for a piece in hand.
+const HAND: &str = "00";
+
+/// The square with this file and rank, such as `76`.
+fn parse_square(digits: &str) -> Option<Square> {
+    let number: usize = digits.parse().ok()?;
+    square(number / 10, number % 10)
 }
 
+/// Reads a move such as `+7776FU`, with the side that makes it.
 fn parse_move(text: &str) -> Option<(Color, Intent)> {
     let (color, text) = signed(text)?;
-    let (from, to) = (place(text.get(..2)?)?, place(text.get(2..4)?)??);
+    let origin = text.get(..2)?;
+    let drops = origin == HAND;
+    let from = if drops { None } else { Some(parse_square(origin)?) };
+    let to = Some(parse_square(text.get(2..4)?)?);
     let kind = Some(kind(text.get(4..)?)?);
-    Some((color, Intent { to: Some(to), from, kind, drops: from.is_none(), ..Intent::default() }))
+    Some((color, Intent { to, from, kind, drops, ..Intent::default() }))
+}
+
+/// Reads the nine squares of a line such as `P1-KY-KE * …`, given without its spaces.
+fn read_rank(diagram: &mut Diagram, rank: usize, mut cells: &str) -> Option<()> {
+    for file in (1..=9).rev() {
+        let at = square(file, rank)?;
+        if let Some((color, rest)) = signed(cells) {
+            let (name, rest) = rest.split_at_checked(2)?;
+            diagram.set(at, Some(Piece::from_parts(color, kind(name)?)));
+            cells = rest;
+        } else {
+            cells = cells.strip_prefix('*')?;
+            diagram.set(at, None);
+        }
+    }
+    cells.is_empty().then_some(())
+}
+
+/// Reads a list such as `82HI00KA`. The pieces are given to `owner`, or with `None` are taken off
+/// the board.
+fn read_pieces(diagram: &mut Diagram, owner: Option<Color>, mut list: &str) -> Option<()> {
+    while !list.is_empty() {
+        let (place, name) = (list.get(..2)?, list.get(2..4)?);
+        match owner {
+            None => diagram.set(parse_square(place)?, None),
+            Some(_) if place == HAND && name == "AL" => diagram.takes_the_rest = owner,
+            Some(color) if place == HAND => diagram.add_to_hand(color, kind(name)?, 1).ok()?,
+            Some(color) => {
+                diagram.set(parse_square(place)?, Some(Piece::from_parts(color, kind(name)?)))
+            }
+        }
+        list = &list[4..];
+    }
+    Some(())
 }
 
 /// Whether a line shows that its file is CSA.
@@ -90,7 +137,7 @@ fn has_move(text: &str) -> bool {
 
 /// The outcome of a closing statement that KIF has no word for. `%KACHI` says only that the side
 /// to move declared.
-fn of_special(record: &Record, special: &str) -> Option<Outcome> {
+fn outcome_of_special(record: &Record, special: &str) -> Option<Outcome> {
     match special {
         "KACHI" if record.foul().is_none() => {
             let usual = if record.start().is_handicap() {
@@ -107,7 +154,7 @@ fn of_special(record: &Record, special: &str) -> Option<Outcome> {
 
 /// shogi-server's verdict: `time up:Alice lose:Bob win`. Black comes first, unless the names
 /// show otherwise.
-fn of_summary(record: &Record, summary: &str) -> Option<Outcome> {
+fn outcome_of_summary(record: &Record, summary: &str) -> Option<Outcome> {
     let (reason, results) = summary.trim().split_once(':')?;
     let reason = Reason::in_text(reason);
     let (first, last_result) = results.rsplit_once(' ')?;
@@ -125,74 +172,64 @@ fn of_summary(record: &Record, summary: &str) -> Option<Outcome> {
     Some(Outcome { winner: Some(winner), reason })
 }
 
+/// The game being read.
 #[derive(Default)]
 struct Game {
     headers: Vec<(String, String)>,
+    /// Comments that came before the start position was complete.
     comments: Vec<String>,
     diagram: Option<Diagram>,
     builder: Option<Builder>,
     /// The first closing statement, without its `%`.
     special: Option<String>,
-    /// What follows `'summary:`.
+    /// The line of `'summary:`, and the text that follows those words.
     summary: Option<(usize, String)>,
     error: Option<RecordError>,
     warnings: Warnings,
 }
 
 impl Game {
+    /// The builder. The first call ends the start position.
     fn builder(&mut self) -> Result<&mut Builder, String> {
         if self.builder.is_none() {
             let start = self.diagram.take().unwrap_or_else(Diagram::even).position()?;
             let builder = self.builder.insert(Builder::new(start));
-            self.comments.drain(..).for_each(|comment| builder.comment(&comment));
+            for comment in self.comments.drain(..) {
+                builder.comment(&comment);
+            }
         }
         Ok(self.builder.as_mut().expect("just made"))
     }
 
-    /// A `P` line, without the `P`.
-    fn place(&mut self, text: &str) -> Option<()> {
+    /// Reads a `P` line, given without the `P`. `None` if it is malformed.
+    fn read_position_line(&mut self, text: &str) -> Option<()> {
         let diagram = self.diagram.get_or_insert_with(Diagram::empty);
-        let packed: String = text.chars().skip(1).filter(|c| !c.is_whitespace()).collect();
-        let mut rest = packed.as_str();
-        if let Some(rank) = text.chars().next()?.to_digit(10) {
-            for file in (1..=9).rev() {
-                let piece = match signed(rest) {
-                    Some((color, name)) => Some(Piece::from_parts(color, kind(name.get(..2)?)?)),
-                    None => rest.starts_with('*').then_some(None)?,
-                };
-                diagram.set(square(file, rank as usize)?, piece);
-                rest = &rest[if piece.is_some() { 3 } else { 1 }..];
+        let pieces: String = text.chars().skip(1).filter(|c| !c.is_whitespace()).collect();
+        match text.chars().next()? {
+            '+' => read_pieces(diagram, Some(Color::Black), &pieces),
+            '-' => read_pieces(diagram, Some(Color::White), &pieces),
+            'I' => {
+                *diagram = Diagram::even();
+                read_pieces(diagram, None, &pieces)
             }
-            return rest.is_empty().then_some(());
+            rank => read_rank(diagram, rank.to_digit(10)? as usize, &pieces),
         }
-        let color = signed(text).map(|(color, _)| color);
-        if color.is_none() {
-            *diagram = text.starts_with('I').then(Diagram::even)?;
-        }
-        while !rest.is_empty() {
-            match (color, place(rest.get(..2)?)?, rest.get(2..4)?) {
-                (None, at, _) => diagram.set(at?, None),
-                (_, None, "AL") => diagram.takes_the_rest = color,
-                (Some(color), None, name) => diagram.give(color, kind(name)?, 1).ok()?,
-                (Some(color), Some(at), name) => {
-                    diagram.set(at, Some(Piece::from_parts(color, kind(name)?)))
-                }
-            }
-            rest = &rest[4..];
-        }
-        Some(())
     }
 
+    /// Reads a comment, given without its `'`. shogi-server puts the result and ratings in comments.
     fn comment(&mut self, text: &str, number: usize) {
         if let Some(summary) = text.trim_start().strip_prefix("summary:") {
             self.summary = Some((number, summary.into()));
         }
-        let rating =
-            |prefix| text.strip_prefix(prefix).and_then(|rest: &str| rest.rsplit(':').next());
-        let ratings =
-            [("先手レート", rating("black_rate:")), ("後手レート", rating("white_rate:"))];
-        self.headers
-            .extend(ratings.iter().filter_map(|&(key, value)| Some((key.into(), value?.into()))));
+        for (prefix, key) in [("black_rate:", "先手レート"), ("white_rate:", "後手レート")]
+        {
+            if let Some(rest) = text.strip_prefix(prefix)
+                && let Some(rating) = rest.rsplit(':').next()
+            {
+                self.headers.push((key.into(), rating.into()));
+            }
+        }
+        // Before the first move, only a comment that starts with `*` is meant for people.
         match (&mut self.builder, text.strip_prefix('*')) {
             (Some(builder), for_readers) if for_readers.is_some() || builder.length() > 0 => {
                 builder.comment(for_readers.unwrap_or(text))
@@ -208,7 +245,7 @@ impl Game {
             if self.builder.is_some() {
                 return Err(malformed("a move"));
             }
-            self.place(rest).ok_or_else(|| malformed("a part of a position"))?;
+            self.read_position_line(rest).ok_or_else(|| malformed("a part of a position"))?;
         } else if let Some((color, "")) = signed(text) {
             self.diagram.get_or_insert_with(Diagram::even).turn = color;
         } else if signed(text).is_some() {
@@ -226,20 +263,22 @@ impl Game {
         } else if let Some(Ok(seconds)) = text.strip_prefix('T').map(|it| it.trim().parse::<f64>())
         {
             let time = Time { spent: seconds as u32, total: None };
-            self.builder.iter_mut().for_each(|builder| builder.time(time));
+            if let Some(builder) = &mut self.builder {
+                builder.time(time);
+            }
         } else if has_move(text) {
             return Err(malformed("a move"));
-        } else if self.is_real() && !matches!(text, "" | "/") && !text.starts_with(['V', '`']) {
+        } else if self.has_begun() && !matches!(text, "" | "/") && !text.starts_with(['V', '`']) {
             self.warnings.pass_over(number, text);
         }
         Ok(())
     }
 
-    fn take(&mut self, line: &str, number: usize) -> Result<(), String> {
+    fn read_line(&mut self, line: &str, number: usize) -> Result<(), String> {
         if let Some(comment) = line.strip_prefix('\'') {
             self.comment(comment, number);
         } else if let Some((color, name)) = line.strip_prefix('N').and_then(signed) {
-            self.headers.push((["先手", "後手"][color.to_index()].into(), name.trim().into()));
+            self.headers.push((SideNames::EVEN.of(color).into(), name.trim().into()));
         } else if let Some((key, value)) =
             line.strip_prefix('$').and_then(|rest| rest.split_once(':'))
         {
@@ -253,7 +292,8 @@ impl Game {
         Ok(())
     }
 
-    fn is_real(&self) -> bool {
+    /// Whether a position or a move has been read. Headers alone make no game.
+    fn has_begun(&self) -> bool {
         self.diagram.is_some() || self.builder.is_some() || self.error.is_some()
     }
 
@@ -262,36 +302,43 @@ impl Game {
             return Err(error);
         }
         self.builder().map_err(|cause| RecordError { line, cause })?;
-        let (headers, warnings) = (self.headers, self.warnings);
-        let mut record = Record { headers, warnings, ..self.builder.expect("just made").record };
-        let mut outcome = self.special.and_then(|special| of_special(&record, &special));
+        let mut record = Record {
+            headers: self.headers,
+            warnings: self.warnings,
+            ..self.builder.expect("just made").record
+        };
+        let mut outcome = self.special.and_then(|special| outcome_of_special(&record, &special));
         if let Some((line, summary)) = self.summary {
-            match of_summary(&record, &summary) {
+            match outcome_of_summary(&record, &summary) {
                 Some(decided) => outcome = Some(decided),
                 None => record.warnings.pass_over(line, &format!("'summary:{summary}")),
             }
         }
-        outcome.into_iter().for_each(|outcome| record.conclude(outcome));
+        if let Some(outcome) = outcome {
+            record.conclude(outcome);
+        }
         Ok(record)
     }
 }
 
 pub(super) fn read<'a>(lines: impl Iterator<Item = (usize, &'a str)>, games: &mut Games) {
-    let (mut game, mut last) = (Game::default(), 1);
+    let mut game = Game::default();
+    let mut last_line = 1;
     for (number, line) in lines {
         let opens = ["V2", "V3", "N+", "PI", "P1"].iter().any(|start| line.starts_with(start));
-        if (line == "/" && game.is_real() || opens && game.builder.is_some())
-            && !games.push(number, std::mem::take(&mut game).finish(last))
-        {
-            return;
+        if line == "/" && game.has_begun() || opens && game.builder.is_some() {
+            games.push(number, std::mem::take(&mut game).finish(last_line));
+            if games.is_over_limit() {
+                return;
+            }
         }
         if game.error.is_none() {
             game.error =
-                game.take(line, number).err().map(|cause| RecordError { line: number, cause });
+                game.read_line(line, number).err().map(|cause| RecordError { line: number, cause });
         }
-        last = number;
+        last_line = number;
     }
-    if game.is_real() {
-        games.push(last, game.finish(last));
+    if game.has_begun() {
+        games.push(last_line, game.finish(last_line));
     }
 }

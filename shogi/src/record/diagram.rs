@@ -2,34 +2,51 @@
 
 use std::sync::LazyLock;
 
-use super::japanese::{digit, narrow, number, piece, square};
-use crate::text::excerpt;
+use super::japanese::{digit, number, piece, square};
+use crate::position::FULL_SET;
+use crate::text::{excerpt, narrow};
 use crate::{Color, HAND_KINDS, Piece, PieceType, Position, Square};
 
-/// KIF's name, JKF's name, and the squares that White empties. Those that JKF has no name for
-/// are unknown to many programs.
-const HANDICAPS: [(&str, &str, &[usize]); 18] = [
-    ("平手", "HIRATE", &[]),
-    ("香落ち", "KY", &[11]),
-    ("右香落ち", "KY_R", &[91]),
-    ("両香落ち", "", &[11, 91]),
-    ("角落ち", "KA", &[22]),
-    ("飛車落ち", "HI", &[82]),
-    ("飛香落ち", "HIKY", &[82, 11]),
-    ("二枚落ち", "2", &[82, 22]),
-    ("三枚落ち", "3", &[82, 22, 11]),
-    ("四枚落ち", "4", &[82, 22, 11, 91]),
-    ("五枚落ち", "5", &[82, 22, 11, 91, 81]),
-    ("左五枚落ち", "5_L", &[82, 22, 11, 91, 21]),
-    ("六枚落ち", "6", &[82, 22, 11, 91, 81, 21]),
-    ("左七枚落ち", "7_L", &[82, 22, 11, 91, 81, 21, 31]),
-    ("右七枚落ち", "7_R", &[82, 22, 11, 91, 81, 21, 71]),
-    ("八枚落ち", "8", &[82, 22, 11, 91, 81, 21, 31, 71]),
-    ("九枚落ち", "", &[82, 22, 11, 91, 81, 21, 31, 71, 41]),
-    ("十枚落ち", "10", &[82, 22, 11, 91, 81, 21, 31, 71, 41, 61]),
+struct Handicap {
+    kif_name: &'static str,
+    /// A handicap that has no name in JKF is unknown to many programs.
+    jkf_name: Option<&'static str>,
+    /// The squares from which White's pieces are taken, each as 10 × file + rank.
+    emptied: &'static [usize],
+}
+
+impl Handicap {
+    const fn new(
+        kif_name: &'static str,
+        jkf_name: Option<&'static str>,
+        emptied: &'static [usize],
+    ) -> Self {
+        Self { kif_name, jkf_name, emptied }
+    }
+}
+
+const HANDICAPS: [Handicap; 18] = [
+    Handicap::new("平手", Some("HIRATE"), &[]),
+    Handicap::new("香落ち", Some("KY"), &[11]),
+    Handicap::new("右香落ち", Some("KY_R"), &[91]),
+    Handicap::new("両香落ち", None, &[11, 91]),
+    Handicap::new("角落ち", Some("KA"), &[22]),
+    Handicap::new("飛車落ち", Some("HI"), &[82]),
+    Handicap::new("飛香落ち", Some("HIKY"), &[82, 11]),
+    Handicap::new("二枚落ち", Some("2"), &[82, 22]),
+    Handicap::new("三枚落ち", Some("3"), &[82, 22, 11]),
+    Handicap::new("四枚落ち", Some("4"), &[82, 22, 11, 91]),
+    Handicap::new("五枚落ち", Some("5"), &[82, 22, 11, 91, 81]),
+    Handicap::new("左五枚落ち", Some("5_L"), &[82, 22, 11, 91, 21]),
+    Handicap::new("六枚落ち", Some("6"), &[82, 22, 11, 91, 81, 21]),
+    Handicap::new("左七枚落ち", Some("7_L"), &[82, 22, 11, 91, 81, 21, 31]),
+    Handicap::new("右七枚落ち", Some("7_R"), &[82, 22, 11, 91, 81, 21, 71]),
+    Handicap::new("八枚落ち", Some("8"), &[82, 22, 11, 91, 81, 21, 31, 71]),
+    Handicap::new("九枚落ち", None, &[82, 22, 11, 91, 81, 21, 31, 71, 41]),
+    Handicap::new("十枚落ち", Some("10"), &[82, 22, 11, 91, 81, 21, 31, 71, 41, 61]),
 ];
 
-/// Other names for some of them.
+/// Other names for handicaps, each followed by KIF's name.
 const ALIASES: [(&str, &str); 19] = [
     ("左香落ち", "香落ち"),
     ("二香落ち", "両香落ち"),
@@ -54,9 +71,10 @@ const ALIASES: [(&str, &str); 19] = [
 
 /// Whether other programs know a handicap by this name of KIF's.
 pub(super) fn is_widely_known(name: &str) -> bool {
-    HANDICAPS.iter().any(|(kif, jkf, _)| *kif == name && !jkf.is_empty())
+    HANDICAPS.iter().any(|handicap| handicap.kif_name == name && handicap.jkf_name.is_some())
 }
 
+/// A position being put together. Nothing is checked until [`Diagram::position`].
 #[derive(Clone)]
 pub(super) struct Diagram {
     pub board: [Option<Piece>; 81],
@@ -71,22 +89,32 @@ pub(super) struct Diagram {
 /// KIF's name for a start position.
 pub(super) fn handicap_name(sfen: &str) -> Option<&'static str> {
     static SFENS: LazyLock<[String; HANDICAPS.len()]> = LazyLock::new(|| {
-        HANDICAPS.map(|(name, ..)| {
-            Diagram::named(name).and_then(|it| it.position().ok()).expect("a start").sfen()
+        HANDICAPS.map(|handicap| {
+            Diagram::named(handicap.kif_name)
+                .and_then(|it| it.position().ok())
+                .expect("a start")
+                .sfen()
         })
     });
-    SFENS.iter().position(|known| known == sfen).map(|index| HANDICAPS[index].0)
+    SFENS.iter().position(|known| known == sfen).map(|index| HANDICAPS[index].kif_name)
 }
 
 impl Diagram {
     pub(super) fn empty() -> Self {
-        let (board, hands) = ([None; 81], [[0; 8]; 2]);
-        Self { board, hands, turn: Color::Black, takes_the_rest: None, move_number: 1 }
+        Self {
+            board: [None; 81],
+            hands: [[0; 8]; 2],
+            turn: Color::Black,
+            takes_the_rest: None,
+            move_number: 1,
+        }
     }
 
     pub(super) fn even() -> Self {
         let mut diagram = Self::empty();
-        Position::start().pieces().for_each(|(at, piece)| diagram.set(at, Some(piece)));
+        for (at, piece) in Position::start().pieces() {
+            diagram.set(at, Some(piece));
+        }
         diagram
     }
 
@@ -99,11 +127,11 @@ impl Diagram {
         };
         let alias = ALIASES.iter().find(|(alias, _)| plain(alias) == plain(name));
         let wanted = plain(alias.map_or(name, |(_, name)| name));
-        let (.., removed) = HANDICAPS
-            .iter()
-            .find(|(kif, jkf, _)| plain(kif) == wanted || !jkf.is_empty() && *jkf == name)?;
+        let handicap = HANDICAPS.iter().find(|handicap| {
+            plain(handicap.kif_name) == wanted || handicap.jkf_name == Some(name)
+        })?;
         let mut diagram = Self::even();
-        for at in removed.iter().filter_map(|at| square(at / 10, at % 10)) {
+        for at in handicap.emptied.iter().filter_map(|at| square(at / 10, at % 10)) {
             diagram.set(at, None);
             diagram.turn = Color::White;
         }
@@ -114,7 +142,12 @@ impl Diagram {
         self.board[at.to_index()] = piece;
     }
 
-    pub(super) fn give(&mut self, color: Color, kind: PieceType, count: u32) -> Result<(), String> {
+    pub(super) fn add_to_hand(
+        &mut self,
+        color: Color,
+        kind: PieceType,
+        count: u32,
+    ) -> Result<(), String> {
         let held = self.hands[color.to_index()].get_mut(kind.to_index());
         let held = held.ok_or("a hand holds a king or a promoted piece")?;
         *held = held.saturating_add(count).min(99);
@@ -136,7 +169,7 @@ impl Diagram {
             rest = after.trim_start_matches(|c| matches!(c, '十' | '0') || digit(c).is_some());
             let count = &after[..after.len() - rest.len()];
             let count = if count.is_empty() { Some(1) } else { number(count) };
-            self.give(color, kind, count.ok_or_else(malformed)?.min(99) as u32)?;
+            self.add_to_hand(color, kind, count.ok_or_else(malformed)?.min(99) as u32)?;
             rest = rest.trim_start_matches([' ', ',', '、', '・', '枚', '。']);
         }
         Ok(())
@@ -145,7 +178,8 @@ impl Diagram {
     /// Reads one row of KIF's board, after its first `|`.
     pub(super) fn read_row(&mut self, rank: usize, row: &str) -> Result<(), String> {
         let malformed = || format!("`{}` is not a row of nine squares", excerpt(row));
-        let (mut file, mut color) = (9_usize, Color::Black);
+        let mut file = 9;
+        let mut color = Color::Black;
         for c in row.chars().take_while(|&c| c != '|').filter(|c| !matches!(c, ' ' | '^')) {
             if matches!(c, 'v' | 'V') {
                 color = Color::White;
@@ -157,7 +191,8 @@ impl Diagram {
             };
             let at = square(file, rank).ok_or_else(malformed)?;
             self.set(at, kind.map(|kind| Piece::from_parts(color, kind)));
-            (file, color) = (file - 1, Color::Black);
+            file -= 1;
+            color = Color::Black;
         }
         if file == 0 { Ok(()) } else { Err(malformed()) }
     }
@@ -171,7 +206,7 @@ impl Diagram {
         };
         let mut hands = String::new();
         for color in Color::iter() {
-            for (kind, full) in HAND_KINDS.into_iter().zip(crate::position::FULL_SET).rev() {
+            for (kind, full) in HAND_KINDS.into_iter().zip(FULL_SET).rev() {
                 let held = |color: Color| self.hands[color.to_index()][kind.to_index()];
                 let placed = self.board.iter().flatten().filter(|p| p.base_piece_type() == kind);
                 let rest = full.saturating_sub(placed.count() as u32 + held(!color));

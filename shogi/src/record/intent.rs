@@ -1,63 +1,10 @@
 //! A move as a record describes it, and the legal move or the foul that it stands for.
 
-use crate::notation::{kanji, square_in_kanji};
+use super::foul::{FoulKind, diagnose};
+use crate::notation::kif_move;
 use crate::{Color, Move, Piece, PieceType, Position, Square, attacks, coordinates};
 
-/// The rule that an illegal move breaks.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, schemars::JsonSchema, strum::IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-#[schemars(rename = "foul_kind")]
-#[non_exhaustive]
-pub enum FoulKind {
-    /// 二歩.
-    TwoPawns,
-    /// 打ち歩詰め.
-    PawnDropMate,
-    /// 王手放置: the king can be captured afterwards.
-    KingInCheck,
-    /// 行き所のない駒: the piece could never move again.
-    DeadPiece,
-    /// There is no such piece, or it cannot move or promote so.
-    Impossible,
-}
-
-impl FoulKind {
-    /// Its name in JSON, such as `two_pawns`.
-    pub fn code(self) -> &'static str {
-        self.into()
-    }
-
-    /// Its name in English.
-    pub fn english(self) -> &'static str {
-        match self {
-            Self::TwoPawns => "two pawns on a file",
-            Self::PawnDropMate => "mate by a dropped pawn",
-            Self::KingInCheck => "the king is left in check",
-            Self::DeadPiece => "the piece could never move again",
-            Self::Impossible => "no piece can move so",
-        }
-    }
-
-    /// Its name in Japanese.
-    pub fn japanese(self) -> &'static str {
-        match self {
-            Self::TwoPawns => "二歩",
-            Self::PawnDropMate => "打ち歩詰め",
-            Self::KingInCheck => "王手放置",
-            Self::DeadPiece => "行き所のない駒",
-            Self::Impossible => "指せない手",
-        }
-    }
-
-    /// Its name in JSON, in English and in Japanese.
-    pub fn names(self) -> [&'static str; 3] {
-        [self.code(), self.english(), self.japanese()]
-    }
-}
-
+/// What a record says about a move. Most notations leave something for the position to settle.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Intent {
     /// `None` is 同: where the last move went.
@@ -69,16 +16,28 @@ pub(super) struct Intent {
     pub drops: bool,
     /// It is known not to be a drop.
     pub on_board: bool,
-    /// The file and the rank of its origin, where Western notation gives only one.
-    pub origin: (Option<usize>, Option<usize>),
-    /// 右, 左, 直, 上, 引 and 寄.
+    /// Western notation may give only the file, or only the rank, of the origin.
+    pub from_file: Option<usize>,
+    pub from_rank: Option<usize>,
+    /// The signs that choose between pieces of one kind: 右, 左, 直, 上, 引 and 寄.
     pub hints: Vec<char>,
 }
 
 pub(super) enum Resolved {
     Legal(Move),
-    /// With the move as KIF writes it.
-    Foul(FoulKind, String),
+    Foul {
+        kind: FoulKind,
+        /// The move as KIF writes it.
+        written: String,
+    },
+}
+
+/// A move, legal or not, that a description may stand for.
+#[derive(Clone, Copy)]
+struct Candidate {
+    mv: Move,
+    /// False if the piece on its origin is not the one that the record names.
+    piece_matches: bool,
 }
 
 impl Intent {
@@ -105,9 +64,9 @@ impl Intent {
         let (file, rank) = coordinates(to, color);
         origins.retain(|&from| {
             let (from_file, from_rank) = coordinates(from, color);
-            let written = coordinates(from, Color::Black);
-            self.origin.0.is_none_or(|file| file == written.0)
-                && self.origin.1.is_none_or(|rank| rank == written.1)
+            let (written_file, written_rank) = coordinates(from, Color::Black);
+            self.from_file.is_none_or(|file| file == written_file)
+                && self.from_rank.is_none_or(|rank| rank == written_rank)
                 && self.hints.iter().all(|hint| match hint {
                     '上' => from_rank > rank,
                     '引' => from_rank < rank,
@@ -116,105 +75,88 @@ impl Intent {
                     _ => true,
                 })
         });
-        let files = origins.iter().map(|&from| coordinates(from, color).0);
-        let side = match self.hints.iter().find(|hint| matches!(hint, '右' | '左')) {
+        let file_of = |from: Square| coordinates(from, color).0;
+        let files = origins.iter().copied().map(file_of);
+        let outermost_file = match self.hints.iter().find(|hint| matches!(hint, '右' | '左')) {
             Some('右') => files.min(),
             Some(_) => files.max(),
             None => None,
         };
-        origins.retain(|&from| side.is_none_or(|file| coordinates(from, color).0 == file));
+        origins.retain(|&from| outermost_file.is_none_or(|file| file_of(from) == file));
         origins
     }
 
-    /// `origins_given`: this record names the origin of every move on the board, so a move
-    /// without one is a drop.
+    /// The move from `from` to `to`. It promotes if the record says so, or names the promoted piece.
+    fn board_move(&self, position: &Position, from: Square, to: Square) -> Candidate {
+        let found = position.piece_on(from).map(Piece::piece_type);
+        let named = self.kind.or(found);
+        let names_promoted = found != named && found.map(PieceType::promote) == named;
+        let mv = if self.promotes || names_promoted {
+            Move::promotion(from, to)
+        } else {
+            Move::normal(from, to)
+        };
+        Candidate { mv, piece_matches: found == named || names_promoted }
+    }
+
+    /// The move of a `kind` to `to`, where the record gives no origin.
+    fn move_without_origin(
+        &self,
+        position: &Position,
+        kind: PieceType,
+        to: Square,
+        origins_given: bool,
+    ) -> Result<Candidate, &'static str> {
+        let drop = kind
+            .is_hand_piece()
+            .then(|| Candidate { mv: Move::drop(kind, to), piece_matches: true });
+        if self.drops {
+            return drop.ok_or("that piece cannot be dropped");
+        }
+        let legal_moves = position.legal_moves();
+        let is_legal = |candidate: &Candidate| legal_moves.contains(&candidate.mv);
+        let origins = self.origins(position, kind, to);
+        let board_moves: Vec<Candidate> =
+            origins.into_iter().map(|from| self.board_move(position, from, to)).collect();
+        let legal_board_moves: Vec<Candidate> =
+            board_moves.iter().copied().filter(is_legal).collect();
+        let may_be_drop = !self.promotes && !self.on_board && self.hints.is_empty();
+        if may_be_drop && let Some(drop) = drop {
+            let is_preferred = origins_given || legal_board_moves.is_empty();
+            if board_moves.is_empty() || is_preferred && is_legal(&drop) {
+                return Ok(drop);
+            }
+        }
+        match legal_board_moves[..] {
+            [only] => Ok(only),
+            [] => board_moves.first().copied().ok_or("no piece can make it"),
+            _ => Err("more than one piece can make it"),
+        }
+    }
+
+    /// The legal move or the foul that this stands for. With `origins_given`, the record names the
+    /// origin of every move on the board, so a move without one is taken for a drop.
     pub(super) fn resolve(
         &self,
         position: &Position,
         origins_given: bool,
     ) -> Result<Resolved, &'static str> {
-        let last = || position.last_move().map(Move::to_sq);
-        let to = self.to.or_else(last).ok_or("同 follows no move")?;
-        let legal = position.legal_moves();
-        let on_board = |from: Square| {
-            let found = position.piece_on(from).map(Piece::piece_type);
-            let kind = self.kind.or(found);
-            let renamed = found != kind && found.map(PieceType::promote) == kind;
-            let promotes = (self.promotes || renamed).then(|| Move::promotion(from, to));
-            (promotes.unwrap_or(Move::normal(from, to)), found == kind || renamed)
-        };
-        let drop = self.kind.filter(|kind| kind.is_hand_piece()).map(|kind| Move::drop(kind, to));
-        let may_drop = !self.promotes && !self.on_board && self.hints.is_empty();
-        let (mv, plausible) = match (self.from, self.kind) {
-            (Some(from), _) => on_board(from),
+        let last_square = || position.last_move().map(Move::to_sq);
+        let to = self.to.or_else(last_square).ok_or("同 follows no move")?;
+        let Candidate { mv, piece_matches } = match (self.from, self.kind) {
+            (Some(from), _) => self.board_move(position, from, to),
+            (None, Some(kind)) => self.move_without_origin(position, kind, to, origins_given)?,
             (None, None) => return Err("it names no piece"),
-            (None, _) if self.drops => (drop.ok_or("that piece cannot be dropped")?, true),
-            (None, Some(kind)) => {
-                let all: Vec<_> =
-                    self.origins(position, kind, to).into_iter().map(on_board).collect();
-                let playable: Vec<_> = all.iter().filter(|(mv, _)| legal.contains(mv)).collect();
-                match (&playable[..], drop.filter(|_| may_drop)) {
-                    (_, Some(drop)) if origins_given && legal.contains(&drop) => (drop, true),
-                    ([only], _) => **only,
-                    ([], Some(drop)) if all.is_empty() || legal.contains(&drop) => (drop, true),
-                    ([], _) => *all.first().ok_or("no piece can make it")?,
-                    _ => return Err("more than one piece can make it"),
-                }
-            }
         };
-        Ok(if plausible && legal.contains(&mv) {
+        Ok(if !piece_matches {
+            Resolved::Foul {
+                kind: FoulKind::Impossible,
+                written: kif_move(position, mv, self.kind),
+            }
+        } else if position.is_legal(mv) {
             Resolved::Legal(mv)
         } else {
-            let kind = if plausible { diagnose(position, mv) } else { FoulKind::Impossible };
-            Resolved::Foul(kind, written(position, mv, self.kind.filter(|_| !plausible)))
+            Resolved::Foul { kind: diagnose(position, mv), written: kif_move(position, mv, None) }
         })
-    }
-}
-
-/// A move as KIF writes it. `named` is a piece that it names wrongly.
-pub(crate) fn written(position: &Position, mv: Move, named: Option<PieceType>) -> String {
-    let again = position.last_move().map(Move::to_sq) == Some(mv.to_sq());
-    let text = written_in_full(position, mv, named);
-    if again { text.replacen(&square_in_kanji(mv.to_sq()), "同　", 1) } else { text }
-}
-
-/// The same without 同, for a reader that does not know the move before.
-pub(crate) fn written_in_full(position: &Position, mv: Move, named: Option<PieceType>) -> String {
-    let to = square_in_kanji(mv.to_sq());
-    if let Some(kind) = mv.dropped_piece() {
-        return format!("{to}{}打", kanji(kind));
-    }
-    let kind = named.or(position.piece_on(mv.from_sq()).map(Piece::piece_type));
-    let (from, promotion) = (mv.from_sq().to_index(), if mv.is_promotion() { "成" } else { "" });
-    let name = kanji(kind.unwrap_or(PieceType::PAWN));
-    format!("{to}{name}{promotion}({}{})", from / 9 + 1, from % 9 + 1)
-}
-
-/// Why `mv` is illegal.
-fn diagnose(position: &Position, mv: Move) -> FoulKind {
-    let (color, to) = (position.turn(), mv.to_sq());
-    let in_zone = |square| coordinates(square, color).1 <= 3;
-    let piece = match mv.dropped_piece() {
-        Some(kind) => Some(Piece::from_parts(color, kind))
-            .filter(|_| position.in_hand(color, kind) > 0 && position.piece_on(to).is_none()),
-        None => position.piece_on(mv.from_sq()).filter(|&piece| {
-            let may_promote = piece.piece_type().promote() != piece.piece_type()
-                && (in_zone(to) || in_zone(mv.from_sq()));
-            piece.color() == color
-                && attacks(piece, mv.from_sq(), position.occupied()).test(to)
-                && !position.occupied_by(color).test(to)
-                && (may_promote || !mv.is_promotion())
-        }),
-    };
-    let Some(piece) = piece else { return FoulKind::Impossible };
-    let drops_pawn = mv.dropped_piece() == Some(PieceType::PAWN);
-    if !mv.is_promotion() && !attacks(piece, to, crate::Bitboard::EMPTY).any() {
-        FoulKind::DeadPiece
-    } else if drops_pawn && position.pieces().any(|(at, p)| p == piece && at.file() == to.file()) {
-        FoulKind::TwoPawns
-    } else if drops_pawn && !position.in_check() {
-        FoulKind::PawnDropMate
-    } else {
-        FoulKind::KingInCheck
     }
 }

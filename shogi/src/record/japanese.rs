@@ -1,29 +1,25 @@
 //! Reading Japanese notation, in the many ways that it is written.
 
-use super::intent::Intent;
+use super::intent::{Intent, Resolved};
 use crate::notation::{KANJI_DIGITS, kanji};
-use crate::{Color, PieceType, Square};
+use crate::text::{excerpt, narrow};
+use crate::{Color, Move, PieceType, Position, PositionError, Square};
 
 const BLACK_MARKS: [char; 3] = ['▲', '☗', '▼'];
 const WHITE_MARKS: [char; 3] = ['△', '☖', '▽'];
 
 pub(super) fn color_of_mark(c: char) -> Option<Color> {
-    let black = BLACK_MARKS.contains(&c).then_some(Color::Black);
-    black.or(WHITE_MARKS.contains(&c).then_some(Color::White))
+    if BLACK_MARKS.contains(&c) {
+        Some(Color::Black)
+    } else if WHITE_MARKS.contains(&c) {
+        Some(Color::White)
+    } else {
+        None
+    }
 }
 
 pub(super) fn is_mark(c: char) -> bool {
     color_of_mark(c).is_some()
-}
-
-/// Full-width digits, letters, signs and spaces as ASCII.
-pub(crate) fn narrow(text: &str) -> String {
-    let narrow = |c: char| match c {
-        '！'..='～' => char::from((c as u32 - 0xfee0) as u8),
-        _ if c.is_whitespace() || c.is_control() => ' ',
-        _ => c,
-    };
-    text.chars().map(narrow).collect()
 }
 
 /// 1 to 9, in ASCII or kanji.
@@ -79,22 +75,35 @@ pub(super) fn starts_like_a_move(text: &str) -> bool {
     text.starts_with(['同', '仝']) || text.starts_with(|c: char| c.is_ascii_digit())
 }
 
+/// `text` without a leading 同, in any of its spellings, and the spaces around that.
+fn skip_same_square(text: &str) -> &str {
+    text.strip_prefix("同じく").unwrap_or(text).trim_start_matches(['同', '仝', ' '])
+}
+
 /// The move that narrowed `text` starts with, and the rest.
 pub(super) fn parse(text: &str) -> Option<(Intent, &str)> {
     let mut intent = Intent::default();
-    let skip_same = |text: &'_ str| {
-        let text_after = text.strip_prefix("同じく").unwrap_or(text);
-        text.len() - text_after.trim_start_matches(['同', '仝', ' ']).len()
-    };
     let text = text.trim_start();
-    let mut rest = &text[skip_same(text)..];
-    match two_digits(rest) {
-        Some((to, after)) => (intent.to, rest) = (Some(to), &after[skip_same(after)..]),
-        None if rest.len() == text.len() => return None,
-        None => {}
+    let mut rest = skip_same_square(text);
+    let says_same_square = rest.len() < text.len();
+    if let Some((to, after)) = two_digits(rest) {
+        intent.to = Some(to);
+        rest = skip_same_square(after);
+    } else if !says_same_square {
+        return None;
     }
-    let (kind, after) = piece(rest)?;
-    (intent.kind, rest) = (Some(kind), after);
+    let (kind, rest) = piece(rest)?;
+    intent.kind = Some(kind);
+    let rest = read_suffixes(rest, &mut intent)?;
+    if intent.drops {
+        intent.from = None;
+    }
+    Some((intent, rest))
+}
+
+/// Reads what follows the piece's name, such as 右, 成 or `(77)`, into `intent`. Returns the rest,
+/// or `None` if a bracket is malformed.
+fn read_suffixes<'a>(mut rest: &'a str, intent: &mut Intent) -> Option<&'a str> {
     loop {
         let next = rest.trim_start();
         if let Some(after) =
@@ -106,7 +115,8 @@ pub(super) fn parse(text: &str) -> Option<(Intent, &str)> {
         let mut chars = next.chars();
         // After a space, these signs may as well start a word: 上手, 入玉, 打ち歩詰め.
         let is_sign = |c: char| c.is_ascii() || is_mark(c) || "右左直上引寄成不打".contains(c);
-        if next.len() < rest.len() && !next.starts_with('(') && !next.chars().take(2).all(is_sign) {
+        let follows_space = next.len() < rest.len();
+        if follows_space && !next.starts_with('(') && !next.chars().take(2).all(is_sign) {
             break;
         }
         match chars.next() {
@@ -116,21 +126,45 @@ pub(super) fn parse(text: &str) -> Option<(Intent, &str)> {
             Some('行' | '入') => intent.hints.push('上'),
             Some('下') => intent.hints.push('引'),
             Some(hint @ ('右' | '左' | '直' | '上' | '引' | '寄')) => intent.hints.push(hint),
-            Some('(') => match chars.as_str().split_once(')').map(|(a, b)| (a.trim(), b)) {
-                Some(("00" | "打", after)) => (intent.drops, chars) = (true, after.chars()),
+            Some('(') => match chars
+                .as_str()
+                .split_once(')')
+                .map(|(inside, after)| (inside.trim(), after))
+            {
+                Some(("00" | "打", after)) => {
+                    intent.drops = true;
+                    chars = after.chars();
+                }
                 Some((inside, after)) if inside.chars().all(|c| c == '0' || digit(c).is_some()) => {
                     intent.from = Some(two_digits(inside).filter(|(_, more)| more.is_empty())?.0);
                     chars = after.chars();
                 }
                 Some(_) => break,
-                None => chars.as_str().contains(':').then(|| chars = "".chars())?,
+                // A time whose bracket is not closed takes the rest of the line.
+                None if chars.as_str().contains(':') => chars = "".chars(),
+                None => return None,
             },
             _ => break,
         }
         rest = chars.as_str();
     }
-    if intent.drops {
-        intent.from = None;
+    Some(rest)
+}
+
+impl Position {
+    /// The legal move that `text` names in USI or Japanese notation.
+    ///
+    /// # Errors
+    /// As [`Position::parse_move`].
+    pub fn parse_written_move(&self, text: &str) -> Result<Move, PositionError> {
+        let narrowed = narrow(text);
+        let words = narrowed.trim().trim_start_matches(is_mark);
+        let Some((intent, "")) = parse(words) else { return self.parse_move(words) };
+        let text = excerpt(text);
+        match intent.resolve(self, false) {
+            Ok(Resolved::Legal(mv)) => Ok(mv),
+            Ok(_) => Err(PositionError::IllegalMove { number: self.move_number(), text }),
+            Err(cause) => Err(PositionError::UnclearMove { text, cause }),
+        }
     }
-    Some((intent, rest))
 }

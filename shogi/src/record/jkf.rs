@@ -5,15 +5,20 @@ use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
 
 use super::builder::Builder;
+use super::csa;
 use super::diagram::Diagram;
+use super::error::RecordError;
+use super::games::Games;
 use super::intent::Intent;
 use super::japanese::square;
 use super::json_lines::text_of;
-use super::{Games, Record, RecordError, Time, csa};
-use crate::text::excerpt;
+use super::time::Time;
+use super::tree::Record;
+use crate::text::{excerpt, is_blank};
 use crate::{Color, Piece, PieceType};
 
-/// In one game, which has about twenty for each move. Each takes memory before any move is read.
+/// The most JSON tokens in one game; a move has about twenty. They are counted first, because the
+/// whole game is parsed into memory before its moves are.
 const MAX_TOKENS: usize = 2_000_000;
 
 #[derive(Deserialize)]
@@ -110,7 +115,7 @@ fn diagram(initial: Option<&Initial>) -> Result<Diagram, String> {
     }
     for (owner, hand) in Color::iter().zip(&state.hands) {
         for (name, &count) in hand.iter().filter(|(_, count)| **count > 0) {
-            diagram.give(owner, kind(name)?, count)?;
+            diagram.add_to_hand(owner, kind(name)?, count)?;
         }
     }
     Ok(diagram)
@@ -134,7 +139,7 @@ fn intent(mv: &JkfMove) -> Result<Intent, String> {
     })
 }
 
-/// The JSON parser's own limit on nesting bounds this recursion.
+/// Adds a line and its forks. The JSON parser's own limit on nesting bounds this recursion.
 fn add_line(builder: &mut Builder, line: &[Entry]) -> Result<(), String> {
     let mut forks = Vec::new();
     for entry in line {
@@ -149,8 +154,12 @@ fn add_line(builder: &mut Builder, line: &[Entry]) -> Result<(), String> {
         if let Some(time) = &entry.time {
             builder.time(Time { spent: time.now.seconds(), total: time.total.map(Clock::seconds) });
         }
-        entry.comments.iter().flatten().for_each(|comment| builder.comment(comment));
-        forks.extend(entry.forks.iter().map(|lines| (length, lines)));
+        for comment in entry.comments.iter().flatten() {
+            builder.comment(comment);
+        }
+        if let Some(lines) = &entry.forks {
+            forks.push((length, lines));
+        }
     }
     for (length, lines) in forks.into_iter().rev() {
         for line in lines {
@@ -183,7 +192,7 @@ fn is_oversized(mut text: &str) -> bool {
 }
 
 pub(super) fn read(text: &str, games: &mut Games) {
-    let text = text.trim_matches(super::is_blank);
+    let text = text.trim_matches(is_blank);
     if is_oversized(text) {
         games.push(
             1,
@@ -201,7 +210,8 @@ pub(super) fn read(text: &str, games: &mut Games) {
                 Err(RecordError { line: error.line(), cause: format!("not JKF: {error}") })
             }
         };
-        if !games.push(1, game) || jkf.is_err() {
+        games.push(1, game);
+        if games.is_over_limit() || jkf.is_err() {
             return;
         }
     }

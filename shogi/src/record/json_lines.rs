@@ -3,11 +3,15 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{Outcome, Reason, Record, SIDES, lines};
+use super::outcome::Outcome;
+use super::reason::Reason;
+use super::sides::SideNames;
+use super::tree::Record;
+use super::usi;
 use crate::Color;
-use crate::text::{MAX_LINE, excerpt};
+use crate::text::{MAX_LINE_BYTES, excerpt};
 
-/// Pairs are Black's, then White's.
+/// One line of the file. Each pair has Black's value first.
 #[derive(Deserialize)]
 struct Game {
     start: Option<String>,
@@ -32,7 +36,7 @@ pub(super) fn is_json(line: &str) -> bool {
 }
 
 pub(super) fn is_game(line: &str) -> bool {
-    line.len() <= MAX_LINE && serde_json::from_str::<Game>(line).is_ok()
+    line.len() <= MAX_LINE_BYTES && serde_json::from_str::<Game>(line).is_ok()
 }
 
 /// A string as it is, and any other value as JSON.
@@ -58,12 +62,17 @@ pub(super) fn read(line: &str, number: usize) -> Result<Record, String> {
         Moves::List(list) => list.join(" "),
     };
     let text = format!("{} moves {moves}", game.start.unwrap_or_default());
-    let mut record = lines::usi_game(&text, number)?.record;
+    let mut record = usi::start_game(&text, number)?.record;
     record.headers.extend(game.site.map(|site| ("場所".into(), site)));
     for (suffix, pair) in [("", game.players), ("レート", game.ratings), ("段級", game.ranks)]
     {
-        let known = SIDES[0].iter().zip(pair.iter().flatten()).filter(|(_, it)| !it.is_null());
-        record.headers.extend(known.map(|(side, it)| (format!("{side}{suffix}"), text_of(it))));
+        for (color, value) in Color::iter().zip(pair.iter().flatten()) {
+            if !value.is_null() {
+                record
+                    .headers
+                    .push((format!("{}{suffix}", SideNames::EVEN.of(color)), text_of(value)));
+            }
+        }
     }
     for color in Color::iter() {
         if let Some(rating) = record.unreadable_rating(color).map(excerpt) {

@@ -1,151 +1,33 @@
 //! Who won and why, from the board and from the many ways in which records say it.
 
-use super::japanese::narrow;
-use super::{Action, Record, SIDES};
+use super::reason::Reason;
+use super::sides::SideNames;
+use super::tree::{Action, ROOT, Record};
+use crate::text::narrow;
 use crate::{Color, Declared, EnteringKingRule, Position};
-
-/// Why a game ended.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, schemars::JsonSchema, strum::IntoStaticStr,
-)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-#[schemars(rename = "reason")]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Reason {
-    Resignation,
-    Mate,
-    Time,
-    Foul,
-    PerpetualCheck,
-    Declaration,
-    FailedDeclaration,
-    Try,
-    /// A lost connection, or a program that crashed.
-    Disconnection,
-    Forfeit,
-    Repetition,
-    Impasse,
-    MoveLimit,
-    /// A draw of which no more is known.
-    Draw,
-    Interruption,
-}
-
-/// Words that give a reason away. One that is part of another reason's word comes after it.
-const WORDS: [(Reason, &[&str]); 15] = [
-    (Reason::PerpetualCheck, &["連続王手", "王手千日手", "oute_sennichite", "perpetual"]),
-    (Reason::FailedDeclaration, &["宣言失敗", "宣言の失敗", "illegal kachi", "illegal_kachi"]),
-    (Reason::Disconnection, &["接続切れ", "切断", "通信", "異常終了", "abnormal", "disconnect"]),
-    (Reason::Time, &["時間切れ", "時間切", "切れ負け", "切れ勝ち", "time"]),
-    (
-        Reason::Foul,
-        &[
-            "反則",
-            "二歩",
-            "打ち歩詰",
-            "打歩詰",
-            "王手放置",
-            "illegal",
-            "foul",
-            "uchifuzume",
-            "oute_kaihimore",
-        ],
-    ),
-    (Reason::Forfeit, &["不戦", "棄権", "forfeit"]),
-    (Reason::Repetition, &["千日手", "sennichite", "repetition"]),
-    (Reason::MoveLimit, &["最大手数", "手数制限", "max_moves", "max moves"]),
-    (Reason::Impasse, &["持将棋", "jishogi", "impasse"]),
-    (Reason::Draw, &["引き分け", "引分", "draw"]),
-    (Reason::Try, &["トライ"]),
-    (Reason::Declaration, &["入玉", "宣言", "kachi", "declar"]),
-    (Reason::Resignation, &["投了", "toryo", "resign"]),
-    (Reason::Mate, &["詰", "mate", "tsumi"]),
-    (Reason::Interruption, &["中断", "chudan", "abort", "interrupt"]),
-];
-
-impl Reason {
-    /// Its name in JSON, such as `perpetual_check`.
-    pub fn code(self) -> &'static str {
-        self.into()
-    }
-
-    /// Its name in English.
-    pub fn english(self) -> &'static str {
-        match self {
-            Self::Resignation => "resignation",
-            Self::Mate => "mate",
-            Self::Time => "time",
-            Self::Foul => "foul",
-            Self::PerpetualCheck => "perpetual check",
-            Self::Declaration => "declaration",
-            Self::FailedDeclaration => "failed declaration",
-            Self::Try => "try",
-            Self::Disconnection => "disconnection",
-            Self::Forfeit => "forfeit",
-            Self::Repetition => "repetition",
-            Self::Impasse => "impasse",
-            Self::MoveLimit => "move limit",
-            Self::Draw => "draw",
-            Self::Interruption => "interruption",
-        }
-    }
-
-    /// Its name in Japanese.
-    pub fn japanese(self) -> &'static str {
-        match self {
-            Self::Resignation => "投了",
-            Self::Mate => "詰み",
-            Self::Time => "時間切れ",
-            Self::Foul => "反則",
-            Self::PerpetualCheck => "連続王手の千日手",
-            Self::Declaration => "入玉宣言",
-            Self::FailedDeclaration => "入玉宣言の失敗",
-            Self::Try => "トライ",
-            Self::Disconnection => "接続切れ",
-            Self::Forfeit => "不戦敗",
-            Self::Repetition => "千日手",
-            Self::Impasse => "持将棋",
-            Self::MoveLimit => "最大手数",
-            Self::Draw => "引き分け",
-            Self::Interruption => "中断",
-        }
-    }
-
-    /// Its name in English and in Japanese.
-    pub fn names(self) -> [&'static str; 2] {
-        [self.english(), self.japanese()]
-    }
-
-    /// The reason that `text` gives.
-    pub(super) fn in_text(text: &str) -> Option<Self> {
-        let text = text.to_lowercase().replace("不詰", "");
-        let found = WORDS.iter().find(|(_, words)| words.iter().any(|word| text.contains(word)));
-        found.map(|&(reason, _)| reason)
-    }
-
-    /// Whether it is something that the loser did, so that 先手の時間切れ names the loser.
-    fn is_the_losers(self) -> bool {
-        use Reason::*;
-        matches!(
-            self,
-            Resignation | Time | Foul | PerpetualCheck | FailedDeclaration | Disconnection
-        )
-    }
-}
 
 /// How a game ended, as far as its record tells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// `None` after a draw too.
+    /// `None` after a draw, or if the record does not say.
     pub winner: Option<Color>,
     /// `None` if the record names only the winner, or nothing.
     pub reason: Option<Reason>,
 }
 
 impl Outcome {
+    /// `1-0` is a win for the side that moves first in an even game.
+    pub(super) fn of_score(score: &str) -> Option<Self> {
+        Some(match score {
+            "1-0" => Self { winner: Some(Color::Black), reason: None },
+            "0-1" => Self { winner: Some(Color::White), reason: None },
+            "1/2-1/2" | "½-½" => Self { winner: None, reason: Some(Reason::Draw) },
+            "*" => Self::default(),
+            _ => return None,
+        })
+    }
+
     fn won(winner: Color, reason: Reason) -> Self {
         Self { winner: Some(winner), reason: Some(reason) }
     }
@@ -159,7 +41,7 @@ impl Outcome {
         }
     }
 
-    /// KIF's closing word for it, which speaks of the side whose `turn` it is.
+    /// KIF's closing word. It says what happened to `turn`, the side to move at the end.
     fn closing_word(self, turn: Color) -> Option<&'static str> {
         use Reason::*;
         Some(match (self.reason?, self.winner.map(|winner| winner == turn)) {
@@ -177,23 +59,42 @@ impl Outcome {
     }
 }
 
-/// Where the first 勝ち or 負け is in `text`, and whether it is a win.
-fn verdict(text: &str) -> Option<(usize, bool)> {
-    let words = [("勝", true), ("負け", false), ("敗", false)];
-    let found = words.into_iter().flat_map(|(word, wins)| {
-        let counts = |&(at, _): &(usize, &str)| !text[..at].ends_with('失');
-        text.match_indices(word).filter(counts).map(move |(at, _)| (at, wins))
-    });
-    found.min()
+/// A word for winning or losing in a sentence: 勝, 負け or 敗.
+struct ResultWord {
+    /// In bytes.
+    offset: usize,
+    is_win: bool,
+}
+
+impl ResultWord {
+    fn first_in(text: &str) -> Option<Self> {
+        let mut found = Vec::new();
+        for (word, is_win) in [("勝", true), ("負け", false), ("敗", false)] {
+            let mut offsets = text.match_indices(word).map(|(offset, _)| offset);
+            // The 敗 of 失敗, as in 宣言失敗, is no result.
+            if let Some(offset) = offsets.find(|&offset| !text[..offset].ends_with('失')) {
+                found.push(Self { offset, is_win });
+            }
+        }
+        found.into_iter().min_by_key(|word| word.offset)
+    }
+
+    /// The winner, if the word is said of `side`.
+    fn winner(&self, side: Color) -> Color {
+        if self.is_win { side } else { !side }
+    }
 }
 
 impl Record {
     /// The side that `text` names last, by its word, its mark or its player. The opponent in
     /// 先手は後手に does not count.
-    fn last_named(&self, text: &str) -> Option<Color> {
-        let end_of_name = |color: Color| {
-            let words = SIDES.iter().chain(&[["▲", "△"], ["☗", "☖"]]);
-            let words = words.map(|pair| pair[color.to_index()].to_owned());
+    fn last_side_named(&self, text: &str) -> Option<Color> {
+        // Where the last mention ends, and its length: of two that end together, the longer counts.
+        let last_mention = |color: Color| {
+            let marks =
+                [SideNames { black: "▲", white: "△" }, SideNames { black: "☗", white: "☖" }];
+            let words =
+                SideNames::ALL.into_iter().chain(marks).map(|names| names.of(color).to_owned());
             let names = words.chain(self.bare_name(color));
             let found = names.filter_map(|name| {
                 let mut ends = text.rmatch_indices(&name).map(|(at, _)| at + name.len());
@@ -201,14 +102,14 @@ impl Record {
             });
             found.max()
         };
-        let [black, white] = [Color::Black, Color::White].map(end_of_name);
+        let [black, white] = [Color::Black, Color::White].map(last_mention);
         (black != white).then_some(if black > white { Color::Black } else { Color::White })
     }
 
     /// What a sentence such as 先手の時間切れにより後手の勝ち says.
     pub(super) fn outcome_in(&self, sentence: &str) -> Outcome {
         let text = narrow(sentence);
-        // A name such as 勝又 says nothing of the result.
+        // Names are blanked out, so that the 勝 of a name such as 勝又 is not read as a win.
         let names = Color::iter().filter_map(|color| self.bare_name(color));
         let nameless = names.fold(text.clone(), |text, name| {
             if name.chars().count() > 1 {
@@ -218,10 +119,10 @@ impl Record {
             }
         });
         let reason = Reason::in_text(&nameless);
-        let winner = match verdict(&nameless) {
-            Some((at, wins)) => self.last_named(&text[..at]).map(|it| if wins { it } else { !it }),
+        let winner = match ResultWord::first_in(&nameless) {
+            Some(word) => self.last_side_named(&text[..word.offset]).map(|side| word.winner(side)),
             None if reason.is_some_and(Reason::is_the_losers) => {
-                self.last_named(&text).map(|loser| !loser)
+                self.last_side_named(&text).map(|loser| !loser)
             }
             None => None,
         };
@@ -229,12 +130,12 @@ impl Record {
     }
 
     /// What the record says in words: its last line, a header, or 81Dojo's closing comment.
-    fn stated(&self) -> Outcome {
+    fn stated_outcome(&self) -> Outcome {
         let headers = ["結果", "勝敗", "結末"].into_iter().filter_map(|key| self.header(key));
         let closing = self.comments(self.moves().len()).find(|it| it.ends_with("にて終局"));
         let sentences = self.summary.as_deref().into_iter().chain(headers).chain(closing);
         let said: Vec<Outcome> = sentences.map(|text| self.outcome_in(text)).collect();
-        let named = || self.last_named(&narrow(self.header("勝者")?));
+        let named = || self.last_side_named(&narrow(self.header("勝者")?));
         Outcome {
             winner: said.iter().find_map(|it| it.winner).or_else(named),
             reason: said.iter().find_map(|it| it.reason),
@@ -244,14 +145,18 @@ impl Record {
     /// Who won, and why.
     pub fn outcome(&self) -> Outcome {
         use Reason::*;
-        let (end, stated, word) = (self.end(), self.stated(), self.ending().unwrap_or(""));
-        let (turn, reason) = (end.turn(), stated.reason.or(Reason::in_text(word)));
+        let end = self.end();
+        let turn = end.turn();
+        let stated = self.stated_outcome();
+        let word = self.ending().unwrap_or("");
+        let reason = stated.reason.or(Reason::in_text(word));
         if self.has_pass() {
             return Outcome { reason, ..stated };
         }
         if self.foul().is_some() {
             return Outcome::won(!turn, Foul);
         }
+        // The side that mated may still have lost, on time or by a foul.
         let is_overruled = stated.winner.is_some() && matches!(reason, Some(Time | Foul));
         if end.legal_moves().is_empty() && !is_overruled {
             return Outcome::won(!turn, Mate);
@@ -271,8 +176,8 @@ impl Record {
             (Some(Declaration), Some(rule)) if rule != EnteringKingRule::Try => {
                 return Outcome::of_declaring(&end, rule);
             }
-            _ if let Some((_, wins)) = verdict(word) => {
-                self.outcome_in(word).winner.or(Some(if wins { turn } else { !turn }))
+            _ if let Some(result) = ResultWord::first_in(word) => {
+                self.outcome_in(word).winner.or(Some(result.winner(turn)))
             }
             (Some(Try), _) if end.try_distance(!turn) == Some(0) => Some(!turn),
             (Some(Resignation | Time | Mate), _) => self.outcome_in(word).winner.or(Some(!turn)),
@@ -304,16 +209,16 @@ impl Record {
     /// Puts an outcome that another format gave into KIF's closing word and last line.
     pub(super) fn conclude(&mut self, outcome: Outcome) {
         let end = self.end();
-        let is_whole = self.foul().is_none() && !self.has_pass();
-        if is_whole && let Some(word) = outcome.closing_word(end.turn()) {
-            let last_move = self.line_from(0).nth(end.moves().len()).expect("it was played");
+        let reaches_the_end = self.foul().is_none() && !self.has_pass();
+        if reaches_the_end && let Some(word) = outcome.closing_word(end.turn()) {
+            let last_move = self.line_from(ROOT).nth(end.moves().len()).expect("it was played");
             let word = Action::Word(word.into());
             match self.nodes[last_move].children.first() {
                 Some(&closing) => self.nodes[closing as usize].action = word,
                 None => _ = self.append(last_move, word),
             }
         }
-        let winner = outcome.winner.map(|color| SIDES[0][color.to_index()]);
+        let winner = outcome.winner.map(|color| SideNames::EVEN.of(color));
         let result = match (winner, outcome.reason) {
             (None, None) => return,
             (None, Some(reason)) => reason.japanese().into(),

@@ -4,9 +4,11 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::japanese::{narrow, number};
-use super::{Record, SIDES, pattern};
+use super::japanese::number;
+use super::sides::SideNames;
+use super::tree::Record;
 use crate::Color;
+use crate::text::{narrow, pattern};
 
 /// 三段, 女流2級, 3-Dan.
 const RANK: &str = r"(?:女流|アマ|プロ|奨励会|指導棋士|準|準棋士)? ?(初|十?[一二三四五六七八九]|十|\d{1,2})[- ]?(段|級|(?i:dan|kyu))";
@@ -18,8 +20,8 @@ const HONORIFIC: &str = "さん|くん|君|ちゃん|氏|様|先生|選手|ア�
 const BRACKETS: &str =
     r"\([^()]*\)|\[[^\[\]]*\]|【[^【】]*】|〔[^〔〕]*〕|〈[^〈〉]*〉|《[^《》]*》|<[^<>]*>";
 
-/// One thing that stands before or after a name.
-static DRESS: LazyLock<Regex> = LazyLock::new(|| {
+/// One rank, title, honorific or remark that stands before or after a name.
+static AFFIX: LazyLock<Regex> = LazyLock::new(|| {
     let before = format!(
         "^(?:(?:{RANK}|{TITLE})[ ・]|(?:女流|アマ)?[初二三四五六七八九]段|{BRACKETS}|[▲△☗☖])"
     );
@@ -29,24 +31,31 @@ static DRESS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!("{before}|{after}"))
 });
 
-/// No name is longer, and undressing takes time in the square of the length.
-const LONGEST_NAME: usize = 300;
+/// Longer text is left whole: no name is so long, and splitting takes quadratic time.
+const MAX_NAME_BYTES: usize = 300;
 
-/// A name in one width, and the ranks, titles and remarks that stood round it.
-fn undress(name: &str) -> (String, Vec<String>) {
-    let (mut bare, mut dress) = (narrow(name).trim().to_owned(), Vec::new());
-    while bare.len() <= LONGEST_NAME
-        && let Some(found) = DRESS.find(&bare)
+/// A player's name, narrowed and taken apart.
+struct SplitName {
+    bare: String,
+    /// The ranks, titles, honorifics and remarks that stood before or after it.
+    affixes: Vec<String>,
+}
+
+fn split_name(name: &str) -> SplitName {
+    let mut bare = narrow(name).trim().to_owned();
+    let mut affixes = Vec::new();
+    while bare.len() <= MAX_NAME_BYTES
+        && let Some(found) = AFFIX.find(&bare)
     {
         let rest = [&bare[..found.start()], &bare[found.end()..]].concat();
         let rest = rest.trim_matches([' ', '・', ',']);
         if rest.is_empty() {
             break;
         }
-        dress.push(found.as_str().to_owned());
+        affixes.push(found.as_str().to_owned());
         bare = rest.to_owned();
     }
-    (bare, dress)
+    SplitName { bare, affixes }
 }
 
 /// The rank in `text`. 初段 is 1, 1級 is 0, 2級 is -1.
@@ -72,18 +81,19 @@ fn rating_in(text: &str) -> Option<i32> {
 }
 
 impl Record {
-    fn of_side(&self, color: Color, suffix: &str) -> Option<&str> {
-        SIDES.iter().find_map(|sides| self.header(&format!("{}{suffix}", sides[color.to_index()])))
+    /// The header whose key is a name of the side and then `suffix`, such as 先手レート.
+    fn side_header(&self, color: Color, suffix: &str) -> Option<&str> {
+        SideNames::ALL.iter().find_map(|sides| self.header(&format!("{}{suffix}", sides.of(color))))
     }
 
     /// A player's name as the record gives it.
     pub fn player(&self, color: Color) -> Option<&str> {
-        self.of_side(color, "")
+        self.side_header(color, "")
     }
 
     /// The name without a rank, rating, title, honorific or remark in brackets.
     pub fn bare_name(&self, color: Color) -> Option<String> {
-        self.player(color).map(|name| undress(name).0).filter(|name| !name.is_empty())
+        self.player(color).map(|name| split_name(name).bare).filter(|name| !name.is_empty())
     }
 
     /// The bare name without spaces or capitals, so that it is the same in every game.
@@ -93,18 +103,18 @@ impl Record {
 
     /// What [`Record::player_identity`] makes of `name`.
     pub fn identity_of(name: &str) -> String {
-        undress(name).0.replace(' ', "").to_lowercase()
+        split_name(name).bare.replace(' ', "").to_lowercase()
     }
 
     fn stated_rating(&self, color: Color) -> Option<&str> {
-        ["レート", "レーティング"].iter().find_map(|key| self.of_side(color, key))
+        ["レート", "レーティング"].iter().find_map(|key| self.side_header(color, key))
     }
 
     /// A player's rating, from its own header or from `name(1500)`, as Shogi Club 24 writes it.
     pub fn rating(&self, color: Color) -> Option<i32> {
         self.stated_rating(color).and_then(rating_in).or_else(|| {
-            let (_, dress) = undress(self.player(color)?);
-            dress.iter().find_map(|text| rating_in(text.trim_matches(['(', ')', '[', ']'])))
+            let affixes = split_name(self.player(color)?).affixes;
+            affixes.iter().find_map(|text| rating_in(text.trim_matches(['(', ')', '[', ']'])))
         })
     }
 
@@ -115,7 +125,9 @@ impl Record {
 
     /// A player's rank: 1 is 初段, 0 is 1級, -1 is 2級.
     pub fn rank(&self, color: Color) -> Option<i32> {
-        let stated = self.of_side(color, "段級").and_then(|text| rank_in(&narrow(text)));
-        stated.or_else(|| undress(self.player(color)?).1.iter().find_map(|text| rank_in(text)))
+        let stated = self.side_header(color, "段級").and_then(|text| rank_in(&narrow(text)));
+        stated.or_else(|| {
+            split_name(self.player(color)?).affixes.iter().find_map(|text| rank_in(text))
+        })
     }
 }

@@ -1,12 +1,14 @@
 //! The branches of a record's tree.
 
-use super::{Action, Foul, Record};
+use super::foul::Foul;
+use super::tree::{Action, ROOT, Record};
 use crate::Move;
 
-/// A branch of a record. In a list, each leaves the line that ends with the one before it, as in KIF.
+/// A branch of a record. As in KIF, each branch in a list starts from the line that the branch
+/// before it ends; the first starts from the main line.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Variation {
-    /// The moves that it shares with that line.
+    /// How many moves it shares with that line, counted from the start position.
     pub shared: usize,
     /// Its own legal moves, each with its line in the file.
     pub moves: Vec<(Move, usize)>,
@@ -23,12 +25,13 @@ impl Record {
             let others = self.nodes[node].children.iter().skip(1).rev();
             others.map(move |&child| (child as usize, length))
         };
-        for (length, node) in self.line_from(0).take(self.moves().len() + 1).enumerate() {
+        for (length, node) in self.line_from(ROOT).take(self.moves().len() + 1).enumerate() {
             pending.extend(forks(node, length));
         }
         let mut variations = Vec::new();
         while let Some((first, shared)) = pending.pop() {
-            let (mut moves, mut foul) = (Vec::new(), None);
+            let mut moves = Vec::new();
+            let mut foul = None;
             for node in self.line_from(first) {
                 match &self.nodes[node].action {
                     Action::Move(mv) => moves.push((*mv, self.nodes[node].line)),

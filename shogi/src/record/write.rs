@@ -4,15 +4,17 @@ use std::fmt::Write;
 
 use encoding_rs::SHIFT_JIS;
 
-use super::intent::written;
-use super::{Action, Reason, Record, SIDES, diagram, japanese, kif};
-use crate::notation::{KANJI_DIGITS, hand_in_kanji, short_kanji};
+use super::reason::Reason;
+use super::sides::SideNames;
+use super::time::Time;
+use super::tree::{Action, Node, ROOT, Record};
+use super::{diagram, japanese, kif};
+use crate::notation::{KANJI_DIGITS, hand_in_kanji, kif_move, short_kanji};
 use crate::{Color, Position, Square};
 
-fn board(position: &Position, sides: [&str; 2], move_before: Option<&str>) -> String {
-    let hand = |color: Color| {
-        format!("{}の持駒：{}\n", sides[color.to_index()], hand_in_kanji(position, color))
-    };
+fn board(position: &Position, sides: SideNames, move_before: Option<&str>) -> String {
+    let hand =
+        |color: Color| format!("{}の持駒：{}\n", sides.of(color), hand_in_kanji(position, color));
     let rule = "+---------------------------+\n";
     let mut text = hand(Color::White) + "  ９ ８ ７ ６ ５ ４ ３ ２ １\n" + rule;
     for (rank, name) in KANJI_DIGITS.iter().enumerate() {
@@ -29,20 +31,117 @@ fn board(position: &Position, sides: [&str; 2], move_before: Option<&str>) -> St
         let words = move_before.map_or(String::new(), |words| format!("  {}", one_line(words)));
         let _ = writeln!(text, "手数＝{}{words}", position.move_number() - 1);
     }
-    text + sides[position.turn().to_index()] + "番\n"
+    text + sides.of(position.turn()) + "番\n"
 }
 
 /// `text` with `sides` for 先手 and 後手.
-fn with_sides(text: &str, [black, white]: [&str; 2]) -> String {
-    text.replace(SIDES[0][0], black).replace(SIDES[0][1], white)
+fn with_sides(text: &str, sides: SideNames) -> String {
+    text.replace(SideNames::EVEN.black, sides.black).replace(SideNames::EVEN.white, sides.white)
 }
 
 fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+fn write_notes(node: &Node, text: &mut String) {
+    for note in &node.notes {
+        let _ = writeln!(text, "{note}");
+    }
+}
+
+/// Writes `( 0:16/00:01:20)`, padded so that it stands in one column whatever the move's `words`.
+fn write_time(words: &str, spent: u32, total: u32, text: &mut String) {
+    const MOVE_COLUMNS: usize = 13;
+    let width: usize = words.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
+    let padding = " ".repeat(MOVE_COLUMNS.saturating_sub(width).max(1));
+    let total = format!("{:02}:{:02}:{:02}", total / 3600, total / 60 % 60, total % 60);
+    let _ = write!(text, "{padding}({:>2}:{:02}/{total})", spent / 60, spent % 60);
+}
+
+/// Where a line of the tree starts.
+#[derive(Clone, Copy)]
+struct Branch {
+    parent: usize,
+    /// Which of the parent's children is its first move.
+    choice: usize,
+    moves_before: usize,
+}
+
+/// Writes a record's moves in KIF's order: the main line, then the latest fork first.
+struct MoveWriter<'a> {
+    record: &'a Record,
+    /// The position after the last move written.
+    position: Position,
+    /// The number of the game's first move.
+    first_number: usize,
+    /// The variations that have been passed and are still to be written.
+    pending: Vec<Branch>,
+}
+
+impl MoveWriter<'_> {
+    /// Plays `action`, and returns what KIF writes for it.
+    fn play(&mut self, action: &Action) -> String {
+        match action {
+            Action::Move(mv) => {
+                let words = kif_move(&self.position, *mv, None);
+                self.position.play(*mv);
+                words
+            }
+            Action::Pass => {
+                self.position.pass();
+                "パス".into()
+            }
+            Action::Foul(foul) => foul.written.clone(),
+            Action::Word(word) => one_line(word),
+            Action::Start => unreachable!("the root is no node's child"),
+        }
+    }
+
+    /// Writes one line to its end, and notes the variations along it.
+    fn write_line(&mut self, mut branch: Branch, text: &mut String) {
+        let nodes = &self.record.nodes;
+        // The seconds that each player has spent.
+        let mut totals = [0_u32; 2];
+        while let Some(&index) = nodes[branch.parent].children.get(branch.choice) {
+            let node = &nodes[index as usize];
+            let has_alternative = branch.choice + 1 < nodes[branch.parent].children.len();
+            if has_alternative {
+                self.pending.push(Branch { choice: branch.choice + 1, ..branch });
+            }
+            let words = self.play(&node.action);
+            // A move after a foul may be in a notation that KIF's readers do not know.
+            if words.starts_with(|c: char| c.is_ascii())
+                && japanese::parse(&words).is_none()
+                && Reason::in_text(&words).is_none()
+            {
+                *text += "# ";
+            }
+            let _ = write!(text, "{:>4} {words}", self.first_number + branch.moves_before);
+            if let Some(Time { spent, total: stated_total }) = node.time {
+                let total = &mut totals[branch.moves_before % 2];
+                *total = stated_total.unwrap_or(total.saturating_add(spent));
+                write_time(&words, spent, *total, text);
+            }
+            *text += if has_alternative { "+\n" } else { "\n" };
+            write_notes(node, text);
+            branch =
+                Branch { parent: index as usize, choice: 0, moves_before: branch.moves_before + 1 };
+        }
+    }
+
+    fn write_variations(&mut self, text: &mut String) {
+        while let Some(branch) = self.pending.pop() {
+            while self.position.moves().len() > branch.moves_before {
+                self.position.undo();
+            }
+            let _ = writeln!(text, "\n変化：{}手", self.first_number + branch.moves_before);
+            self.write_line(branch, text);
+        }
+    }
+}
+
 impl Record {
-    fn write_headers(&self, sides: [&str; 2], text: &mut String) {
+    fn write_headers(&self, sides: SideNames, text: &mut String) {
         for (key, value) in &self.headers {
             let (key, value) = (with_sides(&one_line(key), sides), one_line(value));
             let comment = if kif::is_plain_header(&key, &value) { "" } else { "# " };
@@ -55,81 +154,27 @@ impl Record {
         *text += "手数----指手---------消費時間--\n";
     }
 
-    /// Writes the line that starts at `node`, which follows `length` moves that are on `position`.
-    /// The variations along it join `pending`. `first` is the number of the game's first move.
-    fn write_line(
-        &self,
-        (parent, choice, length): (usize, usize, usize),
-        first: usize,
-        position: &mut Position,
-        pending: &mut Vec<(usize, usize, usize)>,
-        text: &mut String,
-    ) {
-        let (mut parent, mut choice, mut totals) = (parent, choice, [0_u32; 2]);
-        for length in length.. {
-            let siblings = &self.nodes[parent].children;
-            let Some(&index) = siblings.get(choice) else { return };
-            let node = &self.nodes[index as usize];
-            let has_next = choice + 1 < siblings.len();
-            pending.extend(has_next.then_some((parent, choice + 1, length)));
-            let words = match &node.action {
-                Action::Move(mv) => written(position, *mv, None),
-                Action::Foul(foul) => foul.written.clone(),
-                Action::Word(word) => one_line(word),
-                Action::Pass | Action::Start => "パス".into(),
-            };
-            match node.action {
-                Action::Move(mv) => position.play(mv),
-                Action::Pass => _ = position.pass(),
-                _ => {}
-            }
-            // A move after a foul may be in a notation that KIF's readers do not know.
-            let unknown = words.starts_with(|c: char| c.is_ascii())
-                && japanese::parse(&words).is_none()
-                && Reason::in_text(&words).is_none();
-            let _ =
-                write!(text, "{}{:>4} {words}", if unknown { "# " } else { "" }, first + length);
-            if let Some(time) = node.time {
-                let total = &mut totals[length % 2];
-                *total = time.total.unwrap_or(total.saturating_add(time.spent));
-                let width: usize = words.chars().map(|c| if c.is_ascii() { 1 } else { 2 }).sum();
-                let padding = " ".repeat(13_usize.saturating_sub(width).max(1));
-                let (minutes, seconds) = (time.spent / 60, time.spent % 60);
-                let clock =
-                    format!("{:02}:{:02}:{:02}", *total / 3600, *total / 60 % 60, *total % 60);
-                let _ = write!(text, "{padding}({minutes:>2}:{seconds:02}/{clock})");
-            }
-            *text += if has_next { "+\n" } else { "\n" };
-            node.notes.iter().for_each(|note| _ = writeln!(text, "{note}"));
-            (parent, choice) = (index as usize, 0);
-        }
-    }
-
     /// The record as KIF: in Shift_JIS, with ▲△ for ☗☖, or in UTF-8 if Shift_JIS lacks another of
     /// its characters. The first line says which, and so must the file's [`kif_extension`].
     pub fn to_kif(&self) -> Vec<u8> {
-        let (mut text, mut position, mut pending) = (String::new(), self.start(), Vec::new());
-        let sides = SIDES[usize::from(self.has_handicap_sides())];
+        let sides = if self.has_handicap_sides() { SideNames::HANDICAP } else { SideNames::EVEN };
+        let mut text = String::new();
         self.write_headers(sides, &mut text);
-        self.nodes[0].notes.iter().for_each(|note| _ = writeln!(text, "{note}"));
-        let first = if self.continues_count { position.move_number() as usize } else { 1 };
-        self.write_line((0, 0, 0), first, &mut position, &mut pending, &mut text);
-        self.summary
-            .iter()
-            .for_each(|summary| _ = writeln!(text, "{}", with_sides(summary, sides)));
-        while let Some(variation @ (_, _, length)) = pending.pop() {
-            while position.moves().len() > length {
-                position.undo();
-            }
-            let _ = writeln!(text, "\n変化：{}手", first + length);
-            self.write_line(variation, first, &mut position, &mut pending, &mut text);
+        write_notes(&self.nodes[ROOT], &mut text);
+        let position = self.start();
+        let first_number = if self.continues_count { position.move_number() as usize } else { 1 };
+        let mut writer = MoveWriter { record: self, position, first_number, pending: Vec::new() };
+        writer.write_line(Branch { parent: ROOT, choice: 0, moves_before: 0 }, &mut text);
+        if let Some(summary) = &self.summary {
+            let _ = writeln!(text, "{}", with_sides(summary, sides));
         }
+        writer.write_variations(&mut text);
         let whole = |encoding| {
             format!("#KIF version=2.0 encoding={encoding}\n{text}").replace('\n', "\r\n")
         };
         let plain = whole("Shift_JIS").replace('☗', "▲").replace('☖', "△");
         let (bytes, ..) = SHIFT_JIS.encode(&plain);
-        // The encoder changes a few characters without a word: ¥ would come back as a backslash.
+        // The encoder silently changes a few characters: ¥ would come back as a backslash.
         if SHIFT_JIS.decode(&bytes).0 == plain { bytes.into() } else { whole("UTF-8").into() }
     }
 }

@@ -3,30 +3,37 @@
 use super::list::{List, moves_in};
 use super::setup::Owner;
 use crate::Color;
-use crate::record::japanese::{self, color_of_mark, is_mark, narrow};
+use crate::record::japanese::{self, color_of_mark, is_mark};
+use crate::text::narrow;
 
-/// Its text is narrowed, except where it is the user's.
+/// The meaning of one line. A header and the words after `手数＝` keep the user's own spelling; all
+/// other text is narrowed.
 pub(super) enum Line<'a> {
     /// A `#` comment, or the frame of a diagram.
     Ignored,
     Unknown,
+    /// A `*` comment or a `&` bookmark.
     Note,
+    /// A key and its value.
     Header(&'a str, &'a str),
     /// `▲山田 △佐藤`.
     Players(Vec<(Color, &'a str)>),
     Hand(Owner, &'a str),
+    /// A row of the diagram, after its first `|`.
     Row(&'a str),
     Turn(Owner),
     /// `手数＝3 ▲２二角成 まで`, with what follows the number.
     MovesBefore(u32, &'a str),
     /// `手数----指手`, or `#KIF`: what follows is a new game.
-    Opening,
+    GameStart,
+    /// `変化：12手`.
     Variation(usize),
     /// One move or closing word, after its number.
     Numbered(usize, &'a str),
     Moves(List<'a>),
     /// Words with moves among them, which may or may not have been played.
     Prose,
+    /// `まで64手で後手の勝ち`.
     Summary,
 }
 
@@ -77,16 +84,16 @@ fn turn(text: &str) -> Option<Owner> {
 fn players(text: &str) -> Option<Line<'_>> {
     let marks = text.chars().filter_map(color_of_mark);
     let names = text.split(is_mark).skip(1).map(|name| {
-        let joints = [" vs", " vs.", " VS", "対", " -"];
+        let connectives = [" vs", " vs.", " VS", "対", " -"];
         let name = name.trim();
-        joints.iter().find_map(|joint| name.strip_suffix(joint)).unwrap_or(name).trim()
+        connectives.iter().find_map(|word| name.strip_suffix(word)).unwrap_or(name).trim()
     });
     let players: Vec<_> = marks.zip(names).collect();
     let are_names = players.iter().all(|(_, name)| !japanese::starts_like_a_move(name));
     (players.len() <= 2 && are_names).then_some(Line::Players(players))
 }
 
-/// `text` is `raw`, narrowed.
+/// Tells what the line `raw` is. `text` must be the same line, narrowed.
 pub(super) fn classify<'a>(raw: &'a str, text: &'a str) -> Line<'a> {
     let after =
         |prefix: &str| text.strip_prefix(prefix).map(|it| it.trim_start_matches([':', ' ']));
@@ -94,7 +101,7 @@ pub(super) fn classify<'a>(raw: &'a str, text: &'a str) -> Line<'a> {
     if text.starts_with(['*', '&']) {
         return Line::Note;
     } else if text.starts_with("#KI") || text.starts_with("手数") && text.contains("指手") {
-        return Line::Opening;
+        return Line::GameStart;
     } else if text.starts_with('#')
         || text.chars().all(is_frame)
         || text.split_whitespace().flat_map(str::chars).eq("987654321".chars())
@@ -144,6 +151,12 @@ pub(super) fn classify<'a>(raw: &'a str, text: &'a str) -> Line<'a> {
     }
 }
 
+/// Whether narrowed text starts as a hand's line does, with a few letters before 持駒.
+pub(super) fn is_about_hand(text: &str) -> bool {
+    let owner = ["持駒", "持ち駒"].iter().find_map(|word| Some(text.split_once(word)?.0));
+    owner.is_some_and(|owner| owner.chars().count() <= 6 && Owner::at_start(owner).is_none())
+}
+
 /// Whether a line shows that its file is KIF or KI2.
 pub(in crate::record) fn recognises(raw: &str) -> bool {
     match classify(raw, &narrow(raw)) {
@@ -151,7 +164,7 @@ pub(in crate::record) fn recognises(raw: &str) -> bool {
         Line::Numbered(_, text) => starts_with_move(text),
         Line::Moves(list) => list.moves().next().is_some(),
         Line::Row(row) => row.contains('・'),
-        Line::Hand(..) | Line::Opening => true,
+        Line::Hand(..) | Line::GameStart => true,
         _ => false,
     }
 }
@@ -164,5 +177,5 @@ pub(in crate::record) fn mentions_moves(raw: &str) -> bool {
 /// Whether KIF would read `key：value` as that header.
 pub(in crate::record) fn is_plain_header(key: &str, value: &str) -> bool {
     let raw = format!("{key}：{value}");
-    matches!(classify(&raw, &narrow(&raw)), Line::Header(read, _) if read == key && !super::is_about_hand(key))
+    matches!(classify(&raw, &narrow(&raw)), Line::Header(read, _) if read == key && !is_about_hand(key))
 }

@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use crate::Color;
-use crate::record::builder::clocks;
 use crate::record::intent::Intent;
 use crate::record::japanese::{self, color_of_mark, is_mark};
-use crate::record::{SIDES, Time, pattern};
+use crate::record::sides::SideNames;
+use crate::record::time::Time;
+use crate::text::pattern;
 
 /// The words that stand in a move's place.
 const WORDS: [&str; 16] = [
@@ -34,21 +35,31 @@ const WORDS: [&str; 16] = [
 const SEPARATORS: &str = " ,、､。｡.;:/・･→⇒➡->―─…+!?「」『』\"";
 
 /// A move's number, or a phrase that leads to the next move and offers no other line of play.
-static LEAD: LazyLock<Regex> = LazyLock::new(|| {
+static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
         r"^(?:\d+手目は?|\d+[.):,、 ]|[①-⑳]|(?:初手|初形|初期配置|第?\d*図|上図|ここ)(?:から|より|以下)の?|初手は?|以下|以降|指し手|棋譜|手順|続いて|そして|次に)",
     )
 });
 
-/// What may close a list without being more than a full stop.
-static CLOSE: LazyLock<Regex> = LazyLock::new(|| {
+/// A phrase that closes a list and adds nothing to it, such as と進んだ.
+static CLOSING_PHRASE: LazyLock<Regex> = LazyLock::new(|| {
     pattern("^(?:と(?:進[^、]{0,5}|続[くいき].{0,3}|な[るっり].{0,3})|まで)[。.]?$")
 });
 
+pub(super) struct ListedMove<'a> {
+    /// The side that its mark or word names, if it has one.
+    pub side: Option<Color>,
+    pub intent: Intent,
+    pub text: &'a str,
+}
+
 pub(super) enum Item<'a> {
-    /// With the side that is said to make it, and its text.
-    Move(Option<Color>, Intent, &'a str),
-    Word(Option<Color>, &'a str),
+    Move(ListedMove<'a>),
+    /// パス or a closing word.
+    Word {
+        side: Option<Color>,
+        text: &'a str,
+    },
     Time(Time),
     /// Text in brackets.
     Remark(&'a str),
@@ -56,7 +67,7 @@ pub(super) enum Item<'a> {
 
 pub(super) struct List<'a> {
     pub items: Vec<Item<'a>>,
-    /// From the first thing that has no place in a list.
+    /// The text from the first thing that is not part of a list. Empty if the whole line is one.
     pub rest: &'a str,
     /// A space comes before the rest, so it is no grammatical ending of the last move.
     is_rest_apart: bool,
@@ -73,10 +84,12 @@ pub(super) fn moves_in(text: &str) -> usize {
 }
 
 /// The side that `text` starts with, by its mark or its word, and the rest.
-fn mover(text: &str) -> (Option<Color>, &str) {
+fn leading_side(text: &str) -> (Option<Color>, &str) {
     let by_mark = || Some((color_of_mark(text.chars().next()?)?, text.trim_start_matches(is_mark)));
     let by_word = || {
-        let mut words = SIDES.iter().flat_map(|sides| Color::iter().zip(sides));
+        let mut words = SideNames::ALL
+            .into_iter()
+            .flat_map(|names| Color::iter().map(move |color| (color, names.of(color))));
         words.find_map(|(color, word)| Some((color, text.strip_prefix(word)?)))
     };
     by_mark()
@@ -86,36 +99,38 @@ fn mover(text: &str) -> (Option<Color>, &str) {
 
 /// The item that `text` starts with, and the rest.
 fn item(text: &str) -> Option<(Item<'_>, &str)> {
-    let (color, body) = mover(text);
+    let (side, body) = leading_side(text);
     if let Some((intent, rest)) = japanese::parse(body) {
-        return Some((Item::Move(color, intent, body[..body.len() - rest.len()].trim()), rest));
+        let text = body[..body.len() - rest.len()].trim();
+        return Some((Item::Move(ListedMove { side, intent, text }), rest));
     }
     let ends_word = |c: char| c == '(' || is_mark(c) || SEPARATORS.contains(c);
     for word in WORDS {
         if let Some(rest) = body.strip_prefix(word)
             && rest.chars().next().is_none_or(ends_word)
         {
-            return Some((Item::Word(color, word), rest));
+            return Some((Item::Word { side, text: word }, rest));
         }
     }
     let is_clock = |c: &char| c.is_ascii_digit() || ":/".contains(*c);
     let after_clocks =
         &text[text.chars().take("00:00:00/00:00:00".len()).take_while(is_clock).count()..];
     if after_clocks.chars().next().is_none_or(ends_word)
-        && let Some(time) = clocks(&text[..text.len() - after_clocks.len()])
+        && let Some(time) = Time::parse(&text[..text.len() - after_clocks.len()])
     {
         return Some((Item::Time(time), after_clocks));
     }
     let brackets = [('(', ')'), ('[', ']'), ('【', '】')];
     let (inside, rest) =
         brackets.iter().find_map(|&(open, close)| text.strip_prefix(open)?.split_once(close))?;
-    Some((clocks(inside).map_or(Item::Remark(inside), Item::Time), rest))
+    Some((Time::parse(inside).map_or(Item::Remark(inside), Item::Time), rest))
 }
 
 impl<'a> List<'a> {
     /// Reads narrowed `text` for as long as it is a list.
     pub(super) fn read(text: &'a str) -> Self {
-        let (mut items, mut rest) = (Vec::new(), text);
+        let mut items = Vec::new();
+        let mut rest = text;
         loop {
             rest = rest.trim_start_matches(|c| SEPARATORS.contains(c));
             if rest.is_empty() {
@@ -123,26 +138,26 @@ impl<'a> List<'a> {
             } else if let Some((found, after)) = item(rest) {
                 items.push(found);
                 rest = after;
-            } else if let Some(lead) = LEAD.find(rest) {
+            } else if let Some(lead) = LEAD_IN.find(rest) {
                 rest = &rest[lead.end()..];
             } else {
                 break;
             }
         }
         let is_rest_apart = text[..text.len() - rest.len()].ends_with(' ');
-        let is_closed = !rest.is_empty() && CLOSE.is_match(rest) && moves_in(rest) == 0;
+        let is_closed = !rest.is_empty() && CLOSING_PHRASE.is_match(rest) && moves_in(rest) == 0;
         Self { items, rest: if is_closed { "" } else { rest }, is_rest_apart }
     }
 
-    pub(super) fn moves(&self) -> impl Iterator<Item = (Option<Color>, &Intent)> {
+    pub(super) fn moves(&self) -> impl Iterator<Item = &ListedMove<'a>> {
         self.items.iter().filter_map(|item| match item {
-            Item::Move(color, intent, _) => Some((*color, intent)),
+            Item::Move(listed) => Some(listed),
             _ => None,
         })
     }
 
     pub(super) fn has_word(&self) -> bool {
-        self.items.iter().any(|item| matches!(item, Item::Word(..)))
+        self.items.iter().any(|item| matches!(item, Item::Word { .. }))
     }
 
     /// Whether the rest is, or holds, something meant as a move.

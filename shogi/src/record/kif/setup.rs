@@ -1,12 +1,12 @@
 //! KIF's start position: a handicap's name or a diagram, the hands, and whose turn it is.
 
-use super::list::List;
-use crate::record::RecordError;
+use super::list::{List, ListedMove};
 use crate::record::builder::Builder;
 use crate::record::diagram::Diagram;
-use crate::record::intent::{Intent, Resolved};
-use crate::record::japanese::{self, is_mark, narrow};
-use crate::text::excerpt;
+use crate::record::error::RecordError;
+use crate::record::intent::Resolved;
+use crate::record::japanese::{self, is_mark};
+use crate::text::{excerpt, narrow};
 use crate::{Color, Piece, PieceType};
 
 /// Whose hand or turn a line speaks of.
@@ -47,25 +47,36 @@ impl Owner {
     }
 }
 
-/// The first move, and the side whose mark it has.
-pub(super) type FirstMove<'a> = (Option<Color>, &'a Intent);
+/// A `手合割` header.
+pub(super) struct HandicapHeader {
+    pub line: usize,
+    pub name: String,
+}
 
+/// A line such as `手数＝3 ▲２二角成 まで`, which says what led to the diagram.
+pub(super) struct MovesBefore {
+    pub count: u32,
+    /// What follows the count, as it was written.
+    pub words: String,
+}
+
+/// What the lines before the moves say about the start position.
 #[derive(Default)]
 pub(super) struct Setup {
-    /// With its line.
-    pub handicap: Option<(usize, String)>,
+    pub handicap: Option<HandicapHeader>,
     pub turn: Option<Color>,
-    /// The value of a `手番` header. Without a diagram, people note their own side so.
+    /// The value of a `手番` header. It counts only with a diagram: without one, people use it
+    /// to note which side they played.
     pub turn_header: Option<String>,
-    /// The count and the words of `手数＝3 ▲２二角成 まで`.
-    pub before: Option<(u32, String)>,
+    pub before: Option<MovesBefore>,
     /// The sides have been called 下手 and 上手.
     pub handicap_words: bool,
     board: Option<Diagram>,
     rows: usize,
     hands: Vec<(Owner, String)>,
-    /// The first line that was not read as a hand but may be one, and the same for the turn.
+    /// The first line that was not read as a hand but may be meant as one.
     possible_hand: Option<RecordError>,
+    /// The first line that was not read as the turn but may be meant as it.
     possible_turn: Option<RecordError>,
 }
 
@@ -87,7 +98,7 @@ impl Setup {
         if self.has_hand(owner) {
             return Err("this hand has been given already: say whose each is".into());
         }
-        // Whose it is may depend on a later line, but a mistake in it belongs to this one.
+        // Its owner may depend on a later line. It is parsed now so that an error names this line.
         Diagram::empty().read_hand(Color::Black, text)?;
         self.hands.push((owner, text.into()));
         Ok(())
@@ -119,14 +130,19 @@ impl Setup {
         }
     }
 
-    /// The line, if there is one, that may give a hand or the turn that the diagram lacks.
-    pub(super) fn overlooked(&self, has_moves: bool) -> Option<RecordError> {
+    /// An error if the diagram lacks a hand or the turn, and a line in other words seems to give it.
+    pub(super) fn misread_line(&self, has_moves: bool) -> Option<RecordError> {
         let lacks_hand = self.hands.len() < 2 || self.hands.iter().any(|(_, text)| text.is_empty());
         let lacks_turn = self.turn.is_none() && self.turn_header.is_none() && !has_moves;
-        let doubts = [(lacks_hand, &self.possible_hand), (lacks_turn, &self.possible_turn)];
-        doubts
-            .into_iter()
-            .find_map(|(lacks, line)| if lacks && self.has_board() { line.clone() } else { None })
+        if !self.has_board() {
+            None
+        } else if lacks_hand && self.possible_hand.is_some() {
+            self.possible_hand.clone()
+        } else if lacks_turn {
+            self.possible_turn.clone()
+        } else {
+            None
+        }
     }
 
     /// `diagram` with `turn` to move, and its hands filled.
@@ -150,33 +166,40 @@ impl Setup {
     }
 
     /// Whose turn it is in a diagram with no line such as 後手番.
-    fn implied_turn(&self, board: &Diagram, first: Option<FirstMove>) -> Result<Color, String> {
+    fn implied_turn(&self, board: &Diagram, first: Option<&ListedMove>) -> Result<Color, String> {
         if let Some(text) = &self.turn_header {
             let unknown = || format!("`手番：{}` names no side", excerpt(text));
             return Ok(Owner::at_start(text).ok_or_else(unknown)?.0.usual_side());
         }
-        let owner = |intent: &Intent| Some(board.board[intent.from?.to_index()]?.color());
-        let of_first = first.and_then(|(mark, intent)| mark.or_else(|| owner(intent)));
-        let of_last = || Some(!List::read(&narrow(&self.before.as_ref()?.1)).moves().next()?.0?);
-        if let Some(turn) = of_first.or_else(of_last) {
-            return Ok(turn);
+        if let Some(first) = first {
+            let owner_of_piece = || Some(board.board[first.intent.from?.to_index()]?.color());
+            if let Some(side) = first.side.or_else(owner_of_piece) {
+                return Ok(side);
+            }
         }
-        let named = self.handicap.as_ref().and_then(|(_, name)| Diagram::named(name));
+        if let Some(before) = &self.before
+            && let Some(last) = List::read(&narrow(&before.words)).moves().next()
+            && let Some(side) = last.side
+        {
+            return Ok(!side);
+        }
+        let named = self.handicap.as_ref().and_then(|header| Diagram::named(&header.name));
         let is_problem =
             !board.board.contains(&Some(Piece::from_parts(Color::Black, PieceType::KING)));
         let is_handicap = self.handicap_words || named.is_some_and(|it| it.turn == Color::White);
-        let white_can = |(_, intent): FirstMove| {
+        let white_can_play = |first: &ListedMove| {
             let position = self.filled(board, Color::White).and_then(|it| it.position());
-            position.is_ok_and(|it| matches!(intent.resolve(&it, false), Ok(Resolved::Legal(_))))
+            position
+                .is_ok_and(|it| matches!(first.intent.resolve(&it, false), Ok(Resolved::Legal(_))))
         };
-        let white_starts = is_handicap && !is_problem && first.is_none_or(white_can);
+        let white_starts = is_handicap && !is_problem && first.is_none_or(white_can_play);
         Ok(if white_starts { Color::White } else { Color::Black })
     }
 
     /// Starts the game, whose first move may have been written with a `number`.
     pub(super) fn start(
         &self,
-        first: Option<FirstMove>,
+        first: Option<&ListedMove>,
         number: Option<usize>,
     ) -> Result<Builder, String> {
         let number = number.filter(|&number| number > 1);
@@ -186,13 +209,13 @@ impl Setup {
             }
             (Some(board), _) => board.clone(),
             (None, None) => Diagram::even(),
-            (None, Some((_, name))) => Diagram::named(name).ok_or_else(|| {
+            (None, Some(HandicapHeader { name, .. })) => Diagram::named(name).ok_or_else(|| {
                 format!("the handicap `{}` is unknown, and there is no diagram", excerpt(name))
             })?,
         };
-        let before = self.before.as_ref().filter(|_| self.has_board());
+        let before = if self.has_board() { self.before.as_ref() } else { None };
         if self.has_board() {
-            let counted = before.map_or(1, |(count, _)| count.saturating_add(1));
+            let counted = before.map_or(1, |before| before.count.saturating_add(1));
             diagram.move_number = number.map_or(counted, |it| it.try_into().unwrap_or(u32::MAX));
         } else if let Some(number) = number
             // Some programs count 上手's first move as the second.
@@ -206,10 +229,10 @@ impl Setup {
             None => diagram.turn,
         };
         let mut builder = Builder::new(self.filled(&diagram, turn)?.position()?);
-        if let Some((_, words)) = before
-            && let Some((_, last)) = List::read(&narrow(words)).moves().next()
+        if let Some(MovesBefore { words, .. }) = before
+            && let Some(last) = List::read(&narrow(words)).moves().next()
         {
-            builder.follow_move(words, last.to);
+            builder.follow_move(words, last.intent.to);
         }
         Ok(builder)
     }
