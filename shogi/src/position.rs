@@ -158,7 +158,8 @@ impl Position {
     }
 
     /// Whether the legal move `mv` declines a promotion that loses no way of moving: that of a
-    /// pawn, bishop or rook, or of a lance on the second rank. Only pawn-drop mate makes one useful.
+    /// pawn, bishop or rook, or of a lance on the second rank. Only pawn-drop mate makes one
+    /// useful.
     #[inline]
     pub fn is_idle_non_promotion(&self, mv: Move) -> bool {
         if mv.is_drop() || mv.is_promotion() {
@@ -255,7 +256,8 @@ impl Position {
         next.pass().then_some(next)
     }
 
-    /// The moves that lead from `earlier` to this position, if it continues that game without a pass.
+    /// The moves that lead from `earlier` to this position, if it continues that game without a
+    /// pass.
     pub fn moves_since(&self, earlier: &Self) -> Option<Vec<Move>> {
         let shared = earlier.history.len();
         let same_game = self.history.len() >= shared

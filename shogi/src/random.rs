@@ -3,7 +3,8 @@
 use crate::Position;
 use crate::parse::Placement;
 
-/// The positions of endless random games, each with a legal move. A seed always gives the same ones.
+/// The positions of endless random games, each with a legal move. A seed always gives the same
+/// ones.
 pub fn random_positions(seed: u64) -> impl Iterator<Item = Position> {
     let mut rng = fastrand::Rng::with_seed(seed);
     let mut position = Position::start();

@@ -216,7 +216,8 @@ impl Game {
         }
     }
 
-    /// Reads a comment, given without its `'`. shogi-server puts the result and ratings in comments.
+    /// Reads a comment, given without its `'`. shogi-server puts the result and ratings in
+    /// comments.
     fn comment(&mut self, text: &str, number: usize) {
         if let Some(summary) = text.trim_start().strip_prefix("summary:") {
             self.summary = Some((number, summary.into()));
@@ -239,7 +240,7 @@ impl Game {
         }
     }
 
-    fn statement(&mut self, text: &str, number: usize) -> Result<(), String> {
+    fn read_statement(&mut self, text: &str, number: usize) -> Result<(), String> {
         let malformed = |what: &str| format!("`{}` is not {what}", excerpt(text));
         if let Some(rest) = text.strip_prefix('P') {
             if self.builder.is_some() {
@@ -284,10 +285,10 @@ impl Game {
         {
             self.headers.push((header_name(key).into(), value.trim().into()));
         } else {
-            narrow(line.split('\'').next().unwrap_or(line))
-                .split(',')
-                .map(str::trim)
-                .try_for_each(|statement| self.statement(statement, number))?;
+            let before_comment = line.split('\'').next().unwrap_or(line);
+            for statement in narrow(before_comment).split(',') {
+                self.read_statement(statement.trim(), number)?;
+            }
         }
         Ok(())
     }

@@ -86,7 +86,8 @@ impl Intent {
         origins
     }
 
-    /// The move from `from` to `to`. It promotes if the record says so, or names the promoted piece.
+    /// The move from `from` to `to`. It promotes if the record says so, or names the promoted
+    /// piece.
     fn board_move(&self, position: &Position, from: Square, to: Square) -> Candidate {
         let found = position.piece_on(from).map(Piece::piece_type);
         let named = self.kind.or(found);

@@ -29,7 +29,8 @@ pub(super) struct Node {
     pub time: Option<Time>,
     /// KIF's own lines: a comment starts with `*`, a bookmark with `&`.
     pub notes: Vec<String>,
-    /// Indices of the nodes that may follow. The first continues this line; the others are variations.
+    /// Indices of the nodes that may follow. The first continues this line; the others are
+    /// variations.
     pub children: smallvec::SmallVec<[u32; 2]>,
 }
 
@@ -39,7 +40,8 @@ pub struct Record {
     pub(super) headers: Vec<(String, String)>,
     /// The SFEN of the start position.
     pub(super) start: String,
-    /// The tree, stored flat so that no depth can overflow the stack. A child comes after its parent.
+    /// The tree, stored flat so that no depth can overflow the stack. A child comes after its
+    /// parent.
     pub(super) nodes: Vec<Node>,
     /// KIF's last line, `まで…`.
     pub(super) summary: Option<String>,
@@ -48,8 +50,8 @@ pub struct Record {
     pub(super) warnings: Warnings,
     /// The move that led to its diagram, as in `手数＝3 ▲２二角成 まで`.
     pub(super) move_before: Option<String>,
-    /// Whether it was read from a KIF that numbers its moves on from the diagram's count. Every other
-    /// record is saved with numbers from 1, because ShogiHome misplaces variations otherwise.
+    /// Whether it was read from a KIF that numbers its moves on from the diagram's count. Every
+    /// other record is saved with numbers from 1, because ShogiHome misplaces variations otherwise.
     pub(super) continues_count: bool,
 }
 

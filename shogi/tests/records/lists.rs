@@ -145,7 +145,7 @@ fn a_broken_record_is_told_from_other_text() {
 }
 
 #[test]
-fn more_dresses_of_a_name_are_the_same_player() {
+fn titles_and_remarks_are_no_part_of_a_name() {
     for name in [
         "三段山田太郎",
         "山田太郎 NHK杯",

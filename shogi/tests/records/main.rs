@@ -217,7 +217,9 @@ fn random_games_survive_every_notation() {
     for start in kansosen_shogi::random_positions(2).step_by(37).take(60) {
         let start = Position::parse(&start.sfen()).unwrap();
         let (mut position, mut moves) = (start.clone(), Vec::new());
-        while let Some(&mv) = rng.choice(&position.legal_moves()[..]).filter(|_| moves.len() < 80) {
+        while moves.len() < 80
+            && let Some(&mv) = rng.choice(&position.legal_moves()[..])
+        {
             position.play(mv);
             moves.push(mv);
         }

@@ -86,7 +86,7 @@ fn a_declaration_is_judged_by_the_records_rule() {
 }
 
 #[test]
-fn a_name_is_the_same_however_it_is_dressed() {
+fn a_name_and_its_rank_are_told_apart() {
     for (name, rank) in [
         ("山田太郎[2D]", Some(2)),
         ("山田 太郎 3-Dan", Some(3)),

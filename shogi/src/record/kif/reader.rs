@@ -37,7 +37,8 @@ struct Game {
     first_unclear: Option<RecordError>,
     /// How many such moves there have been.
     unclear_moves: usize,
-    /// The move number of the last `変化` line. The builder goes back there only when a move follows.
+    /// The move number of the last `変化` line. The builder goes back there only when a move
+    /// follows.
     pending_variation: Option<usize>,
     /// The number of moves in the main line, once the variations have begun.
     main_moves: Option<usize>,
@@ -45,7 +46,7 @@ struct Game {
     is_table: bool,
     /// It has moves, a diagram or a handicap. Headers alone may belong to the game before.
     has_begun: bool,
-    /// Moves have been listed, so a header belongs to the next game.
+    /// Moves or a summary have been read, so a header may start the next game.
     has_moves: bool,
     /// The current line of play has been given its result.
     has_result: bool,
@@ -69,6 +70,8 @@ impl Game {
         let first_number = self.first_number;
         let builder = self.builder(first)?;
         if let Some(number) = pending_variation {
+            // KI2 has no move numbers to show whether `number` counts from 1 or from the diagram's
+            // count, so the latter is assumed wherever it is possible.
             let counted = builder.record.first_move_number() as usize;
             let first = first_number.unwrap_or(if number < counted { 1 } else { counted });
             let length = number.checked_sub(first).filter(|&length| length <= builder.length());
@@ -103,6 +106,7 @@ impl Game {
                 Item::Word { text: "パス", .. } => builder.pass()?,
                 Item::Word { text, .. } => builder.word(text)?,
                 Item::Time(time) => builder.time(*time),
+                // A number in brackets is the number of a move.
                 Item::Remark(text) if text.parse::<u32>().is_ok() => {}
                 Item::Remark(text) => builder.comment(text),
             }
@@ -116,6 +120,7 @@ impl Game {
         Ok(())
     }
 
+    /// Reads the one move or closing word that follows a move number.
     fn read_numbered(&mut self, number: usize, text: &str) -> Result<(), String> {
         let list = List::read(text);
         if self.builder.is_none() {
@@ -152,6 +157,7 @@ impl Game {
         }
     }
 
+    /// Reads a line such as `まで64手で後手の勝ち`.
     fn read_summary(&mut self, text: &str) -> Result<(), String> {
         let main_moves = self.main_moves;
         let builder = self.builder(None)?;
@@ -161,7 +167,7 @@ impl Game {
         let is_main = main_moves.is_none_or(|moves| {
             narrow(text).starts_with(&format!("まで{moves}手")) && builder.moves_played() != moves
         });
-        let concluded = says_result(text);
+        let gives_result = says_result(text);
         let is_first = builder.record.summary.as_deref().is_none_or(|known| !says_result(known));
         if is_first && is_main {
             builder.record.summary = Some(text.into());
@@ -174,7 +180,7 @@ impl Game {
             self.warnings
                 .add(self.line, format!("`{}` counts more moves than are listed", excerpt(text)));
         }
-        self.has_result |= concluded;
+        self.has_result |= gives_result;
         Ok(())
     }
 
@@ -190,6 +196,7 @@ impl Game {
         }
     }
 
+    /// Adds one line to the game. `text` is `raw`, narrowed, and `line` is its meaning.
     fn read_line(&mut self, raw: &str, text: &str, line: &Line) -> Result<(), String> {
         if matches!(line, Line::Hand(..) | Line::Turn(_) | Line::Header(..)) {
             self.setup.handicap_words |= SideNames::HANDICAP.is_prefix_of(text);
@@ -200,6 +207,7 @@ impl Game {
         match *line {
             Line::Ignored | Line::GameStart | Line::Header("手合割", "") => {}
             Line::Note => {
+                // The mark is narrowed, and the text after it is kept as it was written.
                 let mark = text.chars().take(1);
                 let note: String = mark.chain(raw.chars().skip(1)).collect();
                 match &mut self.builder {
@@ -266,7 +274,8 @@ impl Game {
         Ok(())
     }
 
-    /// Whether `line` is the first of another game. `has_board_next`: a diagram's rows follow it.
+    /// Whether `line` is the first of another game. `has_board_next` tells whether a diagram's rows
+    /// follow it.
     fn ends_before(&self, text: &str, line: &Line, has_board_next: impl Fn() -> bool) -> bool {
         if !self.has_moves {
             return self.setup.has_board()
@@ -291,10 +300,10 @@ impl Game {
             Line::Players(ref players) => players.len() == 2 && self.has_result,
             Line::Numbered(1, words) => self.pending_variation.is_none() && starts_with_move(words),
             Line::Moves(ref list) => {
-                let is_opening = text.starts_with("初手")
+                let starts_game = text.starts_with("初手")
                     || self.has_result && starts_with_move(text)
                     || text.starts_with("1.");
-                self.pending_variation.is_none() && is_opening && list.moves().next().is_some()
+                self.pending_variation.is_none() && starts_game && list.moves().next().is_some()
             }
             _ => false,
         }
@@ -360,7 +369,7 @@ pub(in crate::record) fn read<'a>(
             }
         }
         match &line {
-            // A title that starts with a number, or is a closing word.
+            // Before the game has begun, a title may start with a number or be a closing word.
             Line::Numbered(_, text) if !game.has_begun && moves_in(text) == 0 => continue,
             Line::Moves(list) if !game.has_begun && list.has_word() && moves_in(&text) == 0 => {
                 continue;
@@ -383,6 +392,7 @@ pub(in crate::record) fn read<'a>(
     if game.has_begun || game.error.is_some() || game.first_unclear.is_some() {
         games.push(last_line, game.finish(last_line));
     } else if let Some(Ok(before)) = games.list.last_mut() {
+        // Some programs write headers after the moves.
         before.headers.append(&mut game.headers);
     }
 }

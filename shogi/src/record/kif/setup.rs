@@ -130,7 +130,8 @@ impl Setup {
         }
     }
 
-    /// An error if the diagram lacks a hand or the turn, and a line in other words seems to give it.
+    /// An error if the diagram lacks a hand or the turn, and a line in other words seems to give
+    /// it.
     pub(super) fn misread_line(&self, has_moves: bool) -> Option<RecordError> {
         let lacks_hand = self.hands.len() < 2 || self.hands.iter().any(|(_, text)| text.is_empty());
         let lacks_turn = self.turn.is_none() && self.turn_header.is_none() && !has_moves;

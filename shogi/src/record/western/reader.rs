@@ -93,7 +93,8 @@ impl Game {
     fn play(&mut self, mut intent: Intent, word: &str, line: usize) -> Result<(), String> {
         let is_chess = self.is_chess;
         let builder = self.builder()?;
-        // Chess notation marks a check with +, so that is its meaning where no promotion is possible.
+        // Chess notation marks a check with +, so that is its meaning where no promotion is
+        // possible.
         if is_chess
             && let Some(position) = builder.position()
             && let Ok(Resolved::Foul { kind: FoulKind::Impossible, .. }) =
@@ -231,7 +232,8 @@ pub(in crate::record) fn read<'a>(
                 Token::Word(word) => {
                     let result = game.read_word(&narrow(word), line);
                     game.error = result.err().map(|cause| RecordError { line, cause });
-                    // A tag starts a new game only once there is a builder, so a failed game needs one too.
+                    // A tag starts a new game only once there is a builder, so a failed game needs
+                    // one too.
                     if game.error.is_some() {
                         game.builder.get_or_insert_with(|| Builder::new(Position::start()));
                     }

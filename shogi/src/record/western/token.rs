@@ -36,7 +36,8 @@ pub(super) enum Token<'a> {
     Word(&'a str),
 }
 
-/// Whether the text after a semicolon is moves. A semicolon starts a comment in PGN, but in a typed list it stands between moves.
+/// Whether the text after a semicolon is moves. A semicolon starts a comment in PGN, but in a typed
+/// list it stands between moves.
 fn is_only_moves(text: &str) -> bool {
     let mut words = text.split([' ', '.', ',', ';']).filter(|word| !word.is_empty());
     let is_move = |word: &str| parse_move(word).is_some();
