@@ -4,6 +4,7 @@
 
 pub(crate) type Bits = u128;
 
+// The two sides, as indices into arrays. The other side is `1 - side`.
 pub(crate) const ATTACKER: usize = 0;
 pub(crate) const DEFENDER: usize = 1;
 
@@ -22,7 +23,8 @@ pub(crate) const DRAGON: u8 = 14;
 
 pub(crate) const ALL: Bits = (1 << 81) - 1;
 
-/// Builds an array in a constant.
+/// Builds an array at compile time: `table!(i < 81, 0 => f(i))` holds `f(0)` to `f(80)`. The `0`
+/// is any value of the right type.
 macro_rules! table {
     ($index:ident < $len:expr, $fill:expr => $value:expr) => {{
         let (mut table, mut $index) = ([$fill; $len], 0);
@@ -38,13 +40,22 @@ pub(crate) use table;
 /// As (file, rank). The first four lead to higher bits, and `d + 4` is the opposite of `d`.
 const DIRECTIONS: [(i32, i32); 8] =
     [(0, 1), (1, 0), (1, 1), (1, -1), (0, -1), (-1, 0), (-1, -1), (-1, 1)];
+const FIRST_STRAIGHT: usize = 0;
+const FIRST_DIAGONAL: usize = 2;
 
+/// The direction in which `side`'s lances move.
+#[inline(always)]
+fn forward(side: usize) -> usize {
+    4 - 4 * side
+}
+
+/// The square so many files and ranks away, or nothing if that is off the board.
 const fn offset(square: usize, files: i32, ranks: i32) -> Bits {
     let (file, rank) = (square as i32 / 9 + files, square as i32 % 9 + ranks);
     if file < 0 || file > 8 || rank < 0 || rank > 8 { 0 } else { 1 << (9 * file + rank) }
 }
 
-/// The squares within the given distances, inclusive.
+/// A rectangle around `square`. Each pair is the least and the greatest offset.
 const fn area(square: usize, files: (i32, i32), ranks: (i32, i32)) -> Bits {
     let (mut bits, mut file) = (0, files.0);
     while file <= files.1 {
@@ -68,7 +79,7 @@ const fn ray(square: usize, direction: usize) -> Bits {
     bits
 }
 
-const fn step_attacks(side: usize, kind: u8, square: usize) -> Bits {
+const fn compute_step_attacks(side: usize, kind: u8, square: usize) -> Bits {
     let forward = if side == ATTACKER { -1 } else { 1 };
     let ahead = area(square, (-1, 1), (forward, forward));
     let beside = offset(square, -1, 0) | offset(square, 1, 0);
@@ -96,22 +107,23 @@ static RAYS: [[Bits; 8]; 81] = table!(square < 81, [0; 8] => table!(d < 8, 0 => 
 static DIRECTION: [[u8; 81]; 81] =
     table!(a < 81, [0; 81] => table!(b < 81, 0 => direction(a, b) as u8));
 static STEPS: [[[Bits; 16]; 81]; 2] = table!(side < 2, [[0; 16]; 81] =>
-    table!(square < 81, [0; 16] => table!(kind < 16, 0 => step_attacks(side, kind as u8, square))));
-static OPEN_LINES: [[Bits; 2]; 81] = table!(square < 81, [0; 2] => {
+    table!(square < 81, [0; 16] => table!(kind < 16, 0 => compute_step_attacks(side, kind as u8, square))));
+static OPEN_LINES: [OpenLines; 81] = table!(square < 81, OpenLines { rook: 0, bishop: 0 } => {
     let r = &RAYS[square];
-    [r[0] | r[1] | r[4] | r[5], r[2] | r[3] | r[6] | r[7]]
+    OpenLines { rook: r[0] | r[1] | r[4] | r[5], bishop: r[2] | r[3] | r[6] | r[7] }
 });
 static NEAR: [Bits; 81] = table!(square < 81, 0 => area(square, (-2, 2), (-3, 4)));
 static FILES: [Bits; 81] = table!(square < 81, 0 => area(square, (0, 0), (-8, 8)));
 
+/// The `count` ranks furthest from `side`.
 const fn far_ranks(side: usize, count: i32) -> Bits {
     if side == ATTACKER { area(0, (0, 8), (0, count - 1)) } else { area(8, (0, 8), (1 - count, 0)) }
 }
 
-pub(crate) const ZONE: [Bits; 2] = [far_ranks(ATTACKER, 3), far_ranks(DEFENDER, 3)];
+pub(crate) const PROMOTION_ZONE: [Bits; 2] = [far_ranks(ATTACKER, 3), far_ranks(DEFENDER, 3)];
 
 /// Where a piece may stand unpromoted.
-pub(crate) static STANDS: [[Bits; 16]; 2] = table!(side < 2, [0; 16] => table!(kind < 16, 0 => match kind as u8 {
+pub(crate) static UNPROMOTED_SQUARES: [[Bits; 16]; 2] = table!(side < 2, [0; 16] => table!(kind < 16, 0 => match kind as u8 {
     PAWN | LANCE => ALL & !far_ranks(side, 1),
     KNIGHT => ALL & !far_ranks(side, 2),
     _ => ALL,
@@ -128,10 +140,11 @@ pub(crate) fn has(bits: Bits, square: u8) -> bool {
 }
 
 #[inline(always)]
-pub(crate) fn several(bits: Bits) -> bool {
+pub(crate) fn more_than_one(bits: Bits) -> bool {
     bits & bits.wrapping_sub(1) != 0
 }
 
+/// The squares of a bitboard, lowest first.
 pub(crate) struct Squares(pub Bits);
 
 impl Iterator for Squares {
@@ -139,7 +152,10 @@ impl Iterator for Squares {
 
     #[inline(always)]
     fn next(&mut self) -> Option<u8> {
-        let square = (self.0 != 0).then(|| self.0.trailing_zeros() as u8)?;
+        if self.0 == 0 {
+            return None;
+        }
+        let square = self.0.trailing_zeros() as u8;
         self.0 &= self.0 - 1;
         Some(square)
     }
@@ -159,15 +175,26 @@ pub(crate) fn near(square: u8) -> Bits {
 
 /// The short-range part of a piece's attacks.
 #[inline(always)]
-pub(crate) fn steps(side: usize, kind: u8, square: u8) -> Bits {
+pub(crate) fn step_attacks(side: usize, kind: u8, square: u8) -> Bits {
     STEPS[side][usize::from(square)][usize::from(kind & 15)]
 }
 
-/// The attacks of a rook, a bishop and a lance of `side` on an empty board.
+/// What a rook and a bishop attack on an empty board.
+#[derive(Clone, Copy)]
+pub(crate) struct OpenLines {
+    pub rook: Bits,
+    pub bishop: Bits,
+}
+
 #[inline(always)]
-pub(crate) fn open_lines(side: usize, square: u8) -> [Bits; 3] {
-    let [rook, bishop] = OPEN_LINES[usize::from(square)];
-    [rook, bishop, RAYS[usize::from(square)][4 - 4 * side]]
+pub(crate) fn open_lines(square: u8) -> OpenLines {
+    OPEN_LINES[usize::from(square)]
+}
+
+/// What a lance of `side` attacks on an empty board.
+#[inline(always)]
+pub(crate) fn lance_line(side: usize, square: u8) -> Bits {
+    RAYS[usize::from(square)][forward(side)]
 }
 
 /// The ray from `from` that passes `through`, or nothing.
@@ -185,6 +212,7 @@ pub(crate) fn between(a: u8, b: u8) -> Bits {
     }
 }
 
+/// The squares in one direction, up to and including the first piece.
 #[inline(always)]
 fn slide(square: u8, direction: usize, occupied: Bits) -> Bits {
     let ray = RAYS[usize::from(square)][direction];
@@ -198,17 +226,18 @@ fn slide(square: u8, direction: usize, occupied: Bits) -> Bits {
 
 #[inline(always)]
 pub(crate) fn attacks(side: usize, kind: u8, square: u8, occupied: Bits) -> Bits {
-    let lines = |first| {
+    // Two neighbouring directions and their opposites.
+    let lines = |first: usize| {
         slide(square, first, occupied)
             | slide(square, first + 1, occupied)
             | slide(square, first + 4, occupied)
             | slide(square, first + 5, occupied)
     };
-    steps(side, kind, square)
+    step_attacks(side, kind, square)
         | match kind {
-            LANCE => slide(square, 4 - 4 * side, occupied),
-            ROOK | DRAGON => lines(0),
-            BISHOP | HORSE => lines(2),
+            LANCE => slide(square, forward(side), occupied),
+            ROOK | DRAGON => lines(FIRST_STRAIGHT),
+            BISHOP | HORSE => lines(FIRST_DIAGONAL),
             _ => 0,
         }
 }

@@ -3,66 +3,47 @@
 use std::ops::ControlFlow;
 
 use crate::bits::*;
-use crate::board::{Board, NOWHERE, Step};
-
-/// Visits each way for a piece to go to `plain` as it is, or to `promoted` by promoting.
-#[inline(always)]
-pub(crate) fn arrivals<B>(
-    (side, kind, from): (usize, u8, u8),
-    plain: Bits,
-    promoted: Bits,
-    visit: &mut impl FnMut(Step) -> ControlFlow<B>,
-) -> ControlFlow<B> {
-    let plain = plain & STANDS[side][usize::from(kind & 15)];
-    let promoted = match kind {
-        GOLD.. => 0,
-        _ if has(ZONE[side], from) => promoted,
-        _ => promoted & ZONE[side],
-    };
-    for to in Squares(plain | promoted) {
-        if has(promoted, to) {
-            visit(Step { from, to, kind: kind + PROMOTED })?;
-        }
-        if has(plain, to) {
-            visit(Step { from, to, kind })?;
-        }
-    }
-    ControlFlow::Continue(())
-}
+use crate::board::{Board, BoardMove, NO_SQUARE, PlacedPiece};
+use crate::promotions::visit_promotion_choices;
 
 impl Board {
-    /// Visits every legal check, leaving out drops that are not on `drop_squares`.
+    /// Visits every legal check. Drops other than a knight's are limited to `drop_squares`.
     #[inline(always)]
     pub(crate) fn checks<B>(
         &self,
         drop_squares: Bits,
-        mut visit: impl FnMut(Step) -> ControlFlow<B>,
+        mut visit: impl FnMut(BoardMove) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let (king, own_king, occupied) =
-            (self.kings[DEFENDER], self.kings[ATTACKER], self.occupied());
-        let (rook, bishop) =
-            (attacks(DEFENDER, ROOK, king, occupied), attacks(DEFENDER, BISHOP, king, occupied));
-        let lance = rook & open_lines(DEFENDER, king)[2];
-        let lines = [0, 0, lance, 0, 0, bishop, rook, 0];
-        let checking = |kind: u8| match kind {
+        let king = self.kings[DEFENDER];
+        let own_king = self.kings[ATTACKER];
+        let occupied = self.occupied();
+        // By unpromoted kind: the squares from which a slider checks.
+        let mut lines = [0; 8];
+        lines[usize::from(ROOK)] = attacks(DEFENDER, ROOK, king, occupied);
+        lines[usize::from(BISHOP)] = attacks(DEFENDER, BISHOP, king, occupied);
+        lines[usize::from(LANCE)] = lines[usize::from(ROOK)] & lance_line(DEFENDER, king);
+        let checking_squares = |kind: u8| match kind {
             KING => 0,
-            _ if kind == LANCE + PROMOTED => steps(DEFENDER, kind, king),
-            _ => steps(DEFENDER, kind, king) | lines[usize::from(kind & 7)],
+            _ if kind == LANCE + PROMOTED => step_attacks(DEFENDER, kind, king),
+            _ => step_attacks(DEFENDER, kind, king) | lines[usize::from(kind & 7)],
         };
 
+        // An attacker who is in check must answer that with the same move.
         let checkers = self.checkers(ATTACKER);
-        let (drop_targets, targets) = match self.gap(ATTACKER, checkers) {
+        let (drop_targets, targets) = match self.interposition_squares(ATTACKER, checkers) {
             _ if checkers == 0 => (!occupied, !self.sides[ATTACKER]),
-            _ if several(checkers) => (0, 0),
+            _ if more_than_one(checkers) => (0, 0),
             gap => (gap, gap | checkers),
         };
-        let (uncovering, pinned) = (self.shields(DEFENDER), self.shields(ATTACKER));
-        for from in Squares(self.sides[ATTACKER] & (near(king) | self.sliders() | uncovering)) {
+        let discoverers = self.king_blockers(DEFENDER);
+        let pinned = self.king_blockers(ATTACKER);
+        for from in Squares(self.sides[ATTACKER] & (near(king) | self.sliders() | discoverers)) {
             let kind = self.kind(from);
-            let uncovers = if has(uncovering, from) { !ray_through(king, from) } else { 0 };
+            let discovered_checks =
+                if has(discoverers, from) { !ray_through(king, from) } else { 0 };
             let mut moves = attacks(ATTACKER, kind, from, occupied);
             if kind == KING {
-                let squares = Squares(moves & uncovers & !self.sides[ATTACKER]);
+                let squares = Squares(moves & discovered_checks & !self.sides[ATTACKER]);
                 let safe =
                     squares.filter(|&to| self.attackers(DEFENDER, to, occupied ^ bit(from)) == 0);
                 moves = safe.fold(0, |safe, to| safe | bit(to));
@@ -70,29 +51,32 @@ impl Board {
                 moves &=
                     if has(pinned, from) { targets & ray_through(own_king, from) } else { targets };
             }
-            let (plain, promoted) =
-                (checking(kind) | uncovers, checking(kind | PROMOTED) | uncovers);
+            let plain = checking_squares(kind) | discovered_checks;
+            let promoted = checking_squares(kind | PROMOTED) | discovered_checks;
             let plain = match kind {
-                PAWN | BISHOP | ROOK if self.is_relaxed && has(ZONE[ATTACKER], from) => 0,
-                PAWN | BISHOP | ROOK if self.is_relaxed => plain & !ZONE[ATTACKER],
+                PAWN | BISHOP | ROOK if self.is_relaxed && has(PROMOTION_ZONE[ATTACKER], from) => 0,
+                PAWN | BISHOP | ROOK if self.is_relaxed => plain & !PROMOTION_ZONE[ATTACKER],
                 _ => plain,
             };
-            arrivals((ATTACKER, kind, from), moves & plain, moves & promoted, &mut visit)?;
+            let piece = PlacedPiece { side: ATTACKER, kind, square: from };
+            visit_promotion_choices(piece, moves & plain, moves & promoted, &mut visit)?;
         }
 
         for kind in [GOLD, SILVER, KNIGHT, LANCE, PAWN, ROOK, BISHOP] {
             if !self.hands[ATTACKER].has(kind) {
                 continue;
             }
-            let squares =
-                checking(kind) & drop_targets & if kind == KNIGHT { ALL } else { drop_squares };
+            let squares = checking_squares(kind)
+                & drop_targets
+                & if kind == KNIGHT { ALL } else { drop_squares };
             for to in Squares(squares) {
-                let step = Step { from: NOWHERE, to, kind };
+                let mv = BoardMove { from: NO_SQUARE, to, kind };
+                // A pawn may neither be doubled nor mate by being dropped.
                 if kind != PAWN
                     || (!self.has_pawn_on_file(ATTACKER, to)
-                        && (self.is_relaxed || self.after(ATTACKER, step).has_evasion()))
+                        && (self.is_relaxed || self.after(ATTACKER, mv).has_evasion()))
                 {
-                    visit(step)?;
+                    visit(mv)?;
                 }
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! A check that leads back to an ancestor's board, with no better hand, fails: a shortest mate
 //! never does that. But reached another way the same position may be mate, so such a disproof is
-//! kept out of the table. It is filed here under the path down to the deepest ancestor it needs.
+//! kept out of the table. It is stored here under the path down to the deepest ancestor it needs.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -12,7 +12,9 @@ use crate::board::mix;
 use crate::hand::Hand;
 
 const BUCKETS: usize = 1024;
-const NONE: u16 = u16::MAX;
+const NO_DEPTH: u16 = u16::MAX;
+/// About what one stored disproof takes in the two maps.
+const BYTES_PER_DISPROOF: usize = 128;
 
 /// The depths of the shallowest and the deepest ancestor that a disproof may need.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -22,16 +24,17 @@ pub(crate) struct Cycle {
 }
 
 impl Cycle {
-    pub(crate) const NONE: Self = Self { shallowest: NONE, deepest: 0 };
+    pub(crate) const NONE: Self = Self { shallowest: NO_DEPTH, deepest: 0 };
 
-    pub(crate) fn and(self, other: Self) -> Self {
+    /// The ancestors that two disproofs need between them.
+    pub(crate) fn union(self, other: Self) -> Self {
         Self {
             shallowest: self.shallowest.min(other.shallowest),
             deepest: self.deepest.max(other.deepest),
         }
     }
 
-    /// What is left once the node at `depth` is refuted itself.
+    /// The ancestors that are still needed once the node at `depth` is itself disproved.
     pub(crate) fn above(self, depth: u16) -> Self {
         if self.shallowest >= depth {
             Self::NONE
@@ -50,29 +53,39 @@ struct Ancestor {
     previous: u16,
 }
 
+/// A disproof that holds only below certain ancestors.
+#[derive(Clone, Copy)]
+pub(crate) struct PathDisproof {
+    /// There is no mate in fewer plies.
+    pub plies: u16,
+    pub cycle: Cycle,
+}
+
+/// The positions from the root to the node being searched.
 pub(crate) struct Path {
     ancestors: Vec<Ancestor>,
+    /// For each bucket of keys, the depth of its deepest ancestor.
     latest: Box<[u16; BUCKETS]>,
-    /// For a position, the depths under whose paths something is filed.
+    /// For each position, the depths of the ancestors under which it has a disproof.
     depths: FxHashMap<u64, SmallVec<[u16; 8]>>,
-    disproofs: FxHashMap<u64, (u16, Cycle)>,
+    /// Keyed by the position's hash XORed with that ancestor's `path`.
+    disproofs: FxHashMap<u64, PathDisproof>,
     capacity: usize,
 }
 
-fn position(key: u64, hand: Hand) -> u64 {
+fn position_hash(key: u64, hand: Hand) -> u64 {
     key ^ mix(hand.0.into())
 }
 
 impl Path {
     /// An empty path whose disproofs take about `bytes` at most.
     pub(crate) fn new(bytes: usize) -> Self {
-        let (depths, disproofs) = Default::default();
         Self {
             ancestors: Vec::new(),
-            latest: Box::new([NONE; BUCKETS]),
-            depths,
-            disproofs,
-            capacity: (bytes / 128).max(1000),
+            latest: Box::new([NO_DEPTH; BUCKETS]),
+            depths: FxHashMap::default(),
+            disproofs: FxHashMap::default(),
+            capacity: (bytes / BYTES_PER_DISPROOF).max(1000),
         }
     }
 
@@ -121,22 +134,22 @@ impl Path {
         })
     }
 
-    pub(crate) fn file(&mut self, key: u64, hand: Hand, plies: u16, cycle: Cycle) {
+    pub(crate) fn store_disproof(&mut self, key: u64, hand: Hand, disproof: PathDisproof) {
+        let deepest = disproof.cycle.deepest;
         if self.disproofs.len() >= self.capacity {
             self.forget();
         }
-        let position = position(key, hand);
+        let position = position_hash(key, hand);
         let depths = self.depths.entry(position).or_default();
-        if !depths.contains(&cycle.deepest) {
-            depths.push(cycle.deepest);
+        if !depths.contains(&deepest) {
+            depths.push(deepest);
         }
-        self.disproofs
-            .insert(position ^ self.ancestors[usize::from(cycle.deepest)].path, (plies, cycle));
+        self.disproofs.insert(position ^ self.ancestors[usize::from(deepest)].path, disproof);
     }
 
-    /// A filed disproof that holds on this path and rules out a mate within `plies`.
-    pub(crate) fn find(&self, key: u64, hand: Hand, plies: u16) -> Option<(u16, Cycle)> {
-        let position = position(key, hand);
+    /// A stored disproof that holds on this path and rules out a mate within `plies`.
+    pub(crate) fn find_disproof(&self, key: u64, hand: Hand, plies: u16) -> Option<PathDisproof> {
+        let position = position_hash(key, hand);
         let paths = self
             .depths
             .get(&position)?
@@ -144,6 +157,6 @@ impl Path {
             .filter_map(|&depth| self.ancestors.get(usize::from(depth)));
         paths
             .filter_map(|ancestor| self.disproofs.get(&(position ^ ancestor.path)).copied())
-            .find(|found| found.0 > plies)
+            .find(|found| found.plies > plies)
     }
 }

@@ -2,42 +2,62 @@
 
 use std::ops::ControlFlow::Continue;
 
-use crate::Problem;
 use crate::bits::*;
+use crate::problem::Problem;
 
 /// How many numbers [`Problem::features`] gives.
 pub const FEATURES: usize = 32;
+
+/// How many of the attacker's checks are of each sort.
+#[derive(Default)]
+struct CheckCounts {
+    on_board: u32,
+    drops: u32,
+    /// The checking piece cannot be captured.
+    safe: u32,
+    captures: u32,
+    /// The king has no square to go to.
+    without_escape: u32,
+    /// The fewest squares that a safe check leaves the king.
+    fewest_escapes: u32,
+}
 
 impl Problem {
     /// Counts of escapes, checks, guards and pieces in hand. Fitted models depend on their order.
     pub fn features(&self) -> [f32; FEATURES] {
         let board = &self.board;
-        let (attack, defence, king) =
-            (board.cover(ATTACKER), board.cover(DEFENDER), board.kings[DEFENDER]);
-        let (escapes, around) = (board.escapes(&attack), steps(DEFENDER, KING, king));
-        let outer = Squares(around).fold(0, |outer, square| outer | steps(DEFENDER, KING, square))
+        let attack = board.attack_map(ATTACKER);
+        let defence = board.attack_map(DEFENDER);
+        let king = board.kings[DEFENDER];
+        let escapes = board.escapes(&attack);
+        let around = step_attacks(DEFENDER, KING, king);
+        // The squares within two king moves, other than those beside it.
+        let outer = Squares(around)
+            .fold(0, |outer, square| outer | step_attacks(DEFENDER, KING, square))
             & !around;
-        let [mut moves, mut drops, mut safe, mut captures, mut tight, mut fewest] =
-            [0, 0, 0, 0, 0, 8];
-        let _ = board.checks::<()>(around, |step| {
-            let left = board.escapes_after(step, escapes).count_ones();
-            let is_safe =
-                !has(defence.once, step.to) && (attack.supports(step) || !has(around, step.to));
-            *(if step.is_drop() { &mut drops } else { &mut moves }) += 1;
-            captures += u32::from(board.kind(step.to) != 0);
-            safe += u32::from(is_safe);
-            tight += u32::from(left == 0);
-            fewest = if is_safe { left.min(fewest) } else { fewest };
+        let mut checks = CheckCounts { fewest_escapes: 8, ..CheckCounts::default() };
+        let _ = board.checks::<()>(around, |mv| {
+            let escapes_left = board.escapes_after(mv, escapes).count_ones();
+            let is_safe = !has(defence.once, mv.to) && (attack.supports(mv) || !has(around, mv.to));
+            checks.on_board += u32::from(!mv.is_drop());
+            checks.drops += u32::from(mv.is_drop());
+            checks.captures += u32::from(board.kind(mv.to) != 0);
+            checks.without_escape += u32::from(escapes_left == 0);
+            if is_safe {
+                checks.safe += 1;
+                checks.fewest_escapes = checks.fewest_escapes.min(escapes_left);
+            }
             Continue(())
         });
-        let (file, rank, hand) = (u32::from(king / 9), u32::from(king % 9), board.hands[ATTACKER]);
+        let (file, rank) = (u32::from(king / 9), u32::from(king % 9));
+        let hand = board.hands[ATTACKER];
         let counts = [
-            moves,
-            drops,
-            safe,
-            captures,
-            tight,
-            fewest,
+            checks.on_board,
+            checks.drops,
+            checks.safe,
+            checks.captures,
+            checks.without_escape,
+            checks.fewest_escapes,
             file.min(8 - file),
             rank,
             hand.count(PAWN).min(3),
@@ -57,7 +77,7 @@ impl Problem {
             outer & board.sides[ATTACKER] & !board.group(PAWN) & board.sliders(),
             (around | outer) & board.sides[DEFENDER] & (board.group(GOLD) | board.group(SILVER)),
             (around | outer) & board.sides[DEFENDER] & attack.once & !board.group(PAWN),
-            board.shields(DEFENDER),
+            board.king_blockers(DEFENDER),
             board.checkers(ATTACKER),
         ];
         let held = (LANCE..=GOLD)

@@ -59,18 +59,21 @@ impl Hand {
         Self(self.0 + other.0)
     }
 
-    /// The fields in which it has at least as many as `other`.
+    /// A mask of the fields in which it has at least as many as `other`.
     #[inline(always)]
     fn not_fewer(self, other: Self) -> u32 {
         let spare = ((self.0 | SPARE_BITS) - other.0) & SPARE_BITS;
+        // Turns each spare bit into ones over the field below it. The pawns' spare bit is 32.
         spare - (((spare & !32) >> 3) | ((spare & 32) >> 5))
     }
 
+    /// The greater count of each kind.
     #[inline(always)]
     pub(crate) fn union(self, other: Self) -> Self {
         Self(other.0 ^ ((self.0 ^ other.0) & self.not_fewer(other)))
     }
 
+    /// The smaller count of each kind.
     #[inline(always)]
     pub(crate) fn intersection(self, other: Self) -> Self {
         Self(self.0 ^ ((self.0 ^ other.0) & self.not_fewer(other)))

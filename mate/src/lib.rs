@@ -1,5 +1,9 @@
 //! Mate search: df-pn for long mates, and a fixed-depth test for short ones.
 //!
+//! A [`Problem`] is copied onto the solver's own `board`. `search` runs df-pn over its `node`s and
+//! keeps the results in the `table`. `line` reads the answer line out of a proof, and `soundness`
+//! looks for a composed problem's faults. The side that mates is the attacker.
+//!
 //! ```
 //! use kansosen_mate::{Budget, Counting, Problem, Solver, Verdict};
 //! use shogi::Position;
@@ -25,7 +29,10 @@ mod hand;
 mod line;
 mod loops;
 mod node;
+mod numbers;
 mod problem;
+mod promotions;
+mod returning;
 mod search;
 mod seeds;
 mod short;

@@ -5,18 +5,21 @@
 //! hand, it takes a single round to prove it with one fewer, and so on.
 
 use crate::bits::{ATTACKER, DEFENDER, PAWN};
+use crate::budget::Budget;
 use crate::node::{Node, Outcome};
 use crate::search::Goal;
-use crate::{Budget, Solver};
+use crate::solver::Solver;
 
-/// How often the search is stopped to see whether it is in a loop, and the nodes before each look.
-const LOOKS: usize = 60;
-const NODES_PER_LOOK: u64 = 2500;
+/// How many times the search is stopped to see whether its current path is in a loop.
+const PATH_SAMPLES: usize = 60;
+const NODES_PER_SAMPLE: u64 = 2500;
+/// The most that is spent on proving one round of a loop.
 const NODES_PER_ROUND: u64 = 150_000;
 
 /// `node` with one of the defender's pawns in the attacker's hand instead.
 fn with_a_pawn_more(node: &Node) -> Option<Node> {
-    let (hands, mut next) = (node.board.hands, *node);
+    let hands = node.board.hands;
+    let mut next = *node;
     next.board.hands = [hands[ATTACKER].with(PAWN), hands[DEFENDER].without(PAWN)];
     hands[DEFENDER].has(PAWN).then_some(next)
 }
@@ -31,16 +34,18 @@ impl Solver {
             if nodes == 0 || budget.is_cancelled() {
                 return None;
             }
-            Some(solver.run(&Goal::any_mate(node), Budget { nodes: Some(nodes), ..budget }).0)
+            Some(solver.run(&Goal::any_mate(node), Budget { nodes: Some(nodes), ..budget }).outcome)
         };
-        let mut seen = Vec::new();
-        for _ in 0..LOOKS {
-            let Some(Outcome::Open(_)) = attempt(self, root, NODES_PER_LOOK) else { return };
-            seen.extend(self.searches[0].pawn_loop.take());
+        let mut loop_starts = Vec::new();
+        for _ in 0..PATH_SAMPLES {
+            let Some(Outcome::Open(_)) = attempt(self, root, NODES_PER_SAMPLE) else { return };
+            loop_starts.extend(self.searches[0].pawn_loop.take());
         }
-        let Some(start) = seen.into_iter().min_by_key(|node| node.hand().size()) else { return };
-        // The numbers have been feeding on themselves round the loop.
-        self.table.keep_only_verdicts();
+        let Some(start) = loop_starts.into_iter().min_by_key(|node| node.hand().size()) else {
+            return;
+        };
+        // Each time round the loop, the numbers were added to themselves, so they are far too high.
+        self.table.forget_undecided();
         let rounds: Vec<Node> = std::iter::successors(Some(start), with_a_pawn_more).collect();
         for node in rounds.into_iter().rev() {
             let Some(Outcome::Proved { .. }) = attempt(self, node, NODES_PER_ROUND) else { return };

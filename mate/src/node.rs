@@ -3,12 +3,13 @@
 use std::ops::ControlFlow::Continue;
 
 use crate::bits::*;
-use crate::board::{Board, NOWHERE, Step, mix};
+use crate::board::{Board, BoardMove, NO_SQUARE, mix};
 use crate::cycles::Cycle;
 use crate::hand::Hand;
+use crate::numbers::Numbers;
 
 /// A length that no mate has.
-pub(crate) const NEVER: u16 = (1 << 14) - 1;
+pub(crate) const INFINITE_PLIES: u16 = (1 << 14) - 1;
 /// The deepest that a search goes.
 pub(crate) const MAX_PLIES: u16 = 8000;
 
@@ -24,43 +25,43 @@ pub enum Counting {
     Composers,
 }
 
+/// What is known about a node. Each `hand` is the attacker's.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Outcome {
-    /// The proof and disproof numbers, indexed by the side that would win.
-    Open([u32; 2]),
+    /// Not yet decided.
+    Open(Numbers),
     /// Mate within `plies`, with `hand` or more.
     Proved { hand: Hand, plies: u16 },
     /// No mate in fewer than `plies`, with `hand` or less; with a `cycle`, only on this path.
-    Refuted { hand: Hand, plies: u16, cycle: Cycle },
+    Disproved { hand: Hand, plies: u16, cycle: Cycle },
 }
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node {
     pub board: Board,
+    /// The side to move: `ATTACKER` at an OR node, `DEFENDER` at an AND node.
     pub mover: usize,
     /// Under [`Counting::Composers`], after a drop against a check: the square of the dropped
     /// piece. Such a node's length includes that drop.
     pub blocked: Option<u8>,
 }
 
+/// A move, with what it adds to the length of a mate.
 #[derive(Clone, Copy)]
 pub(crate) struct Edge {
-    pub step: Step,
-    /// The plies that it adds. 0 marks a drop that may prove futile, and the capture that hands
-    /// the piece back; every other answer to that drop costs 2.
+    pub mv: BoardMove,
+    /// In plies, and usually 1. Under [`Counting::Composers`] a dropped interposition costs 0,
+    /// since it may prove futile. Capturing it and handing it back costs 0 too; any other answer
+    /// costs 2, for itself and the drop.
     pub cost: u8,
 }
 
-/// A move that counts.
-pub(crate) fn real(step: Step) -> Edge {
-    Edge { step, cost: 1 }
-}
-
-/// The checks, or the evasions.
-pub(crate) fn steps(node: Node) -> Vec<Step> {
-    let mut steps = Vec::new();
-    node.edges(Counting::Game, |edge| steps.push(edge.step));
-    steps
+impl Edge {
+    /// A move that adds one ply, as every move does under [`Counting::Game`].
+    #[inline(always)]
+    pub(crate) fn counted(mv: BoardMove) -> Self {
+        Self { mv, cost: 1 }
+    }
 }
 
 impl Node {
@@ -68,6 +69,7 @@ impl Node {
         Self { board, mover: ATTACKER, blocked: None }
     }
 
+    /// The attacker's hand.
     #[inline(always)]
     pub(crate) fn hand(&self) -> Hand {
         self.board.hands[ATTACKER]
@@ -84,24 +86,50 @@ impl Node {
         self.board.key ^ self.blocked.map_or(0, blocked_key)
     }
 
+    /// The attacker's checks, or the defender's evasions.
+    pub(crate) fn moves(&self) -> Vec<BoardMove> {
+        let mut moves = Vec::new();
+        self.edges(Counting::Game, |edge| moves.push(edge.mv));
+        moves
+    }
+
+    /// The node after a move that counts as one ply.
+    #[inline(always)]
+    pub(crate) fn play(&self, mv: BoardMove) -> Self {
+        self.after(Edge::counted(mv))
+    }
+
+    /// The node after all of `moves`.
+    pub(crate) fn play_all(self, moves: &[BoardMove]) -> Self {
+        moves.iter().fold(self, |node, &mv| node.play(mv))
+    }
+
+    /// This node, and the node after each of `moves`.
+    pub(crate) fn nodes_along(self, moves: &[BoardMove]) -> Vec<Self> {
+        let mut nodes = vec![self];
+        for (index, &mv) in moves.iter().enumerate() {
+            nodes.push(nodes[index].play(mv));
+        }
+        nodes
+    }
+
+    /// Visits each move with its cost. Under [`Counting::Composers`], capturing a dropped piece is
+    /// visited twice: handing the piece back, and keeping it.
     #[inline(always)]
     pub(crate) fn edges(&self, counting: Counting, mut visit: impl FnMut(Edge)) {
         let _ = if self.mover == DEFENDER {
-            self.board.evasions::<()>(|step| {
-                if counting == Counting::Game || step.is_drop() || !self.board.is_pointless(step) {
-                    visit(Edge {
-                        step,
-                        cost: u8::from(counting == Counting::Game || !step.is_drop()),
-                    });
+            self.board.evasions::<()>(|mv| {
+                if counting == Counting::Game || mv.is_drop() || !self.board.is_futile_at_end(mv) {
+                    visit(Edge { mv, cost: u8::from(counting == Counting::Game || !mv.is_drop()) });
                 }
                 Continue(())
             })
         } else {
-            self.board.checks(ALL, |step| {
-                if self.blocked == Some(step.to) {
-                    visit(Edge { step, cost: 0 });
+            self.board.checks(ALL, |mv| {
+                if self.blocked == Some(mv.to) {
+                    visit(Edge { mv, cost: 0 });
                 }
-                visit(Edge { step, cost: 1 + u8::from(self.blocked.is_some()) });
+                visit(Edge { mv, cost: 1 + u8::from(self.blocked.is_some()) });
                 Continue(())
             })
         };
@@ -109,39 +137,39 @@ impl Node {
 
     /// The key and the attacker's hand after `edge`.
     #[inline(always)]
-    pub(crate) fn peek(&self, edge: Edge) -> (u64, Hand) {
-        let key = self.board.key_after(self.mover, edge.step);
+    pub(crate) fn key_and_hand_after(&self, edge: Edge) -> (u64, Hand) {
+        let key = self.board.key_after(self.mover, edge.mv);
         match (self.mover, edge.cost) {
-            (DEFENDER, 0) => (key ^ blocked_key(edge.step.to), self.hand()),
+            (DEFENDER, 0) => (key ^ blocked_key(edge.mv.to), self.hand()),
             (DEFENDER, _) | (_, 0) => (key, self.hand()),
-            _ => (key, self.board.hand_after(ATTACKER, edge.step)),
+            _ => (key, self.board.hand_after(ATTACKER, edge.mv)),
         }
     }
 
     #[inline(always)]
     pub(crate) fn after(&self, edge: Edge) -> Self {
         let mut next = Self {
-            board: self.board.after(self.mover, edge.step),
+            board: self.board.after(self.mover, edge.mv),
             mover: 1 - self.mover,
             blocked: None,
         };
         if edge.cost == 0 && self.mover == DEFENDER {
-            next.blocked = Some(edge.step.to);
+            next.blocked = Some(edge.mv.to);
         } else if edge.cost == 0 {
             next.board.hands =
-                [self.hand(), self.board.hands[DEFENDER].with(self.board.kind(edge.step.to))];
+                [self.hand(), self.board.hands[DEFENDER].with(self.board.kind(edge.mv.to))];
         }
         next
     }
 
-    /// The hand here that becomes `hand` after `edge`.
+    /// The attacker's hand here that would become `hand` after `edge`.
     #[inline(always)]
     pub(crate) fn hand_before(&self, edge: Edge, hand: Hand) -> Hand {
-        match (self.mover, edge.step.from) {
+        match (self.mover, edge.mv.from) {
             (DEFENDER, _) => hand,
-            (_, NOWHERE) => hand.with(edge.step.kind),
+            (_, NO_SQUARE) => hand.with(edge.mv.kind),
             _ if edge.cost == 0 => hand,
-            _ => hand.without(self.board.kind(edge.step.to)),
+            _ => hand.without(self.board.kind(edge.mv.to)),
         }
     }
 
@@ -149,7 +177,7 @@ impl Node {
     /// distant check, the attacker must keep each kind that the defender would otherwise drop.
     pub(crate) fn proof_hand(&self, needed: Hand) -> Hand {
         let board = &self.board;
-        if board.gap(DEFENDER, board.checkers(DEFENDER)) == 0 {
+        if board.interposition_squares(DEFENDER, board.checkers(DEFENDER)) == 0 {
             return needed;
         }
         let lacking = (PAWN..=GOLD).filter(|&kind| !board.hands[DEFENDER].has(kind));

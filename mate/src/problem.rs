@@ -2,13 +2,15 @@
 
 use shogi::{Color, HAND_KINDS, Move, PieceType, Position, Square};
 
-use crate::board::{Board, Step};
+use crate::bits::{ATTACKER, DEFENDER};
+use crate::board::{Board, BoardMove, PlacedPiece};
 use crate::hand::Hand;
 
 /// A position in which the side to move tries to mate. It has no history.
 #[derive(Clone, Copy)]
 pub struct Problem {
     pub(crate) board: Board,
+    /// The board has been turned round, because the attacker is White.
     rotated: bool,
 }
 
@@ -29,11 +31,11 @@ impl Problem {
         let rotated = attacker == Color::White;
         let pieces = position.pieces().map(|(square, piece)| {
             let square = if rotated { square.flip() } else { square };
-            (
-                usize::from(piece.color() != attacker),
-                piece.piece_type().raw() as u8,
-                square.raw() as u8,
-            )
+            PlacedPiece {
+                side: if piece.color() == attacker { ATTACKER } else { DEFENDER },
+                kind: piece.piece_type().raw() as u8,
+                square: square.raw() as u8,
+            }
         });
         let hand = |color| {
             let held = HAND_KINDS
@@ -46,26 +48,26 @@ impl Problem {
 
     /// The shortest mate within `plies`, by exhaustive search. Meant for up to 5 or 7.
     pub fn short_mate(&self, plies: u16) -> Option<Mate> {
-        let (step, plies) = self.board.short_mate(plies)?;
-        Some(Mate { first: self.to_move(&self.board, step), plies })
+        let (mv, plies) = self.board.short_mate(plies)?;
+        Some(Mate { first: self.to_move(&self.board, mv), plies })
     }
 
     /// A later position of this problem.
-    pub(crate) fn on(self, board: Board) -> Self {
+    pub(crate) fn with_board(self, board: Board) -> Self {
         Self { board, ..self }
     }
 
-    /// The real move for a `step` on `board`, which descends from this problem.
-    pub(crate) fn to_move(self, board: &Board, step: Step) -> Move {
+    /// The real move for a `mv` on `board`, which descends from this problem.
+    pub(crate) fn to_move(self, board: &Board, mv: BoardMove) -> Move {
         let square = |square: u8| {
             Square::from_index(usize::from(if self.rotated { 80 - square } else { square }))
         };
-        if step.is_drop() {
-            Move::drop(PieceType::new(step.kind as i8), square(step.to))
-        } else if board.kind(step.from) == step.kind {
-            Move::normal(square(step.from), square(step.to))
+        if mv.is_drop() {
+            Move::drop(PieceType::new(mv.kind as i8), square(mv.to))
+        } else if board.kind(mv.from) == mv.kind {
+            Move::normal(square(mv.from), square(mv.to))
         } else {
-            Move::promotion(square(step.from), square(step.to))
+            Move::promotion(square(mv.from), square(mv.to))
         }
     }
 }
@@ -75,7 +77,8 @@ mod tests {
     use std::ops::ControlFlow;
 
     use super::*;
-    use crate::bits::{ALL, ATTACKER};
+    use crate::bits::ALL;
+    use crate::short::MateInOne;
 
     fn sorted(moves: impl Iterator<Item = Move>) -> Vec<String> {
         let mut moves: Vec<String> = moves.map(Move::to_usi).collect();
@@ -83,9 +86,9 @@ mod tests {
         moves
     }
 
-    fn collect(steps: &mut Vec<Step>) -> impl FnMut(Step) -> ControlFlow<()> {
-        |step| {
-            steps.push(step);
+    fn collect(found: &mut Vec<BoardMove>) -> impl FnMut(BoardMove) -> ControlFlow<()> {
+        |mv| {
+            found.push(mv);
             ControlFlow::Continue(())
         }
     }
@@ -99,7 +102,7 @@ mod tests {
             let legal = position.legal_moves();
             let expected = sorted(legal.iter().copied().filter(|&mv| position.gives_check(mv)));
             assert_eq!(
-                sorted(checks.iter().map(|&step| problem.to_move(&board, step))),
+                sorted(checks.iter().map(|&mv| problem.to_move(&board, mv))),
                 expected,
                 "{position:?}"
             );
@@ -109,16 +112,17 @@ mod tests {
                 position.play(problem.to_move(&board, check));
                 let (next, mut evasions) = (board.after(ATTACKER, check), Vec::new());
                 let _ = next.evasions(collect(&mut evasions));
-                let actual = sorted(evasions.iter().map(|&step| problem.to_move(&next, step)));
+                let actual = sorted(evasions.iter().map(|&mv| problem.to_move(&next, mv)));
                 assert_eq!(actual, sorted(position.legal_moves().iter().copied()), "{position:?}");
-                mates.extend(evasions.is_empty().then_some(check));
+                if evasions.is_empty() {
+                    mates.push(check);
+                }
                 position.undo();
             }
             match board.mate_in_one() {
-                Ok(step) => assert!(mates.contains(&step), "{position:?}"),
-                Err(any_check) => {
-                    assert!(mates.is_empty() && (any_check || checks.is_empty()), "{position:?}")
-                }
+                MateInOne::Found(mv) => assert!(mates.contains(&mv), "{position:?}"),
+                MateInOne::NotFound => assert!(mates.is_empty(), "{position:?}"),
+                MateInOne::NoCheck => assert!(checks.is_empty(), "{position:?}"),
             }
         }
     }

@@ -2,14 +2,15 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::board::Step;
-use crate::node::{Counting, Edge, MAX_PLIES, NEVER, Node, Outcome};
-use crate::search::{Finding, Goal, Search};
-use crate::table::{Question, Table};
-use crate::{Budget, Mate, Problem};
+use crate::board::BoardMove;
+use crate::budget::Budget;
+use crate::node::{Counting, Edge, INFINITE_PLIES, MAX_PLIES, Node, Outcome};
+use crate::problem::{Mate, Problem};
+use crate::search::{Goal, Search, SearchResult};
+use crate::table::{Lookup, Query, Table};
 
 /// Nodes searched on one thread before others are started.
-const ALONE: u64 = 20_000;
+const NODES_BEFORE_THREADS: u64 = 20_000;
 
 /// The answer to a mate search.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,10 +26,11 @@ pub enum Verdict<T> {
 /// A df-pn solver. What it learns from one problem it keeps for the next.
 pub struct Solver {
     pub(crate) table: Table,
+    /// One for each thread.
     pub(crate) searches: Vec<Search>,
     counting: Counting,
-    /// How often [`Solver::dismiss`] has changed the lengths of mates.
-    pub(crate) dismissals: u64,
+    /// How often [`Solver::mark_futile`] has changed the lengths of mates.
+    pub(crate) futile_markings: u64,
 }
 
 impl Solver {
@@ -37,23 +39,27 @@ impl Solver {
         Self::with_threads(bytes, 1)
     }
 
-    /// The same, with `threads` sharing the table on problems that turn out hard.
+    /// A solver whose `threads` share a table of about `bytes`. Only hard problems use more than
+    /// one.
     pub fn with_threads(bytes: usize, threads: usize) -> Self {
-        let (threads, for_cycles) = (threads.max(1), bytes / 8);
+        let threads = threads.max(1);
+        let for_cycles = bytes / 8;
         let searches =
             (0..threads as u64).map(|index| Search::new(index, for_cycles / threads)).collect();
         Self {
             table: Table::new(bytes - for_cycles),
             searches,
             counting: Counting::Game,
-            dismissals: 0,
+            futile_markings: 0,
         }
     }
 
     /// Forgets everything, so that the next search does not depend on earlier ones.
     pub fn clear(&mut self) {
         self.table.clear();
-        self.searches.iter_mut().for_each(Search::forget);
+        for search in &mut self.searches {
+            search.forget();
+        }
     }
 
     /// The positions expanded since it was made.
@@ -69,15 +75,15 @@ impl Solver {
         depth: Option<u16>,
         budget: Budget,
     ) -> Verdict<Mate> {
-        self.ask(problem, depth.unwrap_or(MAX_PLIES), false, budget)
+        self.find_mate(problem, depth.unwrap_or(MAX_PLIES), false, budget)
     }
 
     /// Looks for a mate of at most `plies`. [`Verdict::NoMate`] means that none is so short.
     pub fn prove_within(&mut self, problem: &Problem, plies: u16, budget: Budget) -> Verdict<Mate> {
-        self.ask(problem, plies, true, budget)
+        self.find_mate(problem, plies, true, budget)
     }
 
-    fn ask(
+    fn find_mate(
         &mut self,
         problem: &Problem,
         plies: u16,
@@ -92,15 +98,20 @@ impl Solver {
             counting: Counting::Game,
         };
         match self.run(&goal, budget) {
-            (Outcome::Proved { plies, .. }, Some(edge)) => {
-                Verdict::Mate(Mate { first: problem.to_move(&problem.board, edge.step), plies })
+            SearchResult { outcome: Outcome::Proved { plies, .. }, best: Some(edge) } => {
+                Verdict::Mate(Mate { first: problem.to_move(&problem.board, edge.mv), plies })
             }
-            (Outcome::Refuted { plies, .. }, _) if strict || plies == NEVER => Verdict::NoMate,
+            SearchResult { outcome: Outcome::Disproved { plies, .. }, .. }
+                if strict || plies == INFINITE_PLIES =>
+            {
+                Verdict::NoMate
+            }
             _ => Verdict::Unknown,
         }
     }
 
-    /// Lengths in the table are those of one way of counting.
+    /// Sets the way of counting. A change clears the table, whose lengths were counted the other
+    /// way.
     pub(crate) fn count_as(&mut self, counting: Counting) {
         if std::mem::replace(&mut self.counting, counting) != counting {
             self.clear();
@@ -108,34 +119,39 @@ impl Solver {
     }
 
     /// Whether the defender's `drop` at `node` is known to add nothing to the length of a mate.
-    pub(crate) fn is_dismissed(&self, node: Node, drop: Step) -> bool {
-        let (key, hand) = node.peek(Edge { step: drop, cost: 0 });
-        let known = self.table.ask(Question { key, hand, depth: 0, plies: 0, accepted: 0 });
-        matches!(known, Ok(Outcome::Proved { .. }))
+    pub(crate) fn is_marked_futile(&self, node: Node, drop: BoardMove) -> bool {
+        let (key, hand) = node.key_and_hand_after(Edge { mv: drop, cost: 0 });
+        let known = self.table.look_up(Query { key, hand, depth: 0, plies: 0, max_proof_plies: 0 });
+        matches!(known, Lookup::Decided(Outcome::Proved { .. }))
     }
 
     /// Stops counting these drops, each of which only brings back a position that is proved to be
-    /// mate. Returns whether that is news, so that mates may now be shorter than they seemed.
-    pub(crate) fn dismiss(&mut self, mut drops: Vec<(Node, Step)>) -> bool {
-        /// So much that a full table drops the entry last.
+    /// mate. Returns whether any was new, in which case mates may be shorter than they seemed.
+    pub(crate) fn mark_futile(&mut self, mut drops: Vec<(Node, BoardMove)>) -> bool {
+        /// An effort so great that a full table keeps the entry longest.
         const EFFORT: u64 = 1 << 30;
-        drops.retain(|&(node, drop)| !self.is_dismissed(node, drop));
+        drops.retain(|&(node, drop)| !self.is_marked_futile(node, drop));
+        if drops.is_empty() {
+            return false;
+        }
         for &(node, drop) in &drops {
-            let (key, hand) = node.peek(Edge { step: drop, cost: 0 });
+            let (key, hand) = node.key_and_hand_after(Edge { mv: drop, cost: 0 });
             let is_new = self.table.store(key, hand, 0, EFFORT, Outcome::Proved { hand, plies: 0 });
             if self.table.is_crowded_after(is_new.into()) {
                 self.table.make_room(|| false);
             }
         }
-        if !drops.is_empty() {
-            self.table.keep_only_verdicts();
-            self.searches.iter_mut().for_each(Search::forget);
-            self.dismissals += 1;
+        self.table.forget_undecided();
+        for search in &mut self.searches {
+            search.forget();
         }
-        !drops.is_empty()
+        self.futile_markings += 1;
+        true
     }
 
-    pub(crate) fn run(&mut self, goal: &Goal, budget: Budget) -> Finding {
+    /// Searches until the goal is decided or the budget is spent, making room in the table on the
+    /// way.
+    pub(crate) fn run(&mut self, goal: &Goal, budget: Budget) -> SearchResult {
         let start = self.nodes();
         loop {
             if self.table.is_crowded_after(0) {
@@ -143,16 +159,18 @@ impl Solver {
             }
             let spent = self.nodes() - start;
             let left = budget.nodes.unwrap_or(u64::MAX) - spent;
-            let finding = match &mut self.searches[..] {
+            let result = match &mut self.searches[..] {
                 [only] => only.run(&self.table, goal, left, || budget.is_cancelled()),
-                [first, ..] if spent < ALONE => {
-                    first.run(&self.table, goal, left.min(ALONE), || budget.is_cancelled())
+                [first, ..] if spent < NODES_BEFORE_THREADS => {
+                    first.run(&self.table, goal, left.min(NODES_BEFORE_THREADS), || {
+                        budget.is_cancelled()
+                    })
                 }
                 all => run_together(all, &self.table, goal, left, budget),
             };
             let exhausted = budget.nodes.is_some_and(|nodes| self.nodes() - start >= nodes);
-            if !matches!(finding.0, Outcome::Open(_)) || exhausted || budget.is_cancelled() {
-                return finding;
+            if result.is_decided() || exhausted || budget.is_cancelled() {
+                return result;
             }
         }
     }
@@ -165,20 +183,21 @@ fn run_together(
     goal: &Goal,
     nodes: u64,
     budget: Budget,
-) -> Finding {
-    let (over, each) = (AtomicBool::new(false), nodes.div_ceil(searches.len() as u64));
+) -> SearchResult {
+    let one_finished = AtomicBool::new(false);
+    let nodes_each = nodes.div_ceil(searches.len() as u64);
     let run = |search: &mut Search| {
-        let finding = search.run(table, goal, each, || over.load(Relaxed) || budget.is_cancelled());
-        over.store(true, Relaxed);
-        finding
+        let result = search
+            .run(table, goal, nodes_each, || one_finished.load(Relaxed) || budget.is_cancelled());
+        one_finished.store(true, Relaxed);
+        result
     };
     std::thread::scope(|scope| {
-        let (first, helpers) = searches.split_first_mut().expect("a thread");
-        let helpers: Vec<_> =
-            helpers.iter_mut().map(|search| scope.spawn(|| run(search))).collect();
+        let (first, others) = searches.split_first_mut().expect("a thread");
+        let others: Vec<_> = others.iter_mut().map(|search| scope.spawn(|| run(search))).collect();
         let own = run(first);
         let mut found =
-            helpers.into_iter().map(|helper| helper.join().expect("a search does not panic"));
-        found.find(|finding| !matches!(finding.0, Outcome::Open(_))).unwrap_or(own)
+            others.into_iter().map(|other| other.join().expect("a search does not panic"));
+        found.find(SearchResult::is_decided).unwrap_or(own)
     })
 }

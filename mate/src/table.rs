@@ -2,20 +2,26 @@
 //!
 //! It is open-addressed, and all of a board's hands lie in one run of slots. Threads share it
 //! without locks: a slot's key is stored XORed with its data, so a torn slot matches nothing, and
-//! a lost write loses only knowledge. It starts small and doubles up to its limit; from then on
+//! a lost write loses only knowledge. It starts small and grows up to its limit; from then on
 //! it drops the entries that cost least.
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+use crate::bits::{ATTACKER, DEFENDER};
 use crate::cycles::Cycle;
 use crate::hand::Hand;
-use crate::node::{NEVER, Outcome};
+use crate::node::{INFINITE_PLIES, Outcome};
+use crate::numbers::Numbers;
 
+/// The greatest proof or disproof number that a slot can hold.
 pub(crate) const MAX_NUMBER: u32 = (1 << 18) - 1;
-const SMALLEST: usize = 1 << 12;
-const LONGEST_RUN: usize = 4096;
+const MIN_SLOTS: usize = 1 << 12;
+/// The most slots that one lookup reads.
+const MAX_RUN_SLOTS: usize = 4096;
+/// Moving on to the next generation empties every slot without writing to it.
 const GENERATIONS: u64 = 1 << 10;
-const EFFORTS: usize = 1 << 11;
+const MAX_EFFORT: u32 = (1 << 11) - 1;
+const MAX_STORED_DEPTH: u16 = (1 << 12) - 1;
 
 /// ```text
 /// word 0: key ^ word 1 ^ word 2
@@ -35,10 +41,11 @@ struct Entry {
     depth: u16,
     /// The nodes spent on it, as a float of 5 exponent and 6 fraction bits.
     effort: u16,
-    /// Bounds on the length of the mate.
+    /// There is a mate within so many plies. `INFINITE_PLIES` if none is proved.
     at_most: u16,
+    /// There is no mate in fewer plies. `INFINITE_PLIES` if there is no mate at all.
     at_least: u16,
-    numbers: [u32; 2],
+    numbers: Numbers,
 }
 
 impl Entry {
@@ -52,7 +59,7 @@ impl Entry {
             effort: field(a, 43, 11) as u16,
             at_most: field(b, 0, 14) as u16,
             at_least: field(b, 14, 14) as u16,
-            numbers: [field(b, 28, 18), field(b, 46, 18)],
+            numbers: Numbers::new(field(b, 28, 18), field(b, 46, 18)),
         }
     }
 
@@ -60,7 +67,7 @@ impl Entry {
     fn add_effort(&mut self, nodes: u64) {
         const ONE: u32 = 1_f32.to_bits();
         let total = f32::from_bits(ONE + (u32::from(self.effort) << 17)) + nodes as f32;
-        self.effort = ((total.to_bits() - ONE).div_ceil(1 << 17)).min(EFFORTS as u32 - 1) as u16;
+        self.effort = ((total.to_bits() - ONE).div_ceil(1 << 17)).min(MAX_EFFORT) as u16;
     }
 }
 
@@ -73,8 +80,7 @@ impl Slot {
 
     #[inline(always)]
     fn write(&self, generation: u64, key: u64, entry: Entry) {
-        let Entry { hand, cyclic, depth, effort, at_most, at_least, numbers: [proof, disproof] } =
-            entry;
+        let Entry { hand, cyclic, depth, effort, at_most, at_least, numbers } = entry;
         let a = u64::from(hand.0)
             | u64::from(cyclic) << 30
             | u64::from(depth) << 31
@@ -82,40 +88,50 @@ impl Slot {
             | generation << 54;
         let b = u64::from(at_most)
             | u64::from(at_least) << 14
-            | u64::from(proof) << 28
-            | u64::from(disproof) << 46;
-        self.0.iter().zip([key ^ a ^ b, a, b]).for_each(|(word, value)| word.store(value, Relaxed));
+            | u64::from(numbers.proof()) << 28
+            | u64::from(numbers.disproof()) << 46;
+        for (word, value) in self.0.iter().zip([key ^ a ^ b, a, b]) {
+            word.store(value, Relaxed);
+        }
     }
 }
 
-/// What is asked of the table.
+/// A position to look up, and the results that would decide it.
 #[derive(Clone, Copy)]
-pub(crate) struct Question {
+pub(crate) struct Query {
     pub key: u64,
     pub hand: Hand,
+    /// Its distance from the root.
     pub depth: u16,
     /// A disproof must rule out mates up to this length.
     pub plies: u16,
     /// A proof may be up to this long.
-    pub accepted: u16,
+    pub max_proof_plies: u16,
+}
+
+/// The result of a lookup.
+pub(crate) enum Lookup {
+    Decided(Outcome),
+    Undecided(Hints),
 }
 
 /// What the table knows of a position that it cannot decide.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Hints {
-    pub numbers: [u32; 2],
-    /// The numbers are this very position's.
+    pub numbers: Numbers,
+    /// The numbers are those of this position, not only of its board with another hand.
     pub searched: bool,
     /// The numbers come from nearer the root, so they may count this node's own ancestors.
-    pub old: bool,
+    pub from_shallower: bool,
+    /// Some path has a disproof of it in [`crate::cycles`].
     pub cyclic: bool,
     /// It is mate, but not known to be short enough.
-    pub mates: bool,
+    pub has_longer_mate: bool,
 }
 
 pub(crate) struct Table {
     slots: Vec<Slot>,
-    limit: usize,
+    max_slots: usize,
     generation: u64,
     used: AtomicUsize,
 }
@@ -124,14 +140,15 @@ impl Table {
     pub(crate) fn new(bytes: usize) -> Self {
         let mut table = Self {
             slots: Vec::new(),
-            limit: (bytes / size_of::<Slot>()).max(SMALLEST),
+            max_slots: (bytes / size_of::<Slot>()).max(MIN_SLOTS),
             generation: 1,
             used: 0.into(),
         };
-        table.slots.resize_with(SMALLEST, Slot::default);
+        table.slots.resize_with(MIN_SLOTS, Slot::default);
         table
     }
 
+    /// Empties every slot by starting a new generation, and returns the old one.
     fn next_generation(&mut self) -> u64 {
         *self.used.get_mut() = 0;
         let next = self.generation % (GENERATIONS - 1) + 1;
@@ -139,13 +156,14 @@ impl Table {
     }
 
     pub(crate) fn clear(&mut self) {
-        self.slots.truncate(SMALLEST);
+        self.slots.truncate(MIN_SLOTS);
         self.next_generation();
         if self.generation == 1 {
             self.slots.fill_with(Slot::default);
         }
     }
 
+    /// The first slot of a key's run.
     #[inline(always)]
     fn home(&self, key: u64) -> usize {
         ((u128::from(key) * self.slots.len() as u128) >> 64) as usize
@@ -158,86 +176,93 @@ impl Table {
 
     /// Reads a key's first slot, so that the cache misses of several keys overlap.
     #[inline(always)]
-    pub(crate) fn touch(&self, key: u64) {
+    pub(crate) fn prefetch(&self, key: u64) {
         self.slots[self.home(key)].0[1].load(Relaxed);
     }
 
     #[inline(always)]
-    pub(crate) fn ask(&self, question: Question) -> Result<Outcome, Hints> {
-        let Question { key, hand, depth, plies, accepted } = question;
-        let (mut hints, mut proof, mut index) = (Hints::default(), None::<Entry>, self.home(key));
-        for _ in 0..LONGEST_RUN {
+    pub(crate) fn look_up(&self, query: Query) -> Lookup {
+        let Query { key, hand, depth, plies, max_proof_plies } = query;
+        let mut hints = Hints::default();
+        let mut proof: Option<Entry> = None;
+        let mut index = self.home(key);
+        for _ in 0..MAX_RUN_SLOTS {
             let Some((found, entry)) = self.slots[index].read(self.generation) else { break };
             index = self.next(index);
             if found != key {
                 continue;
             }
-            let (richer, poorer) = (hand.covers(entry.hand), entry.hand.covers(hand));
+            let richer = hand.covers(entry.hand);
+            let poorer = entry.hand.covers(hand);
             if poorer && entry.at_least > plies {
-                return Ok(Outcome::Refuted {
+                return Lookup::Decided(Outcome::Disproved {
                     hand: entry.hand,
                     plies: entry.at_least,
                     cycle: Cycle::NONE,
                 });
             }
-            if richer && entry.at_most < proof.map_or(NEVER, |proof| proof.at_most) {
+            if richer && entry.at_most < proof.map_or(INFINITE_PLIES, |proof| proof.at_most) {
                 proof = Some(entry);
             }
             let same = richer && poorer;
-            hints.searched |= same && entry.numbers[0] > 0;
+            hints.searched |= same && entry.numbers.proof() > 0;
             hints.cyclic |= same && entry.cyclic;
-            // A mate is no easier with a poorer hand, and no easier to refute with a richer one.
-            for (side, applies) in [poorer, richer].into_iter().enumerate() {
+            // A mate is no easier with a poorer hand, and no easier to disprove with a richer one.
+            for (side, applies) in [(ATTACKER, poorer), (DEFENDER, richer)] {
                 if applies
                     && (same || entry.depth <= depth)
                     && entry.numbers[side] > hints.numbers[side]
                 {
                     hints.numbers[side] = entry.numbers[side];
-                    hints.old |= entry.depth < depth;
+                    hints.from_shallower |= entry.depth < depth;
                 }
             }
         }
         match proof {
-            Some(proof) if proof.at_most <= accepted => {
-                Ok(Outcome::Proved { hand: proof.hand, plies: proof.at_most })
+            Some(proof) if proof.at_most <= max_proof_plies => {
+                Lookup::Decided(Outcome::Proved { hand: proof.hand, plies: proof.at_most })
             }
-            _ => Err(Hints { mates: proof.is_some(), ..hints }),
+            _ => Lookup::Undecided(Hints { has_longer_mate: proof.is_some(), ..hints }),
         }
     }
 
-    /// Records what `nodes` of search found. Returns whether a new slot was taken.
+    /// Records what `nodes` of search found. A proof or disproof is stored under its own hand, and
+    /// anything else under `actual_hand`. Returns whether a new slot was taken.
     #[inline]
     pub(crate) fn store(
         &self,
         key: u64,
-        actual: Hand,
+        actual_hand: Hand,
         depth: u16,
         nodes: u64,
         outcome: Outcome,
     ) -> bool {
         let hand = match outcome {
-            Outcome::Proved { hand, .. } | Outcome::Refuted { hand, cycle: Cycle::NONE, .. } => {
+            Outcome::Proved { hand, .. } | Outcome::Disproved { hand, cycle: Cycle::NONE, .. } => {
                 hand
             }
-            _ => actual,
+            _ => actual_hand,
         };
-        let depth = depth.min(4095);
+        let depth = depth.min(MAX_STORED_DEPTH);
         let mut entry = Entry {
             hand,
             cyclic: false,
             depth,
             effort: 0,
-            at_most: NEVER,
+            at_most: INFINITE_PLIES,
             at_least: 0,
-            numbers: [0; 2],
+            numbers: Numbers::NONE,
         };
-        let (mut index, mut spare, mut is_new) = (self.home(key), None, false);
-        for _ in 0..LONGEST_RUN {
+        let mut index = self.home(key);
+        let mut reusable = None;
+        let mut is_new = false;
+        for _ in 0..MAX_RUN_SLOTS {
             match self.slots[index].read(self.generation) {
                 None => {
-                    is_new = spare.is_none();
-                    if let Some((slot, effort)) = spare {
-                        (index, entry.effort) = (slot, effort);
+                    is_new = reusable.is_none();
+                    if let Some((slot, effort)) = reusable {
+                        index = slot;
+                        entry.effort = effort;
                     }
                     break;
                 }
@@ -245,28 +270,28 @@ impl Table {
                     entry = Entry { depth: depth.min(old.depth), ..old };
                     break;
                 }
-                // The result replaces the numbers that were kept while it was being sought.
+                // A proof or disproof may take over the slot that held the numbers of its search.
                 Some((found, old))
                     if found == key
-                        && old.hand == actual
-                        && old.at_most == NEVER
+                        && old.hand == actual_hand
+                        && old.at_most == INFINITE_PLIES
                         && old.at_least == 0 =>
                 {
-                    spare = Some((index, old.effort));
+                    reusable = Some((index, old.effort));
                 }
                 _ => {}
             }
             index = self.next(index);
         }
         entry.add_effort(nodes);
-        entry.numbers = [0; 2];
+        entry.numbers = Numbers::NONE;
         match outcome {
             Outcome::Open(numbers) => entry.numbers = numbers,
             Outcome::Proved { plies, .. } => entry.at_most = entry.at_most.min(plies),
-            Outcome::Refuted { plies, cycle: Cycle::NONE, .. } => {
+            Outcome::Disproved { plies, cycle: Cycle::NONE, .. } => {
                 entry.at_least = entry.at_least.max(plies)
             }
-            Outcome::Refuted { .. } => entry.cyclic = true,
+            Outcome::Disproved { .. } => entry.cyclic = true,
         }
         self.slots[index].write(self.generation, key, entry);
         is_new
@@ -274,41 +299,47 @@ impl Table {
 
     /// Forgets how hard each position seemed, and how long its mate is at least. Proofs and
     /// disproofs stay.
-    pub(crate) fn keep_only_verdicts(&mut self) {
+    pub(crate) fn forget_undecided(&mut self) {
         for slot in &self.slots {
             if let Some((key, entry)) = slot.read(self.generation)
-                && entry.at_least < NEVER
+                && entry.at_least < INFINITE_PLIES
             {
-                slot.write(self.generation, key, Entry { at_least: 0, numbers: [0; 2], ..entry });
+                slot.write(
+                    self.generation,
+                    key,
+                    Entry { at_least: 0, numbers: Numbers::NONE, ..entry },
+                );
             }
         }
     }
 
     /// Counts newly taken slots, and tells whether it is time for [`Table::make_room`].
     pub(crate) fn is_crowded_after(&self, taken: usize) -> bool {
-        let percent = if self.slots.len() < self.limit { 35 } else { 65 };
+        let percent = if self.slots.len() < self.max_slots { 35 } else { 65 };
         (self.used.fetch_add(taken, Relaxed) + taken) * 100 > self.slots.len() * percent
     }
 
     /// The entries, per mille of the limit.
     pub(crate) fn fill(&self) -> u32 {
-        (self.used.load(Relaxed) * 1000 / self.limit).min(1000) as u32
+        (self.used.load(Relaxed) * 1000 / self.max_slots).min(1000) as u32
     }
 
-    /// Grows, or else drops the cheaper half of the entries. Cancelling loses the rest.
+    /// Grows, or at the limit drops the cheaper half of the entries. If it is cancelled, the
+    /// entries not yet moved are lost.
     pub(crate) fn make_room(&mut self, cancelled: impl Fn() -> bool) {
         let old_len = self.slots.len();
-        let wanted = self.limit.min(old_len * 4);
+        let wanted = self.max_slots.min(old_len * 4);
         if self.slots.try_reserve_exact(wanted - old_len).is_err() {
-            self.limit = old_len;
+            self.max_slots = old_len;
         }
-        while self.slots.len() < wanted.min(self.limit)
+        while self.slots.len() < wanted.min(self.max_slots)
             && !(self.slots.len() > old_len && cancelled())
         {
             self.slots.resize_with(wanted.min(self.slots.len() + (1 << 18)), Slot::default);
         }
-        let cheapest = if self.slots.len() > old_len { 0 } else { self.median_effort() + 1 };
-        // Entries move in place: one that lands on an entry not yet moved carries that one on.
+        let min_worth = if self.slots.len() > old_len { 0 } else { self.median_worth() + 1 };
+        // Entries are rehashed in place. If one lands on an entry of the old generation, that entry
+        // is picked up and moved next.
         let old = self.next_generation();
         for start in (0..old_len).rev() {
             if start % (1 << 16) == 1 << 15 && cancelled() {
@@ -318,7 +349,7 @@ impl Table {
             if self.slots[start].read(self.generation).is_none() {
                 self.slots[start] = Slot::default();
             }
-            while let Some((key, entry)) = carried.filter(|(_, entry)| worth(entry) >= cheapest) {
+            while let Some((key, entry)) = carried.filter(|(_, entry)| worth(entry) >= min_worth) {
                 let mut index = self.home(key);
                 while self.slots[index].read(self.generation).is_some() {
                     index = self.next(index);
@@ -330,15 +361,16 @@ impl Table {
         }
     }
 
-    fn median_effort(&self) -> u16 {
+    fn median_worth(&self) -> u16 {
         let sample = self.slots.iter().take(1 << 16).filter_map(|slot| slot.read(self.generation));
-        let mut efforts: Vec<u16> = sample.map(|(_, entry)| worth(&entry)).collect();
-        efforts.sort_unstable();
-        efforts.get(efforts.len() / 2).copied().unwrap_or(0)
+        let mut worths: Vec<u16> = sample.map(|(_, entry)| worth(&entry)).collect();
+        worths.sort_unstable();
+        worths.get(worths.len() / 2).copied().unwrap_or(0)
     }
 }
 
-/// A proof is worth eight times its effort: the answer line is read from proofs.
+/// How much an entry is worth keeping, on the scale of `effort`. A proof counts eight times (3 more
+/// in the exponent), because the answer line is read from proofs.
 fn worth(entry: &Entry) -> u16 {
-    entry.effort + if entry.at_most < NEVER { 3 << 6 } else { 0 }
+    entry.effort + if entry.at_most < INFINITE_PLIES { 3 << 6 } else { 0 }
 }

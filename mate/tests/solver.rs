@@ -127,10 +127,8 @@ fn composers_leave_out_a_chain_of_pieces_that_move_in_between() {
     assert_eq!(solve(sfen, Counting::Composers).map(|line| line.split(' ').count()), Some(1));
     assert_eq!(solve(sfen, Counting::Game).map(|line| line.split(' ').count()), Some(5));
     // Here the two silvers guard each other's squares.
-    assert_ne!(
-        solve("k8/pp2s1s2/2N6/9/8R/9/9/9/9 b - 1", Counting::Composers).map(|line| line.len()),
-        Some(4)
-    );
+    let guarded = solve("k8/pp2s1s2/2N6/9/8R/9/9/9/9 b - 1", Counting::Composers);
+    assert_eq!(guarded, None);
 }
 
 #[test]
@@ -183,12 +181,17 @@ fn a_line_is_legal_wherever_the_budget_runs_out() {
     let mut mates = 0;
     for position in shogi::random_positions(5).take(4000) {
         let problem = Problem::new(&position).unwrap();
-        for nodes in [300, 1000, 3000].into_iter().filter(|_| problem.short_mate(3).is_none()) {
+        if problem.short_mate(3).is_some() {
+            continue;
+        }
+        for nodes in [300, 1000, 3000] {
             let verdict =
                 Solver::new(1 << 20).solve(&problem, Counting::Game, Budget::nodes(nodes), |_| {});
             let Verdict::Mate(solution) = verdict else { break };
             let mut end = position.clone();
-            solution.line.iter().for_each(|mv| end.play_usi(&mv.to_usi()).unwrap());
+            for mv in &solution.line {
+                end.play_usi(&mv.to_usi()).unwrap();
+            }
             assert!(end.legal_moves().is_empty(), "{position:?}");
             mates += 1;
         }

@@ -129,9 +129,11 @@ fn random_problems_hide_no_short_cook() {
         let lines =
             found.faults.iter().map(|fault| &fault.line).chain(&found.detours).chain([&found.line]);
         for line in lines.clone() {
-            line.iter().fold(position.clone(), |now, &mv| {
-                now.is_legal(mv).then(|| now.after(mv)).expect("a legal line")
-            });
+            let mut now = position.clone();
+            for &mv in line {
+                assert!(now.is_legal(mv), "{sfen}: {mv}");
+                now.play(mv);
+            }
         }
         if found.is_sound() == Some(true) && found.line.len() > 1 {
             sound += 1;

@@ -2,199 +2,237 @@
 
 use rustc_hash::FxHashSet;
 
-use super::oracle::{Spent, nodes_along};
-use super::{FaultKind, Inquiry};
+use super::examination::{Examination, Severity};
+use super::fault::FaultKind;
+use super::prover::OutOfBudget;
 use crate::bits::{DEFENDER, KING, PROMOTED};
-use crate::board::Step;
-use crate::node::{Node, real, steps};
+use crate::board::BoardMove;
+use crate::node::Node;
 
-/// Every open check gets this many nodes, then four times as many, and so on.
-const FIRST_ROUND: u64 = 1000;
-/// Once the problem is known to be unsound, further faults are not worth more.
-const LAST_ROUND_IF_UNSOUND: u64 = 300_000;
-/// The nodes for making a second mate short enough to read.
-const LINE_NODES: u64 = 400_000;
+/// Every undecided check gets this many nodes, then four times as many, and so on.
+const FIRST_ROUND_NODES: u64 = 1000;
+/// Once the problem is known to be unsound, no more than this is spent on each check.
+const MAX_ROUND_NODES_IF_UNSOUND: u64 = 300_000;
+/// The most that is spent on making a second mate short enough to read.
+const MAX_LINE_NODES: u64 = 400_000;
 
-/// A check that is not the solution's.
+/// A check that is not the solution's: a try (紛れ).
 struct Try {
-    /// The solution's plies before it leaves the solution.
-    plies: usize,
-    /// From there, and ending with the check: longer than one move on a detour.
-    path: Vec<Step>,
+    /// Where it leaves the solution.
+    at: usize,
+    /// The moves from there, ending with the check. There are several if it branches off a detour.
+    moves: Vec<BoardMove>,
 }
 
-fn base(kind: u8) -> u8 {
+/// Where a line that left the solution comes back to it.
+struct Rejoining {
+    /// The line's plies until then.
+    plies: usize,
+    /// The index in the solution of the position that it reaches.
+    at: usize,
+}
+
+/// A position without its hands.
+#[derive(PartialEq, Eq, Hash)]
+struct BoardId {
+    key: u64,
+    mover: usize,
+}
+
+impl BoardId {
+    fn of(node: &Node) -> Self {
+        Self { key: node.board.key, mover: node.mover }
+    }
+}
+
+fn unpromoted(kind: u8) -> u8 {
     if kind > KING { kind - PROMOTED } else { kind }
 }
 
-/// The same kinds going to the same squares as in `model`, if that mates from `node` too.
-fn replay(node: Node, model: &[Step]) -> Option<Vec<Step>> {
-    let Some((first, rest)) = model.split_first() else {
-        return node.board.is_over().then(Vec::new);
-    };
-    let alike = |step: &Step| {
-        (step.to, base(step.kind), step.is_drop()) == (first.to, base(first.kind), first.is_drop())
-    };
-    let mut choices: Vec<Step> = steps(node).into_iter().filter(alike).collect();
-    // Trying one way to promote keeps this linear.
-    choices.sort_by_key(|step| (step != first, step.kind != first.kind));
-    let step = *choices.first()?;
-    Some([vec![step], replay(node.after(real(step)), rest)?].concat())
-}
-
-/// The direction from one square to another on a line.
-fn bearing(from: u8, to: u8) -> Option<(i32, i32)> {
-    let [files, ranks] = [|square| square / 9, |square| square % 9]
-        .map(|of: fn(i32) -> i32| of(to.into()) - of(from.into()));
-    (files == 0 || ranks == 0 || files.abs() == ranks.abs())
-        .then_some((files.signum(), ranks.signum()))
-}
-
-fn identity(node: &Node) -> (u64, usize) {
-    (node.board.key, node.mover)
-}
-
-impl Inquiry<'_> {
-    /// The blemish, if `check` is the solution's move but for its promotion or its distance.
-    fn freedom(&self, plies: usize, check: Step) -> Option<FaultKind> {
-        let (node, own) = (self.nodes[plies], self.steps[plies]);
-        let king = node.board.kings[DEFENDER];
-        let in_line = |origin| {
-            bearing(origin, own.to).is_some()
-                && bearing(origin, own.to) == bearing(origin, check.to)
+/// A line from `node` in which the same kinds go to the same squares as in `model`, if there is
+/// one that ends in mate.
+fn imitate(mut node: Node, model: &[BoardMove]) -> Option<Vec<BoardMove>> {
+    let mut line = Vec::new();
+    for wanted in model {
+        let is_alike = |mv: &BoardMove| {
+            mv.to == wanted.to
+                && unpromoted(mv.kind) == unpromoted(wanted.kind)
+                && mv.is_drop() == wanted.is_drop()
         };
-        match (own.from, base(own.kind)) == (check.from, base(check.kind)) {
-            true if own.to == check.to => Some(FaultKind::FreePromotion),
-            true if in_line(if own.is_drop() { king } else { own.from }) => {
-                Some(FaultKind::FreeDistance)
-            }
-            _ => None,
-        }
+        // Only the closest match is followed, so that the time stays linear in the length.
+        let alike = node.moves().into_iter().filter(is_alike);
+        let closest = alike.min_by_key(|mv| (mv != wanted, mv.kind != wanted.kind))?;
+        node = node.play(closest);
+        line.push(closest);
     }
+    node.board.is_composers_mate().then_some(line)
+}
 
-    /// Where `line`, which leaves the solution after `plies`, comes back to it: its own plies
-    /// until then, and the solution's.
-    fn rejoins(&self, plies: usize, line: &[Step]) -> Option<(usize, usize)> {
-        let (nodes, own) = (nodes_along(self.nodes[plies], line), &self.nodes);
-        nodes.iter().enumerate().skip(1).find_map(|(length, node)| {
-            let same = own.iter().position(|known| identity(known) == identity(node));
-            // A piece may have promoted on the way, or stand further off, to no effect.
-            let goes_on_alike = |&at: &usize| {
-                (own[at].mover, own[at].board.kings) == (node.mover, node.board.kings)
-                    && at < plies + length
-                    && replay(*node, &self.steps[at..]).is_some()
-            };
-            Some((length, same.or_else(|| (plies..=plies + 2).find(goes_on_alike))?))
-        })
-    }
+/// The direction from one square to another, if they are on a rook's or a bishop's line.
+fn direction(from: u8, to: u8) -> Option<(i32, i32)> {
+    let files = i32::from(to / 9) - i32::from(from / 9);
+    let ranks = i32::from(to % 9) - i32::from(from % 9);
+    let is_on_line = files == 0 || ranks == 0 || files.abs() == ranks.abs();
+    is_on_line.then_some((files.signum(), ranks.signum()))
+}
 
-    /// Judges a check that mates. Returns the positions that it passes on its way back to the solution.
-    fn classify(&mut self, Try { plies, path }: &Try) -> Result<Vec<Vec<Step>>, Spent> {
-        let (plies, (&check, before)) = (*plies, path.split_last().expect("a check"));
-        let freedom = self.freedom(plies, check).filter(|_| before.is_empty());
-        if let Some(kind) = freedom
-            && let Some(rest) =
-                replay(self.nodes[plies].after(real(check)), &self.steps[plies + 1..])
-        {
-            self.fault(kind, false, plies, &[vec![check], rest].concat());
-            return Ok(Vec::new());
-        }
-        let node = nodes_along(self.nodes[plies], before)[before.len()];
-        let line = [before, &self.oracle.line(node, Some(check), LINE_NODES)?.0].concat();
-        let (own, left) = (self.steps[plies], self.steps.len() - plies);
-        match self.rejoins(plies, &line) {
-            Some((length, at)) if plies + length >= at => {
-                if plies + length == at {
-                    self.fault(freedom.unwrap_or(FaultKind::FreeOrder), false, plies, &line);
-                } else if before.is_empty() {
-                    let detour = self.branch(plies, &line[..length]);
-                    self.found.detours.push(detour);
-                }
-                return Ok((path.len() + 1..length)
-                    .step_by(2)
-                    .map(|end| line[..end].to_vec())
-                    .collect());
-            }
-            // It may be the solver's own line that wastes moves.
-            Some(_) if !self.found.line_is_certain => {
-                let undecided = self.branch(plies, path);
-                self.found.undecided.push(undecided);
-            }
-            // The line may not have the best defence, so its length alone proves nothing.
-            _ if before.is_empty()
-                && line.len() < left
-                && self.oracle.within(node.after(real(check)), left as u16 - 3)? =>
-            {
-                self.fault(FaultKind::ShorterMate, true, plies, &line)
-            }
-            // Declining a promotion that the solution takes gains nothing; it only makes the mate longer.
-            _ if (own.from, own.to) == (path[0].from, path[0].to) && own.kind > KING => {
-                self.fault(FaultKind::FreePromotion, false, plies, &line)
-            }
-            _ => self.fault(FaultKind::Cook, true, plies, &line),
-        }
-        Ok(Vec::new())
-    }
-
-    /// The checks after `path` that lead to a position not seen yet.
-    fn tries(&self, plies: usize, path: &[Step], seen: &mut FxHashSet<(u64, usize)>) -> Vec<Try> {
-        let node = nodes_along(self.nodes[plies], path)[path.len()];
-        let new = steps(node).into_iter().filter(|&check| {
-            seen.insert(identity(&node.after(real(check))))
-                || path.is_empty() && check != self.steps[plies]
-        });
-        new.map(|check| Try { plies, path: [path, &[check]].concat() }).collect()
-    }
-
+impl Examination<'_> {
     pub(super) fn check_attacks(&mut self) {
-        if self.steps.len() == 1 {
-            return self.check_only_move();
+        if self.solution.len() == 1 {
+            return self.check_mate_in_one();
         }
-        // Any mate will do on the last move. And past the first, an uncertain line may be a mere variation.
-        let end = if self.found.line_is_certain { self.steps.len() - 1 } else { 1 };
-        let mut seen = self.nodes.iter().map(identity).collect();
-        let mut open: Vec<Try> =
-            (0..end).step_by(2).flat_map(|plies| self.tries(plies, &[], &mut seen)).collect();
-        let mut nodes = FIRST_ROUND;
-        let goes_on = |inquiry: &Self, nodes| {
-            !inquiry.oracle.is_spent()
-                && !(inquiry.is_refuted() && (inquiry.hasty || nodes > LAST_ROUND_IF_UNSOUND))
-        };
-        while !open.is_empty() && goes_on(self, nodes) {
-            let mut waiting = std::mem::take(&mut open);
-            while let Some(attempt) = waiting.pop() {
-                let node =
-                    nodes_along(self.nodes[attempt.plies], &attempt.path)[attempt.path.len()];
-                let mates = if goes_on(self, nodes) {
-                    self.oracle.try_mates(node, nodes)
-                } else {
-                    Err(Spent)
-                };
-                match mates
-                    .and_then(|mates| if mates { self.classify(&attempt) } else { Ok(Vec::new()) })
-                {
-                    Ok(paths) => waiting.extend(
-                        paths.iter().flat_map(|path| self.tries(attempt.plies, path, &mut seen)),
-                    ),
-                    Err(Spent) => open.push(attempt),
+        // Any mate will do on the last move. An uncertain solution may be a mere variation, so only
+        // its first move is examined.
+        let end = if self.report.line_is_certain { self.solution.len() - 1 } else { 1 };
+        let mut seen = self.nodes.iter().map(BoardId::of).collect();
+        let mut undecided: Vec<Try> =
+            (0..end).step_by(2).flat_map(|at| self.tries(at, &[], &mut seen)).collect();
+        let mut nodes = FIRST_ROUND_NODES;
+        while !undecided.is_empty() && self.may_spend(nodes) {
+            let mut round = std::mem::take(&mut undecided);
+            while let Some(attempt) = round.pop() {
+                match self.decide(&attempt, nodes) {
+                    Ok(branches) => {
+                        for moves in branches {
+                            round.extend(self.tries(attempt.at, &moves, &mut seen));
+                        }
+                    }
+                    Err(OutOfBudget) => undecided.push(attempt),
                 }
             }
             nodes = nodes.saturating_mul(4);
         }
-        let lines: Vec<_> =
-            open.iter().map(|attempt| self.branch(attempt.plies, &attempt.path)).collect();
-        self.found.undecided.extend(lines);
+        for attempt in undecided {
+            self.add_undecided(attempt.at, &attempt.moves);
+        }
     }
 
     /// A mate in one has no move but its last, so there a second mate in one counts.
-    fn check_only_move(&mut self) {
-        let (root, own) = (self.nodes[0], self.steps[0]);
-        for check in steps(root)
-            .into_iter()
-            .filter(|&check| check != own && root.after(real(check)).board.is_over())
-        {
-            let kind = self.freedom(0, check).unwrap_or(FaultKind::Cook);
-            self.fault(kind, kind == FaultKind::Cook, 0, &[check]);
+    fn check_mate_in_one(&mut self) {
+        let root = self.root();
+        for check in root.moves() {
+            if check != self.solution[0] && root.play(check).board.is_composers_mate() {
+                match self.free_choice(0, check) {
+                    Some(kind) => self.add_fault(kind, Severity::Blemish, 0, &[check]),
+                    None => self.add_fault(FaultKind::Cook, Severity::Fatal, 0, &[check]),
+                }
+            }
         }
+    }
+
+    /// Whether it is still possible, and worthwhile, to spend `nodes` on one try.
+    fn may_spend(&self, nodes: u64) -> bool {
+        let knows_enough =
+            self.is_unsound() && (self.stop_at_fatal_fault || nodes > MAX_ROUND_NODES_IF_UNSOUND);
+        !knows_enough && !self.prover.is_out_of_budget()
+    }
+
+    /// The tries after `moves`, which leave the solution at `at`. Off the solution, a check is left
+    /// out if its position has been `seen`.
+    fn tries(&self, at: usize, moves: &[BoardMove], seen: &mut FxHashSet<BoardId>) -> Vec<Try> {
+        let node = self.nodes[at].play_all(moves);
+        let mut tries = Vec::new();
+        for check in node.moves() {
+            let is_new = seen.insert(BoardId::of(&node.play(check)));
+            if is_new || moves.is_empty() && check != self.solution[at] {
+                tries.push(Try { at, moves: [moves, &[check]].concat() });
+            }
+        }
+        tries
+    }
+
+    /// Spends up to `nodes` on a try, and reports its fault if it mates. If it comes back to the
+    /// solution, the attacker's positions on the way may hide more mates: the lines to them are
+    /// returned.
+    fn decide(&mut self, attempt: &Try, nodes: u64) -> Result<Vec<Vec<BoardMove>>, OutOfBudget> {
+        if !self.may_spend(nodes) {
+            return Err(OutOfBudget);
+        }
+        let at = attempt.at;
+        if !self.prover.mates_unexpectedly(self.nodes[at].play_all(&attempt.moves), nodes)? {
+            return Ok(Vec::new());
+        }
+        let (&check, before) = attempt.moves.split_last().expect("a check");
+        let node = self.nodes[at].play_all(before);
+        let leaves_solution = before.is_empty();
+        let free_choice = if leaves_solution { self.free_choice(at, check) } else { None };
+        if let Some(kind) = free_choice
+            && let Some(rest) = imitate(node.play(check), &self.solution[at + 1..])
+        {
+            self.add_fault(kind, Severity::Blemish, at, &[vec![check], rest].concat());
+            return Ok(Vec::new());
+        }
+
+        let line = [before, &self.prover.line(node, Some(check), MAX_LINE_NODES)?.moves].concat();
+        let intended = self.solution[at];
+        let plies_left = self.solution.len() - at;
+        let first = attempt.moves[0];
+        let declines_promotion =
+            first.from == intended.from && first.to == intended.to && intended.kind > KING;
+        match self.rejoining(at, &line) {
+            // It comes back to the solution no sooner than the solution gets there.
+            Some(rejoining) if at + rejoining.plies >= rejoining.at => {
+                if at + rejoining.plies == rejoining.at {
+                    let kind = free_choice.unwrap_or(FaultKind::FreeOrder);
+                    self.add_fault(kind, Severity::Blemish, at, &line);
+                } else if leaves_solution {
+                    let detour = self.branch(at, &line[..rejoining.plies]);
+                    self.report.detours.push(detour);
+                }
+                let attackers_turns = (attempt.moves.len() + 1..rejoining.plies).step_by(2);
+                return Ok(attackers_turns.map(|end| line[..end].to_vec()).collect());
+            }
+            // It gets there sooner, but it may be the solver's own line that wastes moves.
+            Some(_) if !self.report.line_is_certain => self.add_undecided(at, &attempt.moves),
+            // The line may not have the best defence, so its length alone proves nothing.
+            _ if leaves_solution
+                && line.len() < plies_left
+                && self.prover.mates_within(node.play(check), plies_left as u16 - 3)? =>
+            {
+                self.add_fault(FaultKind::ShorterMate, Severity::Fatal, at, &line)
+            }
+            // Declining a promotion that the solution takes only makes the mate longer.
+            _ if declines_promotion => {
+                self.add_fault(FaultKind::FreePromotion, Severity::Blemish, at, &line)
+            }
+            _ => self.add_fault(FaultKind::Cook, Severity::Fatal, at, &line),
+        }
+        Ok(Vec::new())
+    }
+
+    /// The blemish, if `check` differs from the solution's move only in its promotion or its
+    /// distance.
+    fn free_choice(&self, at: usize, check: BoardMove) -> Option<FaultKind> {
+        let intended = self.solution[at];
+        if intended.from != check.from || unpromoted(intended.kind) != unpromoted(check.kind) {
+            return None;
+        }
+        if intended.to == check.to {
+            return Some(FaultKind::FreePromotion);
+        }
+        // A drop's distance is measured from the king, and a move's from its origin.
+        let origin =
+            if intended.is_drop() { self.nodes[at].board.kings[DEFENDER] } else { intended.from };
+        let is_in_line = direction(origin, intended.to)? == direction(origin, check.to)?;
+        is_in_line.then_some(FaultKind::FreeDistance)
+    }
+
+    /// Where `line`, which leaves the solution at `left_at`, first comes back to it.
+    fn rejoining(&self, left_at: usize, line: &[BoardMove]) -> Option<Rejoining> {
+        for (plies, node) in self.nodes[left_at].nodes_along(line).iter().enumerate().skip(1) {
+            let same_board =
+                self.nodes.iter().position(|known| BoardId::of(known) == BoardId::of(node));
+            // A piece may have promoted on the way, or stand further off, to no effect.
+            let goes_on_alike = |&at: &usize| {
+                self.nodes[at].mover == node.mover
+                    && self.nodes[at].board.kings == node.board.kings
+                    && at < left_at + plies
+                    && imitate(*node, &self.solution[at..]).is_some()
+            };
+            if let Some(at) = same_board.or_else(|| (left_at..=left_at + 2).find(goes_on_alike)) {
+                return Some(Rejoining { plies, at });
+            }
+        }
+        None
     }
 }

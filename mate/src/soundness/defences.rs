@@ -1,63 +1,70 @@
 //! The defender's other moves: none may last longer, or as long with nothing left over.
 
-use super::oracle::{Spent, nodes_along};
-use super::{FaultKind, Inquiry};
-use crate::board::Step;
-use crate::node::{real, steps};
+use super::examination::{Examination, Severity};
+use super::fault::FaultKind;
+use super::prover::{CleanLineRules, OutOfBudget};
+use crate::board::BoardMove;
 
-impl Inquiry<'_> {
-    fn check_defence(&mut self, plies: usize, evasion: Step) -> Result<(), Spent> {
-        let (node, left) = (self.nodes[plies], (self.steps.len() - plies) as u16);
-        let next = node.after(real(evasion));
-        if left >= 4 && self.oracle.within(next, left - 3)?
-            || self.oracle.is_futile(node, evasion, left)?
-        {
+impl Examination<'_> {
+    pub(super) fn check_defences(&mut self) {
+        for at in (1..self.solution.len()).step_by(2).rev() {
+            for evasion in self.nodes[at].moves() {
+                if evasion != self.solution[at] && self.check_defence(at, evasion).is_err() {
+                    self.add_undecided(at, &[evasion]);
+                }
+            }
+        }
+    }
+
+    /// Compares `evasion` with the solution's move at `at`.
+    fn check_defence(&mut self, at: usize, evasion: BoardMove) -> Result<(), OutOfBudget> {
+        let node = self.nodes[at];
+        let next = node.play(evasion);
+        // The length of the mate after the solution's own evasion.
+        let plies = (self.solution.len() - at - 1) as u16;
+        let with_evasion = |rest: &[BoardMove]| [&[evasion], rest].concat();
+
+        let is_shorter = plies >= 3 && self.prover.mates_within(next, plies - 2)?;
+        if is_shorter || self.prover.is_futile(node, evasion, plies + 1)? {
             return Ok(());
         }
-        if self.oracle.within(next, left - 1)? {
-            if let Some(rest) = self.oracle.clean_line(next, left - 1, 0, true)? {
-                self.fault(
+        if self.prover.mates_within(next, plies)? {
+            if let Some(rest) = self.prover.clean_line(next, plies, CleanLineRules::STRICT)? {
+                self.add_fault(
                     FaultKind::EqualDefence,
-                    false,
-                    plies,
-                    &[&[evasion], &rest[..]].concat(),
+                    Severity::Blemish,
+                    at,
+                    &with_evasion(&rest),
                 );
             }
             return Ok(());
         }
-        // Custom lets two plies more pass if a piece is left over, which shows that it is not the solution.
-        let is_close = self.oracle.within(next, left + 1)?;
-        let clean = if is_close { self.oracle.clean_line(next, left + 1, 0, true)? } else { None };
-        let fatal = !is_close || clean.is_some();
-        let dismissals = self.oracle.dismissals();
-        let rest = match clean {
-            Some(line) => line,
-            None => self.oracle.line(next, None, u64::MAX)?.0,
+        // By custom, a defence may be two plies longer if it leaves a piece over, since that shows
+        // that it is not the solution.
+        let is_two_longer = self.prover.mates_within(next, plies + 2)?;
+        let clean_line = if is_two_longer {
+            self.prover.clean_line(next, plies + 2, CleanLineRules::STRICT)?
+        } else {
+            None
         };
-        // Reading the line showed futile drops in it, which had been counted.
-        if self.oracle.dismissals() != dismissals {
-            return self.check_defence(plies, evasion);
+        let severity =
+            if is_two_longer && clean_line.is_none() { Severity::Blemish } else { Severity::Fatal };
+        let markings_before = self.prover.futile_markings();
+        let rest = match clean_line {
+            Some(line) => line,
+            None => self.prover.line(next, None, u64::MAX)?.moves,
+        };
+        // Reading the line may show futile drops in it, which the lengths above had counted.
+        if self.prover.futile_markings() != markings_before {
+            return self.check_defence(at, evasion);
         }
-        let is_pointless_after = nodes_along(next, &rest)
-            .iter()
-            .skip(1)
-            .step_by(2)
-            .take(usize::from(left) / 2)
-            .any(|&node| node.board.is_over());
-        if !is_pointless_after {
-            self.fault(FaultKind::LongerDefence, fatal, plies, &[&[evasion], &rest[..]].concat());
+        let nodes = next.nodes_along(&rest);
+        let mut after_checks = nodes.iter().take(usize::from(plies) + 1).skip(1).step_by(2);
+        let is_longer_only_by_futile_moves =
+            after_checks.any(|node| node.board.is_composers_mate());
+        if !is_longer_only_by_futile_moves {
+            self.add_fault(FaultKind::LongerDefence, severity, at, &with_evasion(&rest));
         }
         Ok(())
-    }
-
-    pub(super) fn check_defences(&mut self) {
-        for plies in (1..self.steps.len()).step_by(2).rev() {
-            for evasion in steps(self.nodes[plies]) {
-                if evasion != self.steps[plies] && self.check_defence(plies, evasion).is_err() {
-                    let line = self.branch(plies, &[evasion]);
-                    self.found.undecided.push(line);
-                }
-            }
-        }
     }
 }
