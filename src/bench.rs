@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use engine::{Control, Limits};
-use serde_json::json;
+use engine::{Control, Limits, Report};
+use schemars::JsonSchema;
+use serde::Serialize;
 use shogi::Position;
-use usi::Loader;
+use usi::Options;
 
-use crate::console::print;
+use crate::analysts::Setup;
+use crate::console::{print, print_json};
 use crate::flags::OptionArgs;
 
 const POSITIONS: &str = include_str!("../benches/positions.txt");
@@ -25,38 +27,48 @@ pub struct Args {
     options: OptionArgs,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let options = args.options.over(&[("MateThreads", 0)])?;
-    let loader = Loader::new(&options)?;
-    let mut engine = loader.engine(&options);
-    let (mut playouts, mut evaluations, mut time, mut signature) = (0, 0, Duration::ZERO, 0);
+/// The speed of a search of fixed positions.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "bench")]
+pub struct BenchJson {
+    network: String,
+    playouts: u64,
+    evaluations: u64,
+    playouts_per_second: u64,
+    evaluations_per_second: u64,
+    /// It changes only if the search, the network or the instruction set does.
+    signature: u64,
+}
+
+fn measure(setup: &Setup, limits: &Limits) -> Result<BenchJson> {
+    let mut engine = setup.engine();
+    let mut reports = Vec::new();
     for text in POSITIONS.lines() {
         engine.clear();
-        let report = engine.search(
-            &Position::parse(text)?,
-            &Limits::nodes(args.nodes),
-            &Control::new(),
-            |_| {},
-        )?;
-        playouts += report.playouts;
-        evaluations += report.evaluations;
-        time += report.elapsed;
-        signature += report.evaluations + report.mate_stats.nodes + report.lines[0].visits;
+        reports.push(engine.search(&Position::parse(text)?, limits, &Control::new(), |_| {})?);
     }
-    let [playout_rate, evaluation_rate] =
-        [playouts, evaluations].map(|count| (count as f64 / time.as_secs_f64()) as u64);
-    let network = loader.description();
+    let total = |count: fn(&Report) -> u64| reports.iter().map(count).sum::<u64>();
+    let (playouts, evaluations) =
+        (total(|report| report.playouts), total(|report| report.evaluations));
+    let seconds = reports.iter().map(|report| report.elapsed).sum::<Duration>().as_secs_f64();
+    Ok(BenchJson {
+        network: setup.model.description(),
+        playouts,
+        evaluations,
+        playouts_per_second: (playouts as f64 / seconds) as u64,
+        evaluations_per_second: (evaluations as f64 / seconds) as u64,
+        signature: evaluations + total(|report| report.mate_stats.nodes + report.lines[0].visits),
+    })
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let setup = Setup::load(&args.options.over(Options::default().without_mate_threads())?)?;
+    let bench = measure(&setup, &Limits::nodes(args.nodes))?;
     if args.json {
-        return print(json!({
-            "network": network,
-            "playouts": playouts,
-            "evaluations": evaluations,
-            "playouts_per_second": playout_rate,
-            "evaluations_per_second": evaluation_rate,
-            "signature": signature,
-        }));
+        return print_json(&bench);
     }
-    print(format!(
-        "network      {network}\nplayouts     {playouts} ({playout_rate}/s)\nevaluations  {evaluations} ({evaluation_rate}/s)\nsignature    {signature}"
-    ))
+    print(format!("network      {}", bench.network))?;
+    print(format!("playouts     {} ({}/s)", bench.playouts, bench.playouts_per_second))?;
+    print(format!("evaluations  {} ({}/s)", bench.evaluations, bench.evaluations_per_second))?;
+    print(format!("signature    {}", bench.signature))
 }

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
+use extensions::analysis::Update;
 use indicatif::{ProgressBar, ProgressStyle};
 use shogi::text::excerpt;
 
@@ -14,11 +15,21 @@ pub fn progress_bar(length: usize, message: &str) -> ProgressBar {
     bar.with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// The same, told the share done by any thread.
+/// A bar like [`progress_bar`]'s, which any thread may tell the share that is done.
 pub fn share_bar(message: &str) -> impl Fn(f32) + Sync + use<> {
     const STEPS: usize = 1000;
     let bar = progress_bar(STEPS, message);
     move |share| bar.set_position(bar.position().max((share * STEPS as f32) as u64))
+}
+
+/// A bar like [`progress_bar`]'s, as the sink of a request.
+pub fn progress_sink(message: &str) -> impl Fn(Update) + Sync + use<> {
+    let bar = share_bar(message);
+    move |update: Update| {
+        if let Update::Progress(share) = update {
+            bar(share);
+        }
+    }
 }
 
 /// Prints a line, returning an error rather than panicking if nobody reads it. Colours are
@@ -27,7 +38,12 @@ pub fn print(line: impl std::fmt::Display) -> Result<()> {
     Ok(anstream::stdout().lock().write_all(format!("{line}\n").as_bytes())?)
 }
 
-/// The same, in a batch whose real results are files: it goes on when the reader has gone.
+/// Prints a JSON document on one line.
+pub fn print_json(document: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string(document)?)
+}
+
+/// Prints a line of a batch whose real results are files: it goes on when the reader has gone.
 pub fn print_if_read(line: impl std::fmt::Display) -> Result<()> {
     print(line).or_else(|error| if is_broken_pipe(&error) { Ok(()) } else { Err(error) })
 }

@@ -1,12 +1,17 @@
 //! `kansosen doctor`.
 
 use anyhow::Result;
+use engine::{BackendChoice, LoadSettings, LoadedModel};
 use extensions::Language;
+use indexmap::IndexMap;
 use nn::{InstructionSet, ModelFolders, OnnxRuntime, Provider};
-use serde_json::{Map, json};
-use usi::Loader;
+use schemars::JsonSchema;
+use serde::Serialize;
+use strum::VariantArray;
+use usi::Options;
 
-use crate::console::print;
+use crate::analysts::Setup;
+use crate::console::{print, print_json};
 use crate::flags::{OptionArgs, OutputArgs, cores};
 use crate::model;
 
@@ -18,73 +23,130 @@ pub struct Args {
     options: OptionArgs,
 }
 
-/// Each provider, whether this system can have it, the wheel that holds it, and what else it needs.
-const PROVIDERS: [(Provider, bool, &str, &str); 5] = [
-    (Provider::Cpu, true, "onnxruntime", ""),
-    (Provider::Cuda, !cfg!(target_os = "macos"), "onnxruntime-gpu", "NVIDIA GPU, CUDA, cuDNN"),
-    (
-        Provider::TensorRt,
-        !cfg!(target_os = "macos"),
-        "onnxruntime-gpu",
-        "NVIDIA GPU, CUDA, cuDNN, TensorRT",
-    ),
-    (Provider::DirectMl, cfg!(windows), "onnxruntime-directml", "DirectX 12 GPU"),
-    (Provider::CoreMl, cfg!(target_os = "macos"), "onnxruntime", ""),
+/// What works on this machine.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "doctor")]
+pub struct DoctorJson {
+    version: &'static str,
+    cores: usize,
+    kernels: Vec<String>,
+    in_use: String,
+    model: String,
+    /// The library's path.
+    onnx_runtime: Option<String>,
+    providers: IndexMap<String, ProviderJson>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[schemars(inline)]
+struct ProviderJson {
+    works: bool,
+    error: Option<String>,
+}
+
+/// How to get one of ONNX Runtime's providers.
+struct Source {
+    provider: Provider,
+    /// Whether this operating system can have it.
+    is_possible: bool,
+    wheel: &'static str,
+    needs: Option<&'static str>,
+}
+
+const IS_MACOS: bool = cfg!(target_os = "macos");
+const SOURCES: [Source; 5] = [
+    Source { provider: Provider::Cpu, is_possible: true, wheel: "onnxruntime", needs: None },
+    Source {
+        provider: Provider::Cuda,
+        is_possible: !IS_MACOS,
+        wheel: "onnxruntime-gpu",
+        needs: Some("NVIDIA GPU, CUDA, cuDNN"),
+    },
+    Source {
+        provider: Provider::TensorRt,
+        is_possible: !IS_MACOS,
+        wheel: "onnxruntime-gpu",
+        needs: Some("NVIDIA GPU, CUDA, cuDNN, TensorRT"),
+    },
+    Source {
+        provider: Provider::DirectMl,
+        is_possible: cfg!(windows),
+        wheel: "onnxruntime-directml",
+        needs: Some("DirectX 12 GPU"),
+    },
+    Source { provider: Provider::CoreMl, is_possible: IS_MACOS, wheel: "onnxruntime", needs: None },
 ];
 
-fn remedy(wheel: &str, needs: &str, language: Language) -> String {
-    let needs = if needs.is_empty() {
-        String::new()
-    } else {
-        language.pick(format!("It needs: {needs}. "), format!("{needs} が必要です。"))
-    };
-    needs + &language.pick(
-format!("If the library is missing or lacks it, run `pip download --no-deps {wheel}`, unzip the wheel, and set OrtLibrary to its onnxruntime/capi."),
-format!("ライブラリがないか未対応の場合は、`pip download --no-deps {wheel}` で得た wheel を展開し、その onnxruntime/capi を OrtLibrary に指定すると使えます。"),
-)
+impl Source {
+    fn remedy(&self, language: Language) -> String {
+        let needs = self.needs.map(|needs| {
+            language.pick(format!("It needs: {needs}. "), format!("{needs} が必要です。"))
+        });
+        let command = format!("`pip download --no-deps {}`", self.wheel);
+        let english = format!(
+            "If the library is missing or lacks it, run {command}, unzip the wheel, and set OrtLibrary to its onnxruntime/capi."
+        );
+        let japanese = format!(
+            "ライブラリがないか未対応の場合は、{command} で得た wheel を展開し、その onnxruntime/capi を OrtLibrary に指定すると使えます。"
+        );
+        needs.unwrap_or_default() + &language.pick(english, japanese)
+    }
+}
+
+fn examine(options: &Options) -> Result<DoctorJson> {
+    let in_use = Setup::load(options)?.model;
+    let mut providers = IndexMap::new();
+    for Source { provider, .. } in SOURCES {
+        let settings =
+            LoadSettings { backend: BackendChoice::Runtime(provider), ..options.load_settings() };
+        let error = LoadedModel::load(&settings)
+            .err()
+            .map(|error| error.to_string().replace(char::is_control, " "));
+        providers.insert(provider.to_string(), ProviderJson { works: error.is_none(), error });
+    }
+    let kernels = InstructionSet::VARIANTS.iter().filter(|set| set.is_available());
+    Ok(DoctorJson {
+        version: env!("CARGO_PKG_VERSION"),
+        cores: cores(),
+        kernels: kernels.map(ToString::to_string).collect(),
+        in_use: in_use.description(),
+        model: in_use.model().profile().name.clone(),
+        onnx_runtime: OnnxRuntime::library().map(|path| path.display().to_string()),
+        providers,
+    })
+}
+
+fn to_text(found: &DoctorJson, language: Language) -> String {
+    let mut lines = vec![
+        format!("Kansosen {}, {}-{}", found.version, std::env::consts::ARCH, std::env::consts::OS),
+        format!("{}: {}", language.pick("Cores", "コア数"), found.cores),
+        format!("{}: {}", language.pick("Kernels", "使える命令セット"), found.kernels.join(", ")),
+        format!("{}: {}", language.pick("In use", "使用中"), found.in_use),
+    ];
+    lines.extend(
+        model::advice(&ModelFolders::standard(), language).map(|advice| format!("  {advice}")),
+    );
+    let library = found.onnx_runtime.as_deref().unwrap_or(language.pick("none", "なし"));
+    lines.push(format!("ONNX Runtime: {library}"));
+    let reassurance = language.pick(
+        "Neither the embedded network nor miniosl needs any of these:",
+        "内蔵のネットワークと miniosl には、以下はどれも必要ありません。",
+    );
+    lines.push(reassurance.into());
+    for source in SOURCES.iter().filter(|source| source.is_possible) {
+        lines.push(match &found.providers[&source.provider.to_string()].error {
+            None => format!("  {}: {}", source.provider, language.pick("works", "使えます")),
+            Some(error) => format!("  {error}\n    {}", source.remedy(language)),
+        });
+    }
+    lines.join("\n")
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (language, mut options) = (args.output.language(), args.options.over(&[])?);
-    let kernels: Vec<&str> =
-        InstructionSet::ALL.iter().filter(|set| set.is_available()).map(|set| set.name()).collect();
-    let loader = Loader::new(&options)?;
-    let (in_use, name) = (loader.description(), &loader.network().model().profile().name);
-    let (mut providers, mut findings) = (Map::new(), Vec::new());
-    for (provider, is_possible, wheel, needs) in PROVIDERS {
-        options.set("Backend", provider.name())?;
-        let error = Loader::new(&options)
-            .err()
-            .map(|error| error.to_string().replace(char::is_control, " "));
-        findings.extend(is_possible.then(|| match &error {
-            None => format!("  {}: {}", provider.name(), language.pick("works", "使えます")),
-            Some(error) => format!("  {error}\n    {}", remedy(wheel, needs, language)),
-        }));
-        providers
-            .insert(provider.name().into(), json!({ "works": error.is_none(), "error": error }));
-    }
-    let (version, library) =
-        (env!("CARGO_PKG_VERSION"), OnnxRuntime::library().map(|path| path.display().to_string()));
+    let found = examine(&args.options.over(Options::default())?)?;
     if args.output.json {
-        return print(json!({
-            "version": version, "cores": cores(), "kernels": kernels, "in_use": in_use,
-            "model": name, "onnx_runtime": library, "providers": providers,
-        }));
+        print_json(&found)
+    } else {
+        print(to_text(&found, args.output.language()))
     }
-    let in_use = model::advice(&ModelFolders::standard(), language)
-        .map_or_else(|| in_use.to_owned(), |advice| format!("{in_use}\n  {advice}"));
-    let lines = [
-        format!("Kansosen {version}, {}-{}", std::env::consts::ARCH, std::env::consts::OS),
-        format!("{}: {}", language.pick("Cores", "コア数"), cores()),
-        format!("{}: {}", language.pick("Kernels", "使える命令セット"), kernels.join(", ")),
-        format!("{}: {in_use}", language.pick("In use", "使用中")),
-        format!("ONNX Runtime: {}", library.as_deref().unwrap_or(language.pick("none", "なし"))),
-        language
-            .pick(
-                "Neither the embedded network nor miniosl needs any of these:",
-                "内蔵のネットワークと miniosl には、以下はどれも必要ありません。",
-            )
-            .into(),
-    ];
-    print([&lines[..], &findings].concat().join("\n"))
 }

@@ -1,20 +1,24 @@
 //! `kansosen explain`.
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
-use extensions::explain::Request;
+use anyhow::{Context, Result};
+use engine::Control;
+use extensions::analysis::Request;
+use extensions::commentary::json::ExplanationJson;
+use extensions::commentary::{Parts, explain};
 use extensions::saliency::{Merge, Method, Recipe, Target};
-use shogi::Position;
 use shogi::record::Record;
-use usi::Loader;
 
-use crate::console::print;
-use crate::flags::{JudgeArgs, OptionArgs, OutputArgs, cores};
-use crate::{failures, files, sources};
+use crate::analysts::Setup;
+use crate::answer::Answer;
+use crate::console::{print, print_json};
+use crate::flags::{JudgeArgs, OptionArgs, OutputArgs};
+use crate::position_arg::PositionArg;
+use crate::writing;
 
-const DEFAULT_NODES: u64 = 4000;
+const DEFAULT_PLAYOUTS: u64 = 4000;
 /// Without `--nodes`, a slow machine gets a smaller tree rather than a longer wait.
 const DEFAULT_TIME: Duration = Duration::from_millis(2500);
 
@@ -49,64 +53,53 @@ pub struct Args {
     options: OptionArgs,
 }
 
+/// The variant with this name, in any case. The error lists the names.
 fn named<T: serde::de::DeserializeOwned>(name: &str) -> Result<T> {
     Ok(serde_json::from_value(name.to_lowercase().into())?)
 }
 
-/// The position after `ply` moves of a file's first game, or else after all its legal ones.
-fn position_in(path: &Path, ply: Option<usize>) -> Result<(Position, Record)> {
-    let game = sources::named(path, files::records(path)).next().expect("a game or an error")?;
-    failures::warn_about(&game);
-    let moves = game.record.moves();
-    let Some(played) = moves.get(..ply.unwrap_or(moves.len())) else {
-        files::refuse_foul(&game.record, path)?;
-        bail!("--ply: the game has only {} moves", moves.len());
-    };
-    Ok((game.record.start().after_line(played), game.record))
-}
-
 pub fn run(args: &Args) -> Result<()> {
-    let input = args.position.join(" ");
-    let (position, record) = if input == "-" || Path::new(&input).is_file() {
-        position_in(Path::new(&input), args.ply)
-            .map(|(position, record)| (position, Some(record)))?
-    } else {
-        (files::position(&args.position, args.ply)?, None)
-    };
-    ensure!(
-        !args.svg.as_ref().is_some_and(|svg| files::is_same_file(svg, Path::new(&input))),
-        "--svg would overwrite {input}"
-    );
-    let mut recipe = Recipe::from(args.saliency);
-    recipe.merge = args.merge;
-    recipe.target = Target::parse(&position, &args.target).context("--target")?;
-    let question = args.question.as_ref().map(|mv| position.parse_written_move(mv));
-    let mut request = Request::default();
-    (request.network, request.threat, request.tree, request.sentences) = (true, true, true, true);
-    (request.saliency, request.question) = (Some(recipe), question.transpose().context("--move")?);
-    request.patience = args.judge.nodes.is_none().then_some(DEFAULT_TIME);
-    let options = args.options.over(&[("Threads", cores())])?;
-    let loader = Loader::new(&options)?;
-    let mut desk = loader.desk(&options, options.settings().threads, 1);
-    args.judge.seat(&mut desk)?;
-    request.nodes = args.judge.nodes.unwrap_or_else(|| desk.affordable(DEFAULT_NODES));
-    if let Some(rule) = record.as_ref().and_then(Record::declaration_rule) {
-        desk.set_entering_king_rule(rule);
+    let given = PositionArg::read(&args.position)?;
+    let position = given.at_ply(args.ply)?;
+    if let Some(svg) = &args.svg {
+        given.ensure_spared_by("--svg", svg)?;
     }
-    let (mut explanation, mut language) =
-        (desk.explain(&position, &request, None)?, args.output.language());
-    if let Some(record) = &record {
+    let target = Target::parse(&position, &args.target).context("--target")?;
+    let question = args.question.as_ref().map(|mv| position.parse_written_move(mv));
+    let question = question.transpose().context("--move")?;
+
+    let setup = Setup::load(&args.options.on_every_core()?)?;
+    let mut analyst = setup.sole_analyst(&args.judge)?;
+    let parts = Parts {
+        network: true,
+        saliency: Some(Recipe { method: args.saliency, merge: args.merge, target }),
+        threat: true,
+        tree: true,
+        tree_deadline: args.judge.nodes.is_none().then(|| Instant::now() + DEFAULT_TIME),
+        sentences: true,
+        question,
+    };
+    let control = Control::new();
+    let request = Request::new(args.judge.playouts(&*analyst, DEFAULT_PLAYOUTS), &control)
+        .with_entering_king(given.record().and_then(Record::declaration_rule));
+    let mut explanation =
+        explain(&mut *analyst, &setup.network(), &position, None, parts, request)?;
+    let mut language = args.output.language();
+    if let Some(record) = given.record() {
         explanation.add_ending(record);
         language = language.for_record(record);
     }
 
     if let Some(path) = &args.svg {
-        files::write(path, explanation.to_svg(language))?;
+        writing::write(path, web::picture(&explanation, language))?;
     }
     if args.output.json {
-        let mut fields = explanation.to_json(language);
-        fields.insert("sfen".into(), position.sfen().into());
-        return print(serde_json::Value::from(fields));
+        let explanation = Some(ExplanationJson::new(&explanation, language));
+        return print_json(&Answer {
+            explanation,
+            sfen: Some(position.sfen()),
+            ..Answer::default()
+        });
     }
-    print(explanation.to_terminal(language).trim_end())
+    print(explanation.to_terminal(language))
 }

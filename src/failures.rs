@@ -6,8 +6,6 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use shogi::record::{Record, RecordError};
 
-use crate::sources::Game;
-
 /// The end of a batch whose failures have each been reported already.
 #[derive(Debug)]
 pub struct Reported;
@@ -55,9 +53,4 @@ pub fn warn_of(record: &Record, source: &Path) -> Vec<String> {
         text
     };
     record.warnings().iter().map(say).collect()
-}
-
-/// The same, for a game.
-pub fn warn_about(game: &Game) -> Vec<String> {
-    warn_of(&game.record, &game.path)
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use extensions::{Desk, Language, MAX_NODES};
-
+use extensions::Language;
+use extensions::analysis::{Analyst, MAX_PLAYOUTS};
 use shogi::text::excerpt;
-use usi::{Loader, Options, OutsideEngine};
+use usi::Options;
 
 #[derive(clap::Args, Default)]
 pub struct OptionArgs {
@@ -18,20 +18,16 @@ pub struct OptionArgs {
 
 impl OptionArgs {
     /// The options, starting from a subcommand's own `defaults`.
-    pub fn over(&self, defaults: &[(&str, usize)]) -> Result<Options> {
-        let mut options = Options::default();
-        for (name, value) in defaults {
-            options.set(name, &value.to_string())?;
+    pub fn over(&self, mut defaults: Options) -> Result<Options> {
+        for (name, value) in &self.options {
+            defaults.set(name, value)?;
         }
-        self.options.iter().try_for_each(|(name, value)| options.set(name, value))?;
-        Ok(options)
+        Ok(defaults)
     }
 
-    /// A desk for each thread, for work that is shared out by position.
-    pub fn desks(&self) -> Result<Vec<Desk>> {
-        let options = self.over(&[("Threads", cores())])?;
-        let (loader, threads) = (Loader::new(&options)?, options.settings().threads);
-        Ok((0..threads).map(|_| loader.desk(&options, 1, threads)).collect())
+    /// The options, with `Threads` at every core by default.
+    pub fn on_every_core(&self) -> Result<Options> {
+        self.over(Options::default().with_threads(cores()))
     }
 }
 
@@ -39,7 +35,7 @@ impl OptionArgs {
 #[derive(clap::Args, Default)]
 pub struct JudgeArgs {
     /// Playouts for a position; with --engine, that engine's nodes
-    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=MAX_NODES))]
+    #[arg(long, value_parser = clap::value_parser!(u64).range(1..=MAX_PLAYOUTS))]
     pub nodes: Option<u64>,
     /// Let this USI engine judge the positions
     #[arg(long, value_name = "PATH")]
@@ -50,26 +46,9 @@ pub struct JudgeArgs {
 }
 
 impl JudgeArgs {
-    /// A desk for each thread, or the one at which the outside engine sits.
-    pub fn desks(&self, options: &OptionArgs) -> Result<Vec<Desk>> {
-        let mut desks = options.desks()?;
-        if self.engine.is_some() {
-            desks.truncate(1);
-            self.seat(&mut desks[0])?;
-        }
-        Ok(desks)
-    }
-
-    /// Starts the outside engine, if there is one, as the judge at `desk`.
-    pub fn seat(&self, desk: &mut Desk) -> Result<()> {
-        if let Some(path) = &self.engine {
-            desk.set_judge(Box::new(OutsideEngine::start(
-                path,
-                &self.engine_option,
-                self.nodes.is_some(),
-            )?));
-        }
-        Ok(())
+    /// `--nodes`, or else what `analyst` can do in the time of `usual` playouts of the embedded network.
+    pub fn playouts(&self, analyst: &dyn Analyst, usual: u64) -> u64 {
+        self.nodes.unwrap_or_else(|| analyst.affordable_playouts(usual))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Ctrl-C. The first asks a batch to stop and write what it has finished; the second ends it.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use anyhow::{Result, ensure};
 use engine::Control;
@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 /// What shells report for a program that Ctrl-C has ended.
 pub const EXIT_STATUS: u8 = 130;
 
-static CONTROL: LazyLock<Arc<Control>> = LazyLock::new(Arc::default);
+static CONTROL: LazyLock<Control> = LazyLock::new(Control::new);
 /// Held while a temporary file exists, so that a second Ctrl-C does not leave it behind.
 pub static WRITING: Mutex<()> = Mutex::new(());
 
@@ -39,8 +39,8 @@ pub fn watch() -> Result<()> {
     }
 }
 
-/// Stopped by Ctrl-C. A desk takes it whole, and a solver its `stop_flag`.
-pub fn control() -> &'static Arc<Control> {
+/// What Ctrl-C stops.
+pub fn control() -> &'static Control {
     &CONTROL
 }
 

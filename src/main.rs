@@ -1,24 +1,30 @@
 //! The `kansosen` program: a USI engine, and its subcommands.
 
 mod analysis;
+mod analysts;
+mod answer;
 mod bench;
 mod console;
 mod doctor;
 mod explain;
 mod failures;
-mod files;
 mod flags;
 mod interrupt;
 mod mentions;
 mod model;
 mod named_page;
 mod namer;
+mod position_arg;
+mod reading;
 mod review;
+#[cfg(test)]
+mod schema;
 mod seal;
 mod selfplay;
 mod skill;
 mod sources;
 mod tsume;
+mod writing;
 
 use std::io::{self, BufReader};
 use std::path::PathBuf;

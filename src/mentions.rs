@@ -3,12 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use extensions::mention::{self, Commented};
+use engine::Control;
+use extensions::analysis::Request;
+use extensions::commentary::mention::{self, Commented};
 use serde::de::DeserializeOwned;
 
-use crate::console::{print, progress_bar};
-use crate::files;
-use crate::flags::OptionArgs;
+use crate::analysts::Setup;
+use crate::console::{print, progress_sink};
+use crate::flags::{JudgeArgs, OptionArgs};
+use crate::{reading, writing};
+
+/// About what the inner nodes of a commented tree get, with the embedded network.
+const PLAYOUTS: u64 = 300;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,7 +37,7 @@ struct Game {
 }
 
 fn json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
-    let text = shogi::text::decode(&files::read(path)?);
+    let text = shogi::text::decode(&reading::read(path)?);
     let items = serde_json::Deserializer::from_str(&text).into_iter();
     items.collect::<Result<_, _>>().with_context(|| path.display().to_string())
 }
@@ -47,9 +53,13 @@ pub fn run(args: &Args) -> Result<()> {
             format!("{}:{number}: there is no such game or ply", args.mentions.display())
         })?;
     }
-    let bar = progress_bar(comments.len(), "");
-    let (weights, table) = mention::fit(&mut args.options.desks()?, &comments, &|| bar.inc(1))?;
-    drop(bar);
-    files::write(&args.out, weights)?;
-    print(table.trim_end())
+    let mut analysts =
+        Setup::load(&args.options.on_every_core()?)?.analysts(&JudgeArgs::default())?;
+    let (control, sink) = (Control::new(), progress_sink(""));
+    let request =
+        Request::new(analysts[0].affordable_playouts(PLAYOUTS), &control).with_sink(&sink);
+    let fitted = mention::fit(&mut analysts, &comments, request)?;
+    drop(sink);
+    writing::write(&args.out, fitted.json)?;
+    print(fitted.table.trim_end())
 }

@@ -7,9 +7,10 @@ use std::process::{Command as Process, Stdio};
 use anyhow::{Context, Result, bail};
 use extensions::Language;
 use nn::{EMBEDDED, Installed, ModelFolders, Package};
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use crate::console::print;
+use crate::console::{print, print_json};
 use crate::flags::OutputArgs;
 
 /// The ways of starting pip. The first that works is used.
@@ -38,6 +39,24 @@ pub enum Command {
         #[command(flatten)]
         output: OutputArgs,
     },
+}
+
+/// A model that can be used.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "model")]
+struct ModelJson {
+    name: String,
+    /// `null` for the embedded one.
+    path: Option<String>,
+    default: bool,
+}
+
+/// The models, and the folders in which they are looked for.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "model_list")]
+pub struct ListJson {
+    models: Vec<ModelJson>,
+    folders: Vec<String>,
 }
 
 pub fn run(command: &Command) -> Result<()> {
@@ -71,25 +90,29 @@ fn install(folders: &ModelFolders, file: &Path, language: Language) -> Result<In
 }
 
 fn list(folders: &ModelFolders, output: &OutputArgs) -> Result<()> {
-    let (installed, language) = (folders.installed(), output.language());
-    let rows = installed.iter().map(|it| (&*it.name, Some(it.path.display().to_string())));
-    let rows = rows.chain([(EMBEDDED, None)]).enumerate();
+    let installed = folders.installed().into_iter().map(|model| ModelJson {
+        path: Some(model.path.display().to_string()),
+        name: model.name,
+        default: false,
+    });
+    let embedded = ModelJson { name: EMBEDDED.into(), path: None, default: false };
+    let mut list = ListJson {
+        models: installed.chain([embedded]).collect(),
+        folders: folders.paths().iter().map(|path| path.display().to_string()).collect(),
+    };
+    list.models[0].default = true;
     if output.json {
-        let models = rows
-            .map(|(at, (name, path))| json!({ "name": name, "path": path, "default": at == 0 }));
-        let folders = folders.paths().iter().map(|path| path.display().to_string());
-        return print(
-            json!({ "models": Vec::from_iter(models), "folders": Vec::from_iter(folders) }),
-        );
+        return print_json(&list);
     }
-    for (at, (name, path)) in rows {
+    let language = output.language();
+    for ModelJson { name, path, default } in list.models {
         let place =
             path.as_deref().unwrap_or(language.pick("inside the program", "プログラムに内蔵"));
-        let mark = if at == 0 { language.pick("  (used by default)", "（既定）") } else { "" };
+        let mark = if default { language.pick("  (used by default)", "（既定）") } else { "" };
         print(format!("{name:<10} {place}{mark}").replace(char::is_control, " "))?;
     }
-    for folder in folders.paths() {
-        print(format!("{}: {}", language.pick("Folder", "モデルのフォルダー"), folder.display()))?;
+    for folder in list.folders {
+        print(format!("{}: {folder}", language.pick("Folder", "モデルのフォルダー")))?;
     }
     advice(folders, language).map_or(Ok(()), print)
 }
@@ -98,7 +121,11 @@ fn report(folders: &ModelFolders, model: &Installed, output: &OutputArgs) -> Res
     let (name, path, language) = (&model.name, model.path.display(), output.language());
     let is_default = folders.installed().first().is_some_and(|best| best.name == *name);
     if output.json {
-        return print(json!({ "name": name, "path": path.to_string(), "default": is_default }));
+        return print_json(&ModelJson {
+            name: name.clone(),
+            path: Some(path.to_string()),
+            default: is_default,
+        });
     }
     let (recommended, package) = Package::recommended();
     let credit = if name == recommended { format!(" ({})", package.credit) } else { String::new() };
@@ -106,12 +133,13 @@ fn report(folders: &ModelFolders, model: &Installed, output: &OutputArgs) -> Res
         format!("{name}{credit} is installed as {path}."),
         format!("{name}{credit} は導入済みです: {path}"),
     ))?;
-    print(match is_default {
-        true => language.pick("It is used from now on.", "今後はこのモデルを使います。").into(),
-        false => language.pick(
+    print(if is_default {
+        language.pick("It is used from now on.", "今後はこのモデルを使います。").into()
+    } else {
+        language.pick(
             format!("To use it, set the option Model to {name}."),
             format!("使うには、オプション Model に {name} を指定してください。"),
-        ),
+        )
     })
 }
 

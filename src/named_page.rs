@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 
-use crate::{files, seal};
+use crate::{seal, writing};
 
 const SUBJECT: &str = "report";
 
@@ -25,7 +25,7 @@ pub fn is_free(path: &Path) -> bool {
 
 /// Fails, before any work is done, if [`write()`] would.
 pub fn try_first(path: &Path) -> Result<()> {
-    files::try_output(path)?;
+    writing::try_output(path)?;
     ensure!(is_free(path), seal::refusal(path));
     Ok(())
 }
@@ -33,5 +33,5 @@ pub fn try_first(path: &Path) -> Result<()> {
 /// Replaces only an unedited page of ours.
 pub fn write(path: &Path, html: &str) -> Result<()> {
     try_first(path)?;
-    files::write(path, seal::apply(html.as_bytes(), SUBJECT, seal::HTML))
+    writing::write(path, seal::apply(html.as_bytes(), SUBJECT, seal::HTML))
 }

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::files::folder_of;
 use crate::seal::fingerprint;
+use crate::writing::folder_of;
 
-/// In bytes. The usual file systems all take this much.
-const LONGEST_NAME: usize = 255;
+/// The usual file systems all take this much.
+const MAX_NAME_BYTES: usize = 255;
 
 /// Hands out output paths, so that none is an input's or is used twice.
 pub struct Namer(HashSet<String>);
@@ -42,7 +42,7 @@ impl Namer {
         endings: [&str; N],
         may_replace: impl Fn(&Path) -> bool,
     ) -> [PathBuf; N] {
-        let room = LONGEST_NAME - endings.iter().map(|ending| ending.len()).max().unwrap_or(0);
+        let room = MAX_NAME_BYTES - endings.iter().map(|ending| ending.len()).max().unwrap_or(0);
         let names =
             [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
         let mut choices = names

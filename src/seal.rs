@@ -9,12 +9,16 @@ use sha2::{Digest, Sha256};
 /// The 1 is this format's version.
 const WORDS: &str = "Kansosen seal 1";
 /// Far above any page of ours.
-const LARGEST: u64 = 256 << 20;
+const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// What comes before and after a comment, in the file's own format.
-pub type Comment = [&'static str; 2];
-pub const HTML: Comment = ["<!-- ", " -->\n"];
-pub const KIF: Comment = ["# ", "\r\n"];
+pub struct Comment {
+    open: &'static str,
+    close: &'static str,
+}
+
+pub const HTML: Comment = Comment { open: "<!-- ", close: " -->\n" };
+pub const KIF: Comment = Comment { open: "# ", close: "\r\n" };
 
 /// Sixteen hex digits that stand for `bytes`, the same in every release.
 pub fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
@@ -27,7 +31,7 @@ fn split_line(bytes: &[u8]) -> (&[u8], &[u8]) {
 }
 
 /// `content` with a seal. `subject` is one word.
-pub fn apply(content: &[u8], subject: &str, [open, close]: Comment) -> Vec<u8> {
+pub fn apply(content: &[u8], subject: &str, Comment { open, close }: Comment) -> Vec<u8> {
     let (first, rest) = split_line(content);
     let seal = format!("{open}{WORDS} {subject} {}{close}", fingerprint(content));
     [first, seal.as_bytes(), rest].concat()
@@ -68,7 +72,7 @@ pub fn examine(path: &Path, subject: &str) -> Found {
     if !String::from_utf8_lossy(&head).contains(&format!("{WORDS} {subject} ")) {
         return Found::Other;
     }
-    let content = beginning(path, LARGEST).and_then(|sealed| unsealed(&sealed, subject));
+    let content = beginning(path, MAX_FILE_BYTES).and_then(|sealed| unsealed(&sealed, subject));
     content.map_or(Found::Other, Found::Ours)
 }
 

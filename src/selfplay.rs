@@ -11,11 +11,12 @@ use engine::SelfPlay;
 use indicatif::ProgressBar;
 use parking_lot::Mutex;
 use shogi::Position;
-use usi::{Loader, Options};
+use usi::Options;
 
+use crate::analysts::Setup;
 use crate::console::print;
-use crate::files;
 use crate::flags::{OptionArgs, cores};
+use crate::reading;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -94,8 +95,7 @@ impl<'a> Sink<'a> {
 
 struct Run<'a> {
     args: &'a Args,
-    options: Options,
-    loader: Loader,
+    setup: Setup,
     openings: Vec<String>,
     games: Sink<'a>,
     leaves: Option<Sink<'a>>,
@@ -108,7 +108,9 @@ struct Run<'a> {
 impl Run<'_> {
     /// Plays games until there are enough, and returns how many positions they had.
     fn play(&self) -> Result<usize> {
-        let (args, mut engine, mut positions) = (self.args, self.loader.engine(&self.options), 0);
+        let args = self.args;
+        let mut engine = self.setup.engine();
+        let mut positions = 0;
         while args
             .minutes
             .is_none_or(|minutes| self.started.elapsed().as_secs_f64() < 60.0 * minutes)
@@ -146,19 +148,19 @@ fn openings(path: &Path) -> Result<Vec<String>> {
     let text = |record: Result<shogi::record::Record>| {
         let record = record?;
         crate::failures::warn_of(&record, path);
-        files::refuse_foul(&record, path)?;
+        reading::refuse_foul(&record, path)?;
         Ok(format!("sfen {} moves {}", record.start().sfen(), usi_moves(&record.moves()).join(" ")))
     };
-    files::records(path).into_iter().map(text).collect()
+    reading::records(path).into_iter().map(text).collect()
 }
 
 pub fn run(args: &Args) -> Result<()> {
     ensure!(args.leaves.as_ref() != Some(&args.out), "--out and --leaves name the same file");
-    let options = args.options.over(&[("MateThreads", 0), ("USI_Hash", 64)])?;
+    let options =
+        args.options.over(Options::default().without_mate_threads().with_hash_megabytes(64))?;
     let run = Run {
         args,
-        loader: Loader::new(&options)?,
-        options,
+        setup: Setup::load(&options)?,
         openings: args.openings.as_deref().map_or(Ok(vec!["startpos moves".into()]), openings)?,
         games: Sink::new(&args.out)?,
         leaves: args.leaves.as_deref().map(Sink::new).transpose()?,

@@ -7,15 +7,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use engine::Control;
+use extensions::analysis::Request;
 use extensions::review;
-use extensions::skill::{self, Cohorts, JudgedMove, Rules, Study};
+use extensions::skill::{self, Cohorts, Rules, Study};
 use shogi::record::Record;
 
+use crate::analysts::Setup;
 use crate::console::{print, share_bar};
-use crate::failures::{Failures, warn_about};
-use crate::flags::{JudgeArgs, OptionArgs, OutputArgs, assignment, cores};
+use crate::failures::{Failures, warn_of};
+use crate::flags::{JudgeArgs, OptionArgs, OutputArgs, assignment};
 use crate::namer::Namer;
-use crate::{files, interrupt, named_page, seal, sources};
+use crate::{interrupt, named_page, reading, seal, sources, writing};
 
 /// This many playouts a position find the mistakes that lose 10 points, at a few seconds a game.
 const MISTAKE_NODES: u64 = 150;
@@ -89,7 +92,7 @@ pub struct EstimateArgs {
 fn read_games(paths: &[PathBuf], failures: &mut Failures) -> Vec<Record> {
     let mut records = Vec::new();
     for game in sources::games(paths).filter_map(|game| failures.note(game)) {
-        warn_about(&game);
+        warn_of(&game.record, &game.path);
         records.push(game.record);
     }
     records
@@ -97,7 +100,7 @@ fn read_games(paths: &[PathBuf], failures: &mut Failures) -> Vec<Record> {
 
 /// Fails if `path` cannot be written, or holds something that does not start as ours would.
 fn try_output(path: &Path, start: &str) -> Result<()> {
-    files::try_output(path)?;
+    writing::try_output(path)?;
     let is_ours = |found: Vec<u8>| found.is_empty() || found == start.as_bytes();
     let is_free = !path.exists() || seal::beginning(path, start.len() as u64).is_some_and(is_ours);
     ensure!(is_free, seal::refusal(path));
@@ -137,7 +140,7 @@ impl Write for UntilInterrupted<'_> {
 
 fn export(study: &Study, folder: &Path) -> Result<()> {
     study.export(|name, content| {
-        files::write_with(&folder.join(name), &|file| content(&mut UntilInterrupted(file)))
+        writing::write_with(&folder.join(name), &|file| content(&mut UntilInterrupted(file)))
     })
 }
 
@@ -150,13 +153,11 @@ fn split<'a>(args: &LearnArgs, by: Split, records: &'a [Record]) -> Result<Cohor
         Split::Rank => Cohorts::by_rank(records),
         Split::Player => Cohorts::by_player(records, args.player.as_deref())?,
         Split::Mistakes => {
-            let mut desks = args.judge.desks(&args.options)?;
-            let nodes = args.judge.nodes.unwrap_or_else(|| desks[0].affordable(MISTAKE_NODES));
-            let judge = |record: &Record| {
-                let losses = review::losses(&mut desks, record, nodes)?;
-                let judged = |(win_rate_before, loss)| JudgedMove { win_rate_before, loss };
-                Ok(losses.into_iter().map(judged).collect())
-            };
+            let mut analysts =
+                Setup::load(&args.options.on_every_core()?)?.analysts(&args.judge)?;
+            let control = Control::new();
+            let request = Request::new(args.judge.playouts(&*analysts[0], MISTAKE_NODES), &control);
+            let judge = |record: &Record| review::judge_moves(&mut analysts, record, request);
             let progress = share_bar(args.output.language().pick("Reviewing", "検討中"));
             Cohorts::by_mistakes(records, args.player.as_deref(), judge, &progress)?
         }
@@ -167,7 +168,7 @@ fn learn(args: &LearnArgs) -> Result<()> {
     let language = args.output.language();
     let mut failures = Failures::default();
     let page_path = try_outputs(args)?;
-    let threads = args.options.over(&[("Threads", cores())])?.settings().threads;
+    let threads = args.options.on_every_core()?.threads();
     let mut classes = Vec::<(String, Vec<Record>)>::new();
     for (name, path) in &args.classes {
         let mut records = read_games(&[path.into()], &mut failures);
@@ -189,11 +190,11 @@ fn learn(args: &LearnArgs) -> Result<()> {
     )?;
 
     interrupt::watch()?;
-    files::write(&args.out, study.rules().to_json())?;
+    writing::write(&args.out, study.rules().to_json())?;
     let report = study.to_report(language, usize::MAX);
     named_page::write(
         &page_path,
-        &report.to_html(language.pick("Rules", "指し手の規則"), language),
+        &web::document_page(&report, language.pick("Rules", "指し手の規則"), language),
     )?;
     if let Some(folder) = &args.export {
         failures.note(export(&study, folder));
@@ -217,9 +218,9 @@ fn learn(args: &LearnArgs) -> Result<()> {
 }
 
 fn estimate(args: &EstimateArgs) -> Result<()> {
-    args.options.over(&[])?;
+    args.options.over(Default::default())?;
     let rules = match &args.rules {
-        Some(path) => Rules::from_json(&shogi::text::decode(&files::read(path)?))
+        Some(path) => Rules::from_json(&shogi::text::decode(&reading::read(path)?))
             .with_context(|| path.display().to_string())?,
         None => Rules::shipped(),
     };
@@ -227,7 +228,7 @@ fn estimate(args: &EstimateArgs) -> Result<()> {
     let mut failures = Failures::default();
     let mut games = Vec::new();
     for game in sources::games(&args.games).filter_map(|game| failures.note(game)) {
-        warn_about(&game);
+        warn_of(&game.record, &game.path);
         let estimate = rules.estimate(&game.record)?;
         if args.output.json {
             games.push(json::EstimatedGame {
@@ -253,7 +254,6 @@ pub fn run(command: &Command) -> Result<()> {
 
 /// Adds the documents that `kansosen skill` prints to `generator`'s definitions.
 #[cfg(test)]
-#[allow(dead_code)]
 pub fn define_schemas(generator: &mut schemars::SchemaGenerator) {
     generator.subschema_for::<json::Learned>();
     generator.subschema_for::<json::Estimates>();

@@ -7,13 +7,13 @@ use anyhow::{Result, anyhow};
 use shogi::Color;
 use shogi::record::Record;
 
-use crate::{files, seal};
+use crate::{reading, seal, writing};
 
 const RECORDS: [&str; 12] =
     ["kif", "kifu", "ki2", "ki2u", "csa", "jkf", "psn", "pgn", "sfen", "usi", "jsonl", "xz"];
 /// In a folder, such a file is passed over if it holds no game.
 const PERHAPS_RECORDS: [&str; 2] = ["txt", "json"];
-const DEEPEST_FOLDER: usize = 32;
+const MAX_FOLDER_DEPTH: usize = 32;
 
 /// One game, and where it came from.
 #[derive(Clone)]
@@ -71,7 +71,7 @@ pub fn named(
 /// The files that may hold games, and what kept the walk from finding others.
 fn files_in(folder: &Path) -> (Vec<PathBuf>, Vec<anyhow::Error>) {
     let walk = walkdir::WalkDir::new(folder)
-        .max_depth(DEEPEST_FOLDER + 1)
+        .max_depth(MAX_FOLDER_DEPTH + 1)
         .follow_links(true)
         .sort_by_file_name();
     let visible = walk.into_iter().filter_entry(|entry| {
@@ -81,9 +81,9 @@ fn files_in(folder: &Path) -> (Vec<PathBuf>, Vec<anyhow::Error>) {
     for entry in visible {
         match entry {
             Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
-            Ok(entry) if entry.file_type().is_dir() && entry.depth() > DEEPEST_FOLDER => {
+            Ok(entry) if entry.file_type().is_dir() && entry.depth() > MAX_FOLDER_DEPTH => {
                 let path = entry.path().display();
-                errors.push(anyhow!("{path}: deeper than the limit of {DEEPEST_FOLDER} folders"));
+                errors.push(anyhow!("{path}: deeper than the limit of {MAX_FOLDER_DEPTH} folders"));
             }
             Ok(_) => {}
             Err(error) => errors.push(anyhow!("{error}")),
@@ -104,26 +104,32 @@ fn has_source_beside(review: &Path, stems: &HashSet<(PathBuf, String)>) -> bool 
         let (rest, number) = name.rsplit_once('-')?;
         number.parse::<u32>().is_ok().then_some(rest)
     });
-    names.any(|name| stems.contains(&(files::folder_of(review).into(), name.into())))
+    names.any(|name| stems.contains(&(writing::folder_of(review).into(), name.into())))
 }
 
 /// A review is no new game: not if its game is in the folder too, nor in a subfolder `out`.
 fn in_folder(folder: &Path, out: Option<&Path>) -> impl Iterator<Item = Result<Game>> + use<> {
     let (mut paths, errors) = files_in(folder);
-    let stems = paths.iter().map(|path| (files::folder_of(path).into(), stem(path))).collect();
+    let stems = paths.iter().map(|path| (writing::folder_of(path).into(), stem(path))).collect();
     let is_in_out = |path: &Path| {
-        let parent = files::folder_of(path);
-        out.is_some_and(|out| files::is_same_file(out, parent) && !files::is_same_file(out, folder))
+        let parent = writing::folder_of(path);
+        out.is_some_and(|out| {
+            writing::is_same_file(out, parent) && !writing::is_same_file(out, folder)
+        })
     };
     paths.retain(|path| !is_review(path) || !(has_source_beside(path, &stems) || is_in_out(path)));
     paths.sort_by_key(|path| is_review(path));
     let has_reviews = paths.last().is_some_and(|path| is_review(path));
     let games = paths.into_iter().flat_map(|path| {
-        let mut records = files::records(&path);
+        let bytes = match reading::read(&path) {
+            Ok(bytes) => bytes,
+            Err(error) => return named(&path, vec![Err(error)]),
+        };
+        let mut records = reading::records_in(&bytes, &path);
         // A folder of games also holds other text.
         if !has_extension(&path, &RECORDS)
             && records.iter().all(Result::is_err)
-            && files::read(&path).is_ok_and(|bytes| !shogi::record::seems_a_record(&bytes))
+            && !shogi::record::seems_a_record(&bytes)
         {
             records.clear();
         }
@@ -145,11 +151,11 @@ pub fn games_at(path: &Path, out: Option<&Path>) -> Box<dyn Iterator<Item = Resu
     if path.is_dir() {
         Box::new(in_folder(path, out))
     } else {
-        Box::new(named(path, files::records(path)))
+        Box::new(named(path, reading::records(path)))
     }
 }
 
-/// The same, under each of `paths`.
+/// Every game under each of `paths`, or what is wrong with it.
 pub fn games(paths: &[PathBuf]) -> impl Iterator<Item = Result<Game>> + use<> {
     Vec::from(paths).into_iter().flat_map(|path| games_at(&path, None))
 }

@@ -1,23 +1,24 @@
 //! The queries of `kansosen analysis`, on a tiny network and with little time.
 #![no_main]
 
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
-use engine::{Clock, Control};
-use extensions::{Desk, Language};
+use engine::{Clock, Control, LoadSettings, LoadedModel, Settings};
+use extensions::Language;
+use extensions::analysis::{Network, OwnSearch, Request};
+use extensions::commentary::answer_query;
 
-static DESK: LazyLock<Mutex<Desk>> = LazyLock::new(|| {
-    let mut options = usi::Options::default();
-    options.set("Model", concat!(env!("CARGO_MANIFEST_DIR"), "/seeds/onnx/tiny.onnx")).unwrap();
-    options.set("USI_Hash", "16").unwrap();
-    Mutex::new(usi::Loader::new(&options).unwrap().desk(&options, 1, 1))
+static ANALYST: LazyLock<Mutex<(OwnSearch, Network)>> = LazyLock::new(|| {
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/seeds/onnx/tiny.onnx").into();
+    let loaded = LoadedModel::load(&LoadSettings { model, ..Default::default() }).unwrap();
+    Mutex::new((OwnSearch::new(&loaded, &Settings::default(), 64), Network::from(&loaded)))
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(query) = serde_json::from_slice(bytes) else { return };
-    let (mut desk, control) = (DESK.lock().unwrap(), Arc::new(Control::new()));
+    let (analyst, network) = &mut *ANALYST.lock().unwrap();
+    let control = Control::new();
     control.start_clock(Clock::fixed(Duration::from_millis(30)));
-    desk.set_control(control);
-    _ = desk.answer(&query, Language::Japanese);
+    _ = answer_query(analyst, network, &query, Language::Japanese, Request::new(800, &control));
 });

@@ -16,13 +16,15 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for line in Lines::new(bytes).flatten() {
         match Command::parse(&line) {
             Command::SetOption { name, value } => {
-                _ = (options.set(name, value), options.settings())
+                _ = (options.set(name, value), options.search_settings(&Default::default()))
             }
             Command::Position(text) => position = Position::parse(text).unwrap_or(position),
             Command::Go(go) | Command::PonderHit(go) => {
                 let control = engine::Control::new();
                 let clock = go.clock(position.turn(), Default::default());
-                clock.into_iter().for_each(|clock| control.start_clock(clock));
+                if let Some(clock) = clock {
+                    control.start_clock(clock);
+                }
                 control.spare_time(position.move_number());
                 go.moves.iter().for_each(|mv| _ = position.parse_move(mv));
             }

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
+use engine::WinRate;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize, Serializer};
-use shogi::{Color, Move};
+use shogi::{Color, Move, Piece, Place};
 
 /// A float that is written with no more digits than single precision has.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[schemars(inline)]
+#[schemars(inline, description = "")]
 pub struct Number(pub f32);
 
 impl Serialize for Number {
@@ -76,4 +77,23 @@ impl From<Color> for Side {
     fn from(color: Color) -> Self {
         if color == Color::Black { Self::Black } else { Self::White }
     }
+}
+
+/// A square in USI notation, or a piece in hand as its SFEN letter.
+pub fn place_name(place: Place) -> String {
+    match place {
+        Place::Board(square) => square.to_usi(),
+        Place::Hand(color, kind) => Piece::from_parts(color, kind).to_string(),
+    }
+}
+
+impl From<WinRate> for Chance {
+    fn from(rate: WinRate) -> Self {
+        Self(rate.get())
+    }
+}
+
+/// For `skip_serializing_if`: a flag that is written only when it is set.
+pub fn is_false(flag: &bool) -> bool {
+    !flag
 }

@@ -1,4 +1,4 @@
-//! The two languages, and the words that every part shares.
+//! The two languages, and the names of sides, pieces and moves in each.
 
 use shogi::notation::{Notation, kanji};
 use shogi::record::Record;
@@ -8,64 +8,66 @@ use shogi::{Color, Move, PieceType, Position};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
 #[non_exhaustive]
 pub enum Language {
-    /// With Western notation.
+    /// English, with Western notation.
     #[serde(rename = "en")]
     English,
-    /// With ▲７六歩.
+    /// Japanese, with moves such as ▲７六歩.
     #[serde(rename = "ja")]
     Japanese,
-    /// The same, with 下手 and 上手 for the sides. See [`Language::for_record`].
+    /// Japanese for a handicap game, whose sides are called 下手 and 上手.
     #[serde(skip)]
     JapaneseHandicap,
 }
 
+/// Short names, for the code that words a fact in both languages.
+pub(crate) const EN: Language = Language::English;
+pub(crate) const JA: Language = Language::Japanese;
+
 impl Language {
-    /// One of two.
+    /// The argument that is in this language.
     pub fn pick<T>(self, english: T, japanese: T) -> T {
         if self == Self::English { english } else { japanese }
     }
 
-    /// The language as it is spoken of this game: with 下手 and 上手 if those are its sides.
+    /// This language, with the sides named as in a handicap game.
+    pub fn for_handicap(self) -> Self {
+        self.pick(self, Self::JapaneseHandicap)
+    }
+
+    /// This language, with the sides named as `record` names them.
     pub fn for_record(self, record: &Record) -> Self {
-        if record.has_handicap_sides() { self.pick(self, Self::JapaneseHandicap) } else { self }
+        if record.has_handicap_sides() { self.for_handicap() } else { self }
     }
 
-    /// The same for a position, which shows a handicap by its missing pieces.
-    pub(crate) fn for_position(self, position: &Position) -> Self {
-        if position.is_handicap() { self.pick(self, Self::JapaneseHandicap) } else { self }
+    /// This language, with a handicap game's names for the sides if pieces are missing.
+    pub fn for_position(self, position: &Position) -> Self {
+        if position.is_handicap() { self.for_handicap() } else { self }
     }
 
-    /// Its notation.
+    /// How it writes moves.
     pub(crate) fn notation(self) -> Notation {
         self.pick(Notation::Western, Notation::Japanese)
     }
 
-    /// Black, 先手 or 下手.
-    pub(crate) fn side(self, color: Color) -> &'static str {
-        let sides = match self {
-            Self::English => ["Black", "White"],
-            Self::Japanese => ["先手", "後手"],
-            Self::JapaneseHandicap => ["下手", "上手"],
+    /// A side's name, such as Black, 先手 or 下手.
+    pub fn side(self, color: Color) -> &'static str {
+        let (black, white) = match self {
+            Self::English => ("Black", "White"),
+            Self::Japanese => ("先手", "後手"),
+            Self::JapaneseHandicap => ("下手", "上手"),
         };
-        sides[color.to_index()]
+        if color == Color::Black { black } else { white }
     }
 
-    /// Our own Japanese text, with 先手 and 後手 as [`Language::side`] has them.
-    pub(crate) fn with_sides(self, text: &str) -> String {
-        Color::iter().fold(text.to_owned(), |text, color| {
-            text.replace(Self::Japanese.side(color), self.side(color))
-        })
+    /// A player's name, or their side's if the record gives none.
+    pub(crate) fn player(self, record: &Record, color: Color) -> String {
+        record.player(color).unwrap_or_else(|| self.for_record(record).side(color)).to_owned()
     }
 
     /// A piece's name in prose.
     pub(crate) fn piece(self, kind: PieceType) -> &'static str {
-        #[rustfmt::skip]
-        const ENGLISH: [&str; 14] = [
-            "pawn", "lance", "knight", "silver", "bishop", "rook", "gold", "king", "tokin",
-            "promoted lance", "promoted knight", "promoted silver", "horse", "dragon",
-        ];
         match (self, kind) {
-            (Self::English, _) => ENGLISH[kind.to_index() - 1],
+            (Self::English, _) => english_piece(kind),
             (_, PieceType::ROOK) => "飛車",
             (_, PieceType::PRO_PAWN) => "と金",
             _ => kanji(kind),
@@ -78,13 +80,50 @@ impl Language {
     }
 }
 
-/// A chance as a whole percentage. Only a certainty is 0 or 100.
-pub(crate) fn percent(chance: f32) -> u32 {
-    let rounded = (chance * 100.0).round() as u32;
-    if chance > 0.0 && chance < 1.0 { rounded.clamp(1, 99) } else { rounded }
+fn english_piece(kind: PieceType) -> &'static str {
+    match kind {
+        PieceType::PAWN => "pawn",
+        PieceType::LANCE => "lance",
+        PieceType::KNIGHT => "knight",
+        PieceType::SILVER => "silver",
+        PieceType::GOLD => "gold",
+        PieceType::BISHOP => "bishop",
+        PieceType::ROOK => "rook",
+        PieceType::PRO_PAWN => "tokin",
+        PieceType::PRO_LANCE => "promoted lance",
+        PieceType::PRO_KNIGHT => "promoted knight",
+        PieceType::PRO_SILVER => "promoted silver",
+        PieceType::HORSE => "horse",
+        PieceType::DRAGON => "dragon",
+        _ => "king",
+    }
 }
 
-/// A player's name, or their side's if the record gives none.
-pub(crate) fn player_name(record: &Record, color: Color, language: Language) -> String {
-    record.player(color).unwrap_or_else(|| language.for_record(record).side(color)).to_owned()
+/// Our own words in both languages. The English is ASCII, and the Japanese keeps to Shift_JIS.
+#[derive(Debug, Clone, PartialEq, Eq, Default)]
+pub struct Text {
+    pub(crate) english: String,
+    /// It calls the sides 先手 and 後手.
+    pub(crate) japanese: String,
+}
+
+impl Text {
+    pub(crate) fn new(english: impl Into<String>, japanese: impl Into<String>) -> Self {
+        Self { english: english.into(), japanese: japanese.into() }
+    }
+
+    /// Asks `words` for each language in turn.
+    pub(crate) fn each<T: Into<String>>(words: impl Fn(Language) -> T) -> Self {
+        Self::new(words(EN), words(JA))
+    }
+
+    /// The words in `language`, with its names for the sides.
+    pub fn get(&self, language: Language) -> String {
+        if language == EN {
+            return self.english.clone();
+        }
+        Color::iter().fold(self.japanese.clone(), |text, color| {
+            text.replace(JA.side(color), language.side(color))
+        })
+    }
 }

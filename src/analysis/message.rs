@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use serde::Serialize;
+use extensions::commentary::json::ExplanationJson;
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Map, Value};
+
+use crate::answer::Answer;
 
 /// A query's id, which goes back exactly as it came.
 #[derive(Clone)]
@@ -78,14 +80,13 @@ impl Message {
 }
 
 /// The line that answers the query `id`.
-pub fn answer(id: &Id, fields: Result<Map<String, Value>>) -> String {
-    #[derive(Serialize)]
-    struct Answer<'a> {
-        id: &'a RawValue,
-        #[serde(flatten)]
-        fields: Map<String, Value>,
-    }
-    let fields = fields
-        .unwrap_or_else(|error| Map::from_iter([("error".into(), format!("{error:#}").into())]));
-    serde_json::to_string(&Answer { id: &id.text, fields }).expect("it is made of JSON")
+pub fn answer(id: &Id, result: Result<ExplanationJson>, cancelled: bool) -> String {
+    let id = Some(&*id.text);
+    let answer = match result {
+        Ok(explanation) => {
+            Answer { id, explanation: Some(explanation), cancelled, ..Answer::default() }
+        }
+        Err(error) => Answer { id, error: Some(format!("{error:#}")), ..Answer::default() },
+    };
+    serde_json::to_string(&answer).expect("plain data")
 }

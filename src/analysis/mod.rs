@@ -9,14 +9,20 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use crossbeam::channel::{self, Receiver, Sender};
 use encoding_rs_io::DecodeReaderBytes;
-use extensions::{Desk, Language};
+use extensions::Language;
+use extensions::analysis::{Network, OwnSearch, Request};
+use extensions::commentary::answer_query;
+use extensions::commentary::json::ExplanationJson;
 use shogi::text::Lines;
-use usi::Loader;
 
+use crate::analysts::Setup;
 use crate::console::print;
-use crate::flags::{Lang, OptionArgs, cores};
+use crate::flags::{Lang, OptionArgs};
 use message::{Id, Message, answer};
 use queue::{InFlight, Job};
+
+/// For a query that names no `nodes`.
+const DEFAULT_PLAYOUTS: u64 = 800;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -33,6 +39,7 @@ pub struct Args {
 /// What the threads share.
 struct Service {
     in_flight: InFlight,
+    network: Network,
     threads: usize,
     workers: usize,
     language: Language,
@@ -64,24 +71,26 @@ impl Service {
             Ok(Message::Cancel(id)) => self.in_flight.cancel(id.as_ref()),
             Ok(Message::Query { id, text }) => match self.in_flight.admit(id.clone(), text) {
                 Ok(job) => _ = jobs.send(job),
-                Err(full) => return Some(answer(&id, Err(full))),
+                Err(full) => return Some(answer(&id, Err(full), false)),
             },
-            Err(error) => return Some(answer(&Id::default(), Err(error))),
+            Err(error) => return Some(answer(&Id::default(), Err(error), false)),
         }
         None
     }
 
-    fn work(&self, mut desk: Desk, jobs: &Receiver<Arc<Job>>, answers: &Sender<String>) {
+    /// The fewer queries there are, the more threads each may use.
+    fn explain(&self, analyst: &mut OwnSearch, job: &Job) -> Result<ExplanationJson> {
+        let threads = self.threads / self.in_flight.len().clamp(1, self.workers);
+        let request = Request::new(DEFAULT_PLAYOUTS, &job.control).with_max_threads(threads);
+        let query = serde_json::from_str(&job.text)?;
+        Ok(answer_query(analyst, &self.network, &query, self.language, request)?)
+    }
+
+    fn work(&self, mut analyst: OwnSearch, jobs: &Receiver<Arc<Job>>, answers: &Sender<String>) {
         for job in jobs {
-            desk.set_threads(self.threads / self.in_flight.len().clamp(1, self.workers));
-            desk.set_control(job.control.clone());
-            let query = serde_json::from_str(&job.text).map_err(anyhow::Error::from);
-            let mut fields = query.and_then(|query| Ok(desk.answer(&query, self.language)?));
+            let result = self.explain(&mut analyst, &job);
             self.in_flight.finish(&job);
-            if let (Ok(fields), true) = (&mut fields, job.control.is_stopped()) {
-                fields.insert("cancelled".into(), true.into());
-            }
-            if answers.send(answer(&job.id, fields)).is_err() {
+            if answers.send(answer(&job.id, result, job.control.is_stopped())).is_err() {
                 return;
             }
         }
@@ -89,16 +98,22 @@ impl Service {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let options = args.options.over(&[("Threads", cores())])?;
-    let (loader, threads) = (Loader::new(&options)?, options.settings().threads);
+    let setup = Setup::load(&args.options.on_every_core()?)?;
+    let threads = setup.settings.threads;
     let workers = args.jobs.map_or(threads.max(2), usize::from);
-    let language = Lang::or_locale(args.lang);
-    let service = Arc::new(Service { in_flight: InFlight::default(), threads, workers, language });
-    let ((jobs, queue), (answers, unwritten)) = (channel::unbounded(), channel::bounded(workers));
+    let service = Arc::new(Service {
+        in_flight: InFlight::default(),
+        network: setup.network(),
+        threads,
+        workers,
+        language: Lang::or_locale(args.lang),
+    });
+    let (jobs, queue) = channel::unbounded();
+    let (answers, unwritten) = channel::bounded(workers);
     let spawn_worker = |_| {
         let (service, queue, answers) = (service.clone(), queue.clone(), answers.clone());
-        let desk = loader.desk(&options, 1, workers);
-        std::thread::spawn(move || service.work(desk, &queue, &answers))
+        let analyst = setup.one_of(workers);
+        std::thread::spawn(move || service.work(analyst, &queue, &answers))
     };
     let mut handles: Vec<_> = (0..workers).map(spawn_worker).collect();
     handles.push(std::thread::spawn(move || service.read(&jobs, &answers)));

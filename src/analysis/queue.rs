@@ -10,15 +10,15 @@ use parking_lot::Mutex;
 use super::message::Id;
 
 /// Past either limit, a query is refused until some have been answered.
-const MOST_QUERIES: usize = 500_000;
-const MOST_MIB: usize = 256;
+const MAX_QUERIES: usize = 500_000;
+const MAX_MIB: usize = 256;
 
 pub struct Job {
     serial: u64,
     pub id: Id,
     /// The query's line.
     pub text: String,
-    pub control: Arc<Control>,
+    pub control: Control,
 }
 
 #[derive(Default)]
@@ -35,12 +35,12 @@ impl InFlight {
     pub fn admit(&self, id: Id, text: String) -> Result<Arc<Job>> {
         let mut jobs = self.0.lock();
         ensure!(
-            jobs.by_serial.len() < MOST_QUERIES && jobs.bytes + text.len() <= MOST_MIB << 20,
-            "the queue is at its limit of {MOST_QUERIES} queries or {MOST_MIB} MiB; send this one again later"
+            jobs.by_serial.len() < MAX_QUERIES && jobs.bytes + text.len() <= MAX_MIB << 20,
+            "the queue is at its limit of {MAX_QUERIES} queries or {MAX_MIB} MiB; send this one again later"
         );
         jobs.admitted += 1;
         jobs.bytes += text.len();
-        let job = Arc::new(Job { serial: jobs.admitted, id, text, control: Arc::default() });
+        let job = Arc::new(Job { serial: jobs.admitted, id, text, control: Control::new() });
         jobs.by_serial.insert(job.serial, job.clone());
         Ok(job)
     }
@@ -58,8 +58,9 @@ impl InFlight {
     /// Stops those with this id, or all of them.
     pub fn cancel(&self, id: Option<&Id>) {
         let jobs = self.0.lock();
-        let chosen = jobs.by_serial.values().filter(|job| id.is_none_or(|id| job.id == *id));
-        chosen.for_each(|job| job.control.stop());
+        for job in jobs.by_serial.values().filter(|job| id.is_none_or(|id| job.id == *id)) {
+            job.control.stop();
+        }
     }
 }
 
@@ -67,7 +68,7 @@ impl InFlight {
 fn a_full_queue_names_its_limit_and_takes_more_once_there_is_room() {
     let queue = InFlight::default();
     let admit = || queue.admit(Id::default(), " ".repeat(1 << 20));
-    let jobs: Vec<_> = (0..MOST_MIB).map(|_| admit().unwrap()).collect();
+    let jobs: Vec<_> = (0..MAX_MIB).map(|_| admit().unwrap()).collect();
     assert!(admit().err().unwrap().to_string().contains("256 MiB"));
     queue.finish(&jobs[0]);
     assert!(admit().is_ok());

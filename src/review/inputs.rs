@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::files;
+use crate::reading;
 use crate::sources::{self, Game};
 
 const CLIPBOARD: &str = "clipboard";
@@ -27,7 +27,7 @@ pub struct Inputs {
 fn from_clipboard() -> Vec<Result<Game>> {
     let text = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_text());
     let records = match text.context("the clipboard cannot be read") {
-        Ok(text) => files::records_in(text.as_bytes(), Path::new(CLIPBOARD)),
+        Ok(text) => reading::records_in(text.as_bytes(), Path::new(CLIPBOARD)),
         Err(error) => vec![Err(error)],
     };
     let dated = |mut game: Game| {

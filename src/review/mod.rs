@@ -1,7 +1,10 @@
 //! `kansosen review`.
 
+mod args;
 mod inputs;
+mod json;
 mod player;
+mod reviewer;
 mod saved;
 mod settings;
 
@@ -9,46 +12,22 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
-use extensions::review::{Digest, Review};
-use extensions::{Desk, Language};
-use serde_json::{Value, json};
+use extensions::Language;
+use extensions::review::Digest;
+use serde_json::value::{RawValue, to_raw_value};
 
-use crate::console::{print_if_read, share_bar};
-use crate::failures::{Failures, Reported, complain, warn_about};
-use crate::flags::{JudgeArgs, OptionArgs, OutputArgs};
+use crate::console::print_if_read;
+use crate::failures::{Failures, Reported, complain, warn_of};
 use crate::namer::Namer;
 use crate::sources::Game;
-use crate::{files, interrupt};
+use crate::{interrupt, writing};
+pub use args::Args;
 use inputs::Inputs;
+pub use json::BatchJson;
+use json::{GameJson, PlayerPageJson};
 use player::PlayerPage;
+use reviewer::Reviewer;
 use saved::Saved;
-
-#[derive(clap::Args, Default)]
-pub struct Args {
-    /// Record files or folders; `-` is standard input
-    games: Vec<PathBuf>,
-    /// Review the game on the clipboard
-    #[arg(long)]
-    clipboard: bool,
-    /// Where the results go [default: beside each game]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    /// Also write one page on this player's games
-    #[arg(long, value_name = "NAME")]
-    player: Option<String>,
-    /// Also review the games that an earlier run has finished with the same settings
-    #[arg(long)]
-    again: bool,
-    /// Open the page in the browser: the player's, or the first game's
-    #[arg(long)]
-    open: bool,
-    #[command(flatten)]
-    judge: JudgeArgs,
-    #[command(flatten)]
-    output: OutputArgs,
-    #[command(flatten)]
-    options: OptionArgs,
-}
 
 /// One run over some games.
 struct Batch<'a> {
@@ -56,14 +35,14 @@ struct Batch<'a> {
     language: Language,
     settings: String,
     namer: Namer,
-    /// Empty until a game needs them, and again after a failure, so that a judge starts afresh.
-    desks: Vec<Desk>,
+    /// `None` until a game needs it, and again after a failure, so that a judge starts afresh.
+    reviewer: Option<Reviewer>,
     player: Option<PlayerPage>,
     failures: Failures,
     finished: usize,
     first_page: Option<PathBuf>,
-    /// Each game's JSON, as text, which is far smaller.
-    listed: Vec<String>,
+    /// Each game's [`GameJson`].
+    listed: Vec<Box<RawValue>>,
 }
 
 fn beside(path: &Path) -> &Path {
@@ -78,20 +57,22 @@ impl<'a> Batch<'a> {
         }
         if let Some(out) = &args.out {
             std::fs::create_dir_all(out).with_context(|| out.display().to_string())?;
-            files::try_folder(out).with_context(|| out.display().to_string())?;
+            writing::try_folder(out).with_context(|| out.display().to_string())?;
         }
         let mut namer = Namer::sparing(args.games.iter().map(PathBuf::as_path));
         let first = args.games.first().map(|path| if path.is_dir() { path } else { beside(path) });
         let home = args.out.as_deref().or(first).unwrap_or(Path::new(""));
         let player =
             args.player.as_ref().map(|name| PlayerPage::claim(&mut namer, home, name, language));
-        player.iter().try_for_each(|player| files::try_output(&player.path))?;
+        if let Some(player) = &player {
+            writing::try_output(&player.path)?;
+        }
         Ok(Self {
             args,
             language,
             settings: settings::describe(args),
             namer,
-            desks: Vec::new(),
+            reviewer: None,
             player,
             failures: Failures::default(),
             finished: 0,
@@ -100,21 +81,14 @@ impl<'a> Batch<'a> {
         })
     }
 
-    fn seat_desks(&mut self) -> Result<()> {
-        if self.desks.is_empty() {
-            self.desks = self.args.judge.desks(&self.args.options)?;
-            self.desks.iter_mut().for_each(|desk| desk.set_control(interrupt::control().clone()));
+    /// Keeps `reviewer` for the next game, unless it fails.
+    fn review(&mut self, reviewer: Reviewer, game: &Game, saved: &Saved) -> Result<Digest> {
+        let reviewer = self.reviewer.insert(reviewer);
+        writing::try_output(&saved.page)?;
+        let review = reviewer.review(game).with_context(|| game.path.display().to_string());
+        if review.is_err() {
+            self.reviewer = None;
         }
-        // Only now, so that Ctrl-C ends the wait for a judge that is slow to start.
-        interrupt::watch()
-    }
-
-    fn review(&mut self, game: &Game, saved: &Saved) -> Result<Digest> {
-        files::try_output(&saved.page)?;
-        let (record, progress) = (game.record.clone(), share_bar(&game.name));
-        let review = Review::new(&mut self.desks, record, self.args.judge.nodes, &progress)
-            .inspect_err(|_| self.desks.clear())
-            .with_context(|| game.path.display().to_string());
         // A review that was cut short may look whole.
         interrupt::check()?;
         let review = review?;
@@ -124,13 +98,16 @@ impl<'a> Batch<'a> {
 
     /// Fails only if no later game could be done either.
     fn take(&mut self, game: &Game) -> Result<()> {
-        let warnings = warn_about(game);
+        let warnings = warn_of(&game.record, &game.path);
         let folder = self.args.out.as_deref().unwrap_or(beside(&game.path));
         let saved = Saved::claim(&mut self.namer, folder, game, &self.settings);
         let mut digest = if self.args.again { None } else { saved.finished() };
         if digest.is_none() {
-            self.seat_desks()?;
-            let reviewed = self.review(game, &saved);
+            let reviewer = match self.reviewer.take() {
+                Some(reviewer) => reviewer,
+                None => Reviewer::start(&self.args.options, &self.args.judge)?,
+            };
+            let reviewed = self.review(reviewer, game, &saved);
             if reviewed.is_err() {
                 interrupt::check()?;
             }
@@ -143,18 +120,15 @@ impl<'a> Batch<'a> {
             player.add(&game.record, &digest, &saved.page);
         }
         if self.args.output.json {
-            let mut fields = digest.to_json();
-            for (name, path) in
-                [("source", &*game.path), ("page", &saved.page), ("kif", saved.kif())]
-            {
-                fields[name] = path.display().to_string().into();
-            }
-            if !warnings.is_empty() {
-                fields["warnings"] = warnings.into();
-            }
-            self.listed.push(fields.to_string());
+            self.listed.push(to_raw_value(&GameJson {
+                review: &digest.json,
+                source: game.path.display().to_string(),
+                page: saved.page.display().to_string(),
+                kif: saved.kif().display().to_string(),
+                warnings,
+            })?);
         }
-        self.say(&format!("{}  {}", saved.page.display(), digest.outcome()))
+        self.say(&format!("{}  {}", saved.page.display(), digest.outcome))
     }
 
     fn take_all(&mut self, inputs: &Inputs) -> Result<()> {
@@ -176,8 +150,8 @@ impl<'a> Batch<'a> {
         }
     }
 
-    /// Writes the player's page, and returns the JSON fields about it.
-    fn finish_player(&mut self, mut player: PlayerPage) -> Result<Value> {
+    /// Writes the player's page, and returns what the JSON says of it.
+    fn finish_player(&mut self, mut player: PlayerPage) -> Result<PlayerPageJson> {
         let (path, left_out) = (player.path.clone(), std::mem::take(&mut player.not_counted));
         player.write(!self.failures.0.is_empty())?;
         for page in &left_out {
@@ -187,24 +161,22 @@ impl<'a> Batch<'a> {
             ))?;
         }
         self.say(&path.display().to_string())?;
-        let fields = json!({ "player": path.display().to_string(), "not_counted": left_out });
+        let fields = PlayerPageJson { player: path.display().to_string(), not_counted: left_out };
         self.first_page = Some(path);
         Ok(fields)
     }
 
     fn finish(mut self) -> Result<()> {
-        let mut rest = json!({});
-        if let Some(player) = self.player.take()
+        let mut player = None;
+        if let Some(page) = self.player.take()
             && self.finished > 0
         {
-            let fields = self.finish_player(player);
-            rest = self.failures.note(fields).unwrap_or(rest);
+            let written = self.finish_player(page);
+            player = self.failures.note(written);
         }
         if self.args.output.json {
-            rest["errors"] = json!(self.failures.0);
-            let rest = rest.to_string();
-            let (games, rest) = (self.listed.join(","), rest.trim_start_matches('{'));
-            print_if_read(format_args!(r#"{{"games":[{games}],{rest}"#))?;
+            let batch = BatchJson { games: self.listed, player, errors: self.failures.0.clone() };
+            print_if_read(serde_json::to_string(&batch)?)?;
         }
         if let Some(page) = self.first_page
             && self.args.open

@@ -10,10 +10,11 @@ use shogi::text::excerpt;
 
 use super::inputs::Inputs;
 use crate::namer::Namer;
-use crate::{files, seal};
+use crate::{seal, writing};
 
 pub struct PlayerPage {
     report: PlayerReport,
+    language: Language,
     pub path: PathBuf,
     subject: String,
     /// The pages of the reviewed games that are not this player's.
@@ -22,13 +23,10 @@ pub struct PlayerPage {
 
 /// The path from `folder` to `page`, with `/` between its parts.
 fn link(folder: &Path, page: &Path) -> String {
-    let [folder, page] = [folder, page]
-        .map(|path| std::path::absolute(Path::new(".").join(path)).unwrap_or_default());
-    let shared = folder.iter().zip(&page).take_while(|(a, b)| a == b).count();
-    let up = folder.iter().skip(shared).map(|_| "..".into());
-    up.chain(page.iter().skip(shared).map(|part| part.to_string_lossy()))
-        .collect::<Vec<_>>()
-        .join("/")
+    let absolute = |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_default();
+    let relative =
+        pathdiff::diff_paths(absolute(page), absolute(folder)).unwrap_or_else(|| page.into());
+    relative.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
 }
 
 /// A misspelt name is refused before any game is reviewed.
@@ -54,14 +52,20 @@ impl PlayerPage {
         let subject = seal::fingerprint(Record::identity_of(name));
         let [path] =
             namer.claim(folder, &safe, [".player.html"], |path| seal::may_replace(path, &subject));
-        Self { report: PlayerReport::new(name, language), path, subject, not_counted: Vec::new() }
+        Self {
+            report: PlayerReport::new(name, language),
+            language,
+            path,
+            subject,
+            not_counted: Vec::new(),
+        }
     }
 
     pub fn add(&mut self, record: &Record, digest: &Digest, page: &Path) {
         if self.report.side_in(record).is_none() {
             self.not_counted.push(page.display().to_string());
         }
-        self.report.add_digest(record, digest, &link(files::folder_of(&self.path), page));
+        self.report.add(record, digest, &link(writing::folder_of(&self.path), page));
     }
 
     /// With `has_errors`, the page says that games may be missing.
@@ -70,7 +74,8 @@ impl PlayerPage {
             self.report.mark_incomplete();
         }
         seal::ensure_may_replace(&self.path, &self.subject)?;
-        let page = self.report.to_html();
-        files::write(&self.path, seal::apply(page.as_bytes(), &self.subject, seal::HTML))
+        let title = self.report.title();
+        let page = web::document_page(&self.report.into_document(), &title, self.language);
+        writing::write(&self.path, seal::apply(page.as_bytes(), &self.subject, seal::HTML))
     }
 }

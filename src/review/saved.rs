@@ -6,10 +6,10 @@ use anyhow::Result;
 use extensions::Language;
 use extensions::review::{Digest, Review};
 
-use crate::files;
 use crate::namer::Namer;
 use crate::seal::{self, Found};
 use crate::sources::{self, Game};
+use crate::writing;
 
 pub struct Saved {
     pub page: PathBuf,
@@ -42,7 +42,7 @@ impl Saved {
         let Found::Ours(page) = seal::examine(&self.page, &self.subject) else { return None };
         let page = String::from_utf8(page).ok()?;
         if page.contains(&self.origin) && self.kif().exists() {
-            Digest::in_page(&page)
+            web::digest_in(&page)
         } else {
             None
         }
@@ -59,11 +59,11 @@ impl Saved {
             "kifu" => (&self.utf8, &self.shift_jis),
             _ => (&self.shift_jis, &self.utf8),
         };
-        files::write(path, seal::apply(&kif, &self.subject, seal::KIF))?;
+        writing::write(path, seal::apply(&kif, &self.subject, seal::KIF))?;
         if outdated.exists() {
             std::fs::remove_file(outdated)?;
         }
-        let page = review.to_html(language).replacen('\n', &self.origin, 1);
-        files::write(&self.page, seal::apply(page.as_bytes(), &self.subject, seal::HTML))
+        let page = web::review_page(review, language).replacen('\n', &self.origin, 1);
+        writing::write(&self.page, seal::apply(page.as_bytes(), &self.subject, seal::HTML))
     }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use nn::ModelFolders;
 
-use super::Args;
+use super::args::Args;
 
 /// Changes when the file at `path` does.
 fn stamp(path: &Path) -> String {

@@ -4,17 +4,19 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use extensions::Report;
+use extensions::document::Document;
 use extensions::tsume::json::Composer;
 use extensions::tsume::{Composition, Effort, omissions};
 use mate::Solver;
+use shogi::record::Record;
 use usi::Options;
 
 use super::json;
 use super::problems::{Refusals, in_files};
 use crate::console::{print, print_if_read, progress_bar};
-use crate::flags::{OptionArgs, OutputArgs, cores, seconds};
-use crate::{files, interrupt, named_page};
+use crate::flags::{OptionArgs, OutputArgs, seconds};
+use crate::position_arg::PositionArg;
+use crate::{interrupt, named_page};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -43,9 +45,9 @@ pub struct Args {
 pub struct Judged<T> {
     pub result: T,
     /// The report for the terminal.
-    pub report: Report,
+    pub report: Document,
     /// The problem's part of the page.
-    pub page: Report,
+    pub page: Document,
 }
 
 /// One run over some problems.
@@ -57,7 +59,7 @@ pub struct Batch<'a> {
     problems: Vec<Composition>,
     /// The problems that Ctrl-C left without a result.
     unfinished: Vec<Composition>,
-    pub page: Report,
+    pub page: Document,
     /// One problem was asked for, so the JSON is that problem's.
     pub is_single: bool,
 }
@@ -73,7 +75,10 @@ impl<'a> Batch<'a> {
             in_files(&paths, &mut refusals)
         } else {
             let name = args.output.language().pick("Problem", "問題");
-            vec![Composition::of_position(name, files::position(&args.position, None)?)?]
+            vec![Composition::of_position(
+                name,
+                PositionArg::read(&args.position)?.chosen_by(Record::end)?,
+            )?]
         };
         let is_single = problems.len() + refusals.failures.0.len() == 1 && !paths[0].is_dir();
         if let Some(text) = &args.solution {
@@ -82,8 +87,8 @@ impl<'a> Batch<'a> {
                 problems.push(with_solution(problem, text).context("--solution")?);
             }
         }
-        let options = args.options.over(&[("Threads", cores())])?;
-        let solver = Solver::with_threads(options.settings().memory, options.settings().threads);
+        let options = args.options.on_every_core()?;
+        let solver = Solver::with_threads(options.memory(), options.threads());
         Ok(Self {
             args,
             options,
@@ -91,7 +96,7 @@ impl<'a> Batch<'a> {
             refusals,
             problems,
             unfinished: Vec::new(),
-            page: Report::default(),
+            page: Document::default(),
             is_single,
         })
     }
@@ -134,7 +139,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Prints `report`, unless JSON was asked for.
-    pub fn show(&self, report: &Report) -> Result<()> {
+    pub fn show(&self, report: &Document) -> Result<()> {
         if self.args.output.json || report.is_empty() {
             Ok(())
         } else {
@@ -167,7 +172,7 @@ impl<'a> Batch<'a> {
         let unfinished: Vec<_> = self.unfinished.iter().map(Composition::name_on_page).collect();
         let mut page = omissions(&self.refusals.on_page, &unfinished, language);
         page.append(self.page.clone());
-        named_page::write(path, &page.to_html(title, language))
+        named_page::write(path, &web::document_page(&page, title, language))
     }
 
     /// Writes the page and prints the JSON. Each is written even if the other fails.

@@ -29,7 +29,6 @@ pub fn run(command: &Command) -> Result<()> {
 
 /// Adds the documents that `kansosen tsume` prints to `generator`'s definitions.
 #[cfg(test)]
-#[allow(dead_code)]
 pub fn define_schemas(generator: &mut schemars::SchemaGenerator) {
     generator.subschema_for::<extensions::tsume::json::Answer>();
     generator.subschema_for::<extensions::tsume::json::Check>();

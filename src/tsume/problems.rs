@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use extensions::tsume::Composition;
 
-use crate::failures::{Failures, warn_about};
-use crate::files;
+use crate::failures::{Failures, warn_of};
+use crate::reading;
 use crate::sources::{self, Game};
 
 /// What could not be read or judged.
@@ -30,8 +30,8 @@ fn without_folders(text: &str, typed: &Path) -> String {
 /// The problem in `game`. It is named by its path from the working folder, `here`, so that it
 /// has one name however the user `typed` that path.
 fn composition_of(game: &Game, typed: &Path, here: &Path) -> Result<Composition> {
-    warn_about(game);
-    files::refuse_foul(&game.record, &game.path)?;
+    warn_of(&game.record, &game.path);
+    reading::refuse_foul(&game.record, &game.path)?;
     let numbered = |path: &Path| match game.number {
         Some(number) => format!("{}#{number}", path.display()),
         None => path.display().to_string(),

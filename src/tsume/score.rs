@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use extensions::tsume::{Collection, Composers, Score};
-use usi::Loader;
 
 use super::batch::{self, Batch, Judged};
 use super::json;
 use super::problems::in_files;
+use crate::analysts::Setup;
 use crate::console::progress_bar;
 
 #[derive(clap::Args)]
@@ -24,14 +24,14 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let language = args.common.output.language();
     let mut batch = Batch::new(&args.common)?;
-    let loader = Loader::new(&batch.options)?;
+    let network = Setup::load(&batch.options)?.network();
     let known = in_files(&args.against, &mut batch.refusals);
     let mut collection = Collection::default();
     for problem in progress_bar(known.len(), "--against").wrap_iter(known.iter()) {
         collection.add(&mut batch.solver, problem);
     }
     let scores = batch.judge_each(|solver, problem, effort| {
-        let score = Score::new(loader.network(), solver, problem, &collection, effort, language)?;
+        let score = Score::new(&network, solver, problem, &collection, effort, language)?;
         Ok(Judged {
             report: score.to_report(language),
             page: score.to_page(language),

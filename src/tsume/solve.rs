@@ -7,9 +7,9 @@ use extensions::tsume::{Answer, problem_in};
 use indicatif::{HumanCount, ProgressBar};
 use mate::{Budget, Solver};
 
-use crate::console::print;
-use crate::files;
-use crate::flags::{OptionArgs, OutputArgs, cores, seconds};
+use crate::console::{print, print_json};
+use crate::flags::{OptionArgs, OutputArgs, seconds};
+use crate::position_arg::PositionArg;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,12 +32,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let settings = args.options.over(&[("Threads", cores())])?.settings();
-    let position = files::position_of(&args.position, None, |record| problem_in(record).0)?;
+    let options = args.options.on_every_core()?;
+    let position = PositionArg::read(&args.position)?.chosen_by(|record| problem_in(record).0)?;
     let deadline = args.seconds.and_then(|time| Instant::now().checked_add(time));
     let budget = Budget { nodes: args.nodes, deadline, stop: None, shortening: Some(args.shorten) };
 
-    let mut solver = Solver::with_threads(settings.memory, settings.threads);
+    let mut solver = Solver::with_threads(options.memory(), options.threads());
     let spinner = ProgressBar::new_spinner();
     let answer = Answer::new(&mut solver, position, budget, |progress| {
         let found = if progress.line.is_empty() {
@@ -55,5 +55,5 @@ pub fn run(args: &Args) -> Result<()> {
     if !args.output.json {
         return print(answer.to_text(args.output.language()));
     }
-    print(serde_json::to_string(&answer.to_json())?)
+    print_json(&answer.to_json())
 }

@@ -9,8 +9,8 @@ use shogi::text::excerpt;
 /// Longer times are taken as this, which no clock arithmetic overflows on.
 const MAX_MILLISECONDS: u64 = 1 << 36;
 /// The time for a `go` that sets no limit, and for one whose clock or only limit is zero.
-const WITH_NO_LIMIT: Duration = Duration::from_secs(1);
-const WITH_ZERO: Duration = Duration::from_millis(100);
+const TIME_WITH_NO_LIMIT: Duration = Duration::from_secs(1);
+const TIME_WITH_ZERO_LIMIT: Duration = Duration::from_millis(100);
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum Command<'a> {
@@ -106,7 +106,10 @@ impl Go {
             match (word, number) {
                 ("infinite", _) => go.infinite = true,
                 ("ponder", _) => go.ponder = true,
-                ("mate", _) => (go.mate, go.move_time) = (true, time.or(go.move_time)),
+                ("mate", _) => {
+                    go.mate = true;
+                    go.move_time = time.or(go.move_time);
+                }
                 ("searchmoves", _) => {
                     let is_move = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
                     go.moves
@@ -133,7 +136,7 @@ impl Go {
             }
         }
         if go.mate && go.has_zero_limit && go.nodes.is_none() {
-            go.move_time.get_or_insert(WITH_ZERO);
+            go.move_time.get_or_insert(TIME_WITH_ZERO_LIMIT);
         }
         go
     }
@@ -157,15 +160,16 @@ impl Go {
         clock.remaining = self.remaining[turn.to_index()].unwrap_or_default();
         clock.increment = self.increment[turn.to_index()].unwrap_or_default();
         clock.byoyomi = self.byoyomi.unwrap_or_default();
-        (clock.moves_to_go, clock.move_time, clock.overhead) =
-            (self.moves_to_go, self.move_time, overhead);
+        clock.moves_to_go = self.moves_to_go;
+        clock.move_time = self.move_time;
+        clock.overhead = overhead;
         let has_time = self.move_time.is_some()
             || !(clock.remaining + clock.increment + clock.byoyomi).is_zero();
         if self.infinite || (!has_time && (self.nodes.is_some() || self.depth.is_some())) {
             return None;
         } else if !has_time {
             let is_zero = self.has_clock() || self.has_zero_limit;
-            clock.byoyomi = if is_zero { WITH_ZERO } else { WITH_NO_LIMIT };
+            clock.byoyomi = if is_zero { TIME_WITH_ZERO_LIMIT } else { TIME_WITH_NO_LIMIT };
         }
         Some(clock)
     }
@@ -204,7 +208,11 @@ mod tests {
         for zero in ["movetime 0", "nodes 0", "depth 0", "movetime -5", "nodes 0 depth 0"] {
             assert_eq!(clock(zero), clock("btime 0"), "{zero}");
             assert_eq!(clock(&format!("byoyomi 700 {zero}")), clock("byoyomi 700"), "{zero}");
-            assert_eq!(Go::parse(&format!("mate {zero}")).move_time, Some(WITH_ZERO), "{zero}");
+            assert_eq!(
+                Go::parse(&format!("mate {zero}")).move_time,
+                Some(TIME_WITH_ZERO_LIMIT),
+                "{zero}"
+            );
         }
     }
 

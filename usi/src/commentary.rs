@@ -1,102 +1,117 @@
 //! Explanations during a search: which ones the options ask for, and their `info` lines.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use engine::{Clock, Control, Report};
-use extensions::explain::Request;
+use engine::{Clock, Control, LoadedModel, Report, Settings};
+use extensions::Language;
+use extensions::analysis::{Network, OwnSearch, Request};
+use extensions::commentary::json::ExplanationJson;
+use extensions::commentary::{Parts, explain};
 use extensions::saliency::{Method, Recipe};
-use extensions::{Desk, Language};
-use serde_json::json;
 use shogi::Position;
 
-use crate::Options;
+use crate::data::{InfoData, ThreatInfo};
+use crate::options::{HostLanguage, Options};
 use crate::output::Output;
 
 /// The most that an explanation takes from a move's time.
-const LONGEST: Duration = Duration::from_secs(2);
+const MAX_TIME: Duration = Duration::from_secs(2);
 /// A saliency map alone is quick. SmoothGrad takes 32 passes each way.
-const FOR_A_MAP: Duration = Duration::from_millis(150);
-const FOR_SMOOTHGRAD: Duration = Duration::from_millis(800);
+const MAP_TIME: Duration = Duration::from_millis(150);
+const SMOOTHGRAD_TIME: Duration = Duration::from_millis(800);
 /// With a limit on nodes and no clock, it may take this long; it will need far less.
-const UNTIMED: Duration = Duration::from_secs(30);
+const MAX_TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(30);
+/// The explanations' own search gets `USI_Hash` divided by this, on top of it.
+const MEMORY_DIVISOR: usize = 16;
 
-/// What the options ask for.
-#[derive(Clone, Copy)]
-pub(crate) struct Commentary {
-    request: Request,
-    language: Option<Language>,
+/// The parts that the options ask for; `None` if everything is off.
+fn wanted_parts(options: &Options) -> Option<Parts> {
+    let (tree, sentences) = (options.comment_tree, options.commentary.is_some());
+    let saliency = options.saliency.map(Recipe::from);
+    let parts = Parts { tree, sentences, threat: tree || sentences, saliency, ..Parts::default() };
+    (parts.threat || saliency.is_some()).then_some(parts)
 }
 
-impl Commentary {
-    /// `None` if everything is off.
-    pub(crate) fn of(options: &Options) -> Option<Self> {
-        let method: Option<Method> = serde_json::from_value(options.text("Saliency").into()).ok();
-        let language = match options.text("Commentary") {
-            "en" => Some(Language::English),
-            "ja" | "ja-sjis" => Some(Language::Japanese),
-            _ => None,
-        };
-        let (tree, sentences) = (options.is_on("CommentTree"), language.is_some());
-        let mut request = Request::default();
-        (request.tree, request.sentences, request.threat) = (tree, sentences, tree || sentences);
-        request.saliency = method.map(Recipe::from);
-        (request.threat || method.is_some()).then_some(Self { request, language })
+/// The most time that the explanation which `options` ask for wants.
+pub(crate) fn explanation_time(options: &Options) -> Duration {
+    match wanted_parts(options) {
+        None => Duration::ZERO,
+        Some(parts) if parts.threat => MAX_TIME,
+        Some(_) if options.saliency == Some(Method::SmoothGrad) => SMOOTHGRAD_TIME,
+        Some(_) => MAP_TIME,
+    }
+}
+
+/// Explains positions to the host. It has a search of its own, so that the game's tree is kept.
+pub(crate) struct Commentator {
+    /// The options that it was made for.
+    pub(crate) options: Options,
+    parts: Parts,
+    analyst: OwnSearch,
+    network: Network,
+}
+
+impl Commentator {
+    /// `None` if `options` ask for no explanation. `settings` are the game's search's.
+    pub(crate) fn new(model: &LoadedModel, options: &Options, settings: &Settings) -> Option<Self> {
+        let parts = wanted_parts(options)?;
+        let analyst = OwnSearch::new(model, settings, MEMORY_DIVISOR);
+        Some(Self { options: options.clone(), parts, analyst, network: model.into() })
     }
 
-    pub(crate) fn needs_gradients(&self) -> bool {
-        self.request
-            .saliency
-            .is_some_and(|recipe| matches!(recipe.method, Method::Gradient | Method::SmoothGrad))
-    }
-
-    /// The most time that it wants.
-    pub(crate) fn time(&self) -> Duration {
-        match self.request.saliency {
-            _ if self.request.threat => LONGEST,
-            Some(Recipe { method: Method::SmoothGrad, .. }) => FOR_SMOOTHGRAD,
-            _ => FOR_A_MAP,
+    /// Compiles the network's backward pass now, if the map needs it.
+    pub(crate) fn prepare_map(&self) -> Result<(), nn::Error> {
+        if self.options.saliency.is_some_and(Method::uses_gradients) {
+            self.network.differentiator()?;
         }
+        Ok(())
     }
 
     /// Explains the finished search `report` within `time`, or until `control` is stopped.
     pub(crate) fn send(
-        &self,
-        desk: &mut Desk,
+        &mut self,
         position: &Position,
         report: &Report,
         time: Option<Duration>,
-        control: Arc<Control>,
+        control: &Control,
         output: &Output,
     ) {
-        // The searches of an explanation take about three times its `nodes`.
-        let rate = report.playouts.max(8) as f64 / report.elapsed.as_secs_f64().max(1e-3);
-        let nodes = time.map_or(report.playouts.clamp(100, 4000), |time| {
-            (rate * time.as_secs_f64() / 3.0) as u64
-        });
-        control.start_clock(Clock::fixed(time.unwrap_or(UNTIMED)));
-        desk.set_control(control);
-        let mut request = self.request;
-        request.nodes = nodes.max(1);
-        let explanation = match desk.explain(position, &request, Some(report.clone().into())) {
-            Ok(explanation) => explanation,
-            Err(error) => return output.error(error),
-        };
-        let mut parts = explanation.to_json(Language::English);
-        if !self.request.tree && self.request.saliency.is_none() {
-            // A person reading the commentary has no use for the threat's JSON.
-            parts.remove("threat");
-        }
-        for name in ["saliency", "threat", "tree"] {
-            if let Some(part) = parts.remove(name) {
-                output.data(name, if part.is_null() { json!({ "kind": null }) } else { part });
+        let playouts = match time {
+            // The searches of an explanation take about three times its playouts.
+            Some(time) => {
+                let rate = report.playouts.max(8) as f64 / report.elapsed.as_secs_f64().max(1e-3);
+                (rate * time.as_secs_f64() / 3.0) as u64
             }
+            None => report.playouts.clamp(100, 4000),
+        };
+        control.start_clock(Clock::fixed(time.unwrap_or(MAX_TIME_WITHOUT_CLOCK)));
+        let request = Request::new(playouts.max(1), control);
+        let known = Some(report.clone().into());
+        let explanation =
+            match explain(&mut self.analyst, &self.network, position, known, self.parts, request) {
+                Ok(explanation) => explanation,
+                Err(error) => return output.error(error),
+            };
+
+        let json = ExplanationJson::new(&explanation, Language::English);
+        if let Some(map) = json.saliency {
+            output.data(&InfoData::Saliency(map));
         }
-        if let Some(language) = self.language {
-            explanation
-                .labelled_sentences(language)
-                .iter()
-                .for_each(|sentence| output.prose(sentence));
+        // A person who only reads the sentences has no use for the threat's JSON.
+        if (self.parts.tree || self.parts.saliency.is_some())
+            && let Some(threat) = json.threat
+        {
+            output.data(&InfoData::Threat(
+                threat.map_or(ThreatInfo::None { kind: () }, ThreatInfo::Found),
+            ));
+        }
+        if let Some(tree) = json.tree {
+            output.data(&InfoData::Tree(tree));
+        }
+        let is_english = self.options.commentary == Some(HostLanguage::English);
+        let language = if is_english { Language::English } else { Language::Japanese };
+        for sentence in &explanation.sentences {
+            output.prose(&sentence.labelled(language));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! `info` lines and the answer to `go`.
 
-use engine::{Decision, Report, Score};
+use engine::{Decision, Report, Score, WinRate};
 use shogi::Move;
 
 use crate::Options;
@@ -22,11 +22,7 @@ pub(crate) struct Info {
 
 impl Info {
     pub(crate) fn new(options: &Options) -> Self {
-        Self {
-            scale: options.number("Eval_Coef") as f32,
-            lines: options.number("MultiPV") as usize,
-            depth: 1,
-        }
+        Self { scale: options.eval_coef.get() as f32, lines: options.multi_pv.count(), depth: 1 }
     }
 
     fn score(&self, score: Score) -> String {
@@ -58,8 +54,7 @@ impl Info {
         );
         let ending = match report.decision() {
             Decision::Play(_) => None,
-            Decision::Declare => Some(Score::Win(1)),
-            Decision::Resign => Some(Score::Loss(0)),
+            Decision::Declare | Decision::Resign => Some(report.score()),
         };
         let lines = (1..=self.lines).zip(&report.lines);
         let lines = lines.map(|(rank, line)| {
@@ -77,10 +72,10 @@ impl Info {
 }
 
 /// `bestmove`, resigning below the win rate `least`.
-pub(crate) fn best_move(report: &Report, least: f32) -> String {
+pub(crate) fn best_move(report: &Report, least: WinRate) -> String {
     match (report.decision(), report.lines.first()) {
         (Decision::Declare, _) => "bestmove win".into(),
-        (_, Some(line)) if line.score.win_rate().get() >= least => match line.moves[..] {
+        (_, Some(line)) if line.score.win_rate() >= least => match line.moves[..] {
             [mv, reply, ..] => format!("bestmove {mv} ponder {reply}"),
             _ => format!("bestmove {}", line.moves[0]),
         },

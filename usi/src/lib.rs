@@ -4,14 +4,14 @@
 mod client;
 mod command;
 mod commentary;
+mod data;
 mod info;
-mod load;
 mod options;
 mod output;
 mod searcher;
 mod session;
 
 pub use client::OutsideEngine;
-pub use load::Loader;
+pub use data::define_schemas;
 pub use options::{OptionError, Options};
 pub use session::run;

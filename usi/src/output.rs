@@ -6,7 +6,8 @@ use crossbeam::channel::Sender;
 use encoding_rs::SHIFT_JIS;
 use parking_lot::Mutex;
 
-use crate::Options;
+use crate::data::InfoData;
+use crate::options::{HostLanguage, Options};
 
 /// Words that some hosts read as fields even inside `info string`.
 const FIELDS: [&str; 12] = [
@@ -33,10 +34,10 @@ pub(crate) enum Encoding {
 impl Encoding {
     /// The one that a Japanese `Commentary` names.
     pub(crate) fn of(options: &Options) -> Option<Self> {
-        match options.text("Commentary") {
-            "ja" => Some(Self::Utf8),
-            "ja-sjis" => Some(Self::ShiftJis),
-            _ => None,
+        match options.commentary? {
+            HostLanguage::JapaneseUtf8 => Some(Self::Utf8),
+            HostLanguage::JapaneseShiftJis => Some(Self::ShiftJis),
+            HostLanguage::English => None,
         }
     }
 
@@ -111,15 +112,8 @@ impl Output {
     }
 
     /// Sends custom data: JSON with a `type`, and without spaces.
-    pub(crate) fn data(&self, kind: &str, fields: impl serde::Serialize) {
-        #[derive(serde::Serialize)]
-        struct Tagged<'a, T> {
-            r#type: &'a str,
-            #[serde(flatten)]
-            fields: T,
-        }
-        let json = serde_json::to_string(&Tagged { r#type: kind, fields })
-            .expect("our types are JSON objects");
+    pub(crate) fn data(&self, data: &InfoData) {
+        let json = serde_json::to_string(data).expect("plain data");
         self.send(&format!("info string {}", escaped(&json, None).replace(' ', "\\u0020")));
     }
 }

@@ -12,12 +12,12 @@ use shogi::{Color, Position};
 
 use crate::Options;
 use crate::command::{Command, Go};
-use crate::commentary::Commentary;
+use crate::commentary::explanation_time;
 use crate::output::{Encoding, Output};
-use crate::searcher::{Job, Request, Searcher};
+use crate::searcher::{GoJob, Job, Searcher};
 
 /// How long the last answers may take once the host has said `quit`.
-const FAREWELL: Duration = Duration::from_secs(3);
+const MAX_TIME_AFTER_QUIT: Duration = Duration::from_secs(3);
 
 /// The latest `go`.
 struct Running {
@@ -45,8 +45,8 @@ pub fn run(input: impl BufRead + Send + 'static, output: impl Write + Send + 'st
     let (line_sender, lines) = channel::bounded(64);
     std::thread::spawn(move || Lines::new(input).try_for_each(|line| line_sender.send(line)));
 
-    let ((jobs, queue), (finished_sender, finished)) =
-        (channel::unbounded(), channel::bounded::<()>(0));
+    let (jobs, queue) = channel::unbounded();
+    let (finished_sender, finished) = channel::bounded::<()>(0);
     let mut searcher = Searcher::new(Arc::clone(&output));
     std::thread::spawn(move || {
         queue.iter().for_each(|job| searcher.run(job));
@@ -74,7 +74,7 @@ pub fn run(input: impl BufRead + Send + 'static, output: impl Write + Send + 'st
     }
     session.stop();
     drop(session);
-    let _ = finished.recv_timeout(FAREWELL);
+    let _ = finished.recv_timeout(MAX_TIME_AFTER_QUIT);
 }
 
 impl Session {
@@ -93,7 +93,7 @@ impl Session {
                 self.output.send(&reply.join("\n"));
             }
             Command::IsReady if self.is_searching() => self.output.send("readyok"),
-            Command::IsReady => self.queue(Job::Ready(self.options.clone())),
+            Command::IsReady => self.queue(Job::Ready(Box::new(self.options.clone()))),
             Command::SetOption { name, value } => {
                 self.options.set(name, value).unwrap_or_else(|error| self.output.error(error));
                 self.output.set_encoding(Encoding::of(&self.options));
@@ -121,15 +121,16 @@ impl Session {
 
     fn start_clock(&self, running: &Running, clocks: &Go) {
         if let Some(mut clock) = clocks.clock(running.turn, self.options.overhead()) {
-            clock.afterwards =
-                Commentary::of(&self.options).map_or(Duration::ZERO, |wanted| wanted.time());
+            clock.afterwards = explanation_time(&self.options);
             running.control.start_clock(clock);
         }
     }
 
     fn go(&mut self, go: Go) {
         self.stop();
-        go.complaint.iter().for_each(|complaint| self.output.error(complaint));
+        if let Some(complaint) = &go.complaint {
+            self.output.error(complaint);
+        }
         let (hold, release) = channel::bounded(0);
         let running = Running {
             turn: self.position.as_ref().map_or(Color::Black, Position::turn),
@@ -141,13 +142,11 @@ impl Session {
         if !go.ponder {
             self.start_clock(&running, &go);
         }
-        let (position, options, control) =
-            (self.position.clone(), self.options.clone(), Arc::clone(&running.control));
-        self.queue(Job::Go(Box::new(Request {
+        self.queue(Job::Go(Box::new(GoJob {
             go,
-            position,
-            options,
-            control,
+            position: self.position.clone(),
+            options: self.options.clone(),
+            control: Arc::clone(&running.control),
             received: Instant::now(),
             release,
             answered: Arc::clone(&running.answered),
@@ -162,7 +161,8 @@ impl Session {
             return;
         };
         self.start_clock(&running, if clocks.has_clock() { &clocks } else { &running.go });
-        (running.go.ponder, running.hold) = (false, None);
+        running.go.ponder = false;
+        running.hold = None;
         self.running = Some(running);
     }
 

@@ -35,3 +35,19 @@ pub struct LoadSettings {
     /// The search threads. ONNX Runtime on the CPU needs a session for each.
     pub threads: usize,
 }
+
+/// The best model installed, on the backend that suits it, for one thread.
+impl Default for LoadSettings {
+    fn default() -> Self {
+        Self {
+            model: String::new(),
+            base_folder: PathBuf::new(),
+            backend: BackendChoice::Auto,
+            native: NativeSettings::default(),
+            devices: vec![0],
+            runtime_library: None,
+            batch_size: None,
+            threads: 1,
+        }
+    }
+}

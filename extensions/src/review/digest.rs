@@ -5,20 +5,33 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use shogi::Color;
 
-use super::{MateSlip, Review};
-use crate::page::{self, Board};
-use crate::{Language, Phase};
+use super::json::ReviewJson;
+use super::reviewed::Review;
+use super::verdict::MateSlip;
+use crate::Language;
+use crate::concepts::Phase;
+use crate::document::Diagram;
 
 const VERSION: u32 = 1;
+/// The most missed mates that a page has room for.
+const MAX_PROBLEMS: usize = 60;
+
+/// A missed mate: its length in plies, and its diagram.
+pub(super) type Problem = (usize, Diagram);
+
+/// Sorts problems by their length, and drops those that a page has no room for.
+pub(super) fn keep_shortest(problems: &mut Vec<Problem>) {
+    problems.sort_by_key(|(plies, _)| *plies);
+    problems.truncate(MAX_PROBLEMS);
+}
 
 /// One player's part in the game.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Side {
-    pub opening: String,
+pub(super) struct PlayerDigest {
+    pub(super) opening: String,
     /// What each move lost, by phase.
-    pub losses: [Vec<f32>; 3],
-    /// The mates that were missed, each with its length.
-    pub problems: Vec<(usize, Board)>,
+    pub(super) losses: [Vec<f32>; 3],
+    pub(super) problems: Vec<Problem>,
 }
 
 /// A review in brief, in one language.
@@ -26,76 +39,67 @@ pub(super) struct Side {
 pub struct Digest {
     version: u32,
     pub(super) title: String,
-    outcome: String,
+    /// As [`Review::outcome`].
+    pub outcome: String,
     pub(super) judge: String,
-    json: Value,
-    pub(super) sides: [Side; 2],
+    /// The review's [`ReviewJson`].
+    pub json: Value,
+    /// Black's, then White's.
+    pub(super) sides: [PlayerDigest; 2],
 }
 
 impl Digest {
-    /// The one in a page from [`Review::to_html`], unless its version is another.
-    pub fn in_page(html: &str) -> Option<Self> {
-        #[derive(Deserialize)]
-        struct Data {
-            digest: Digest,
-        }
-        let Data { digest } = serde_json::from_str(page::data_in(html)?).ok()?;
-        (digest.version == VERSION).then_some(digest)
-    }
-
-    /// As [`Review::outcome`].
-    pub fn outcome(&self) -> &str {
-        &self.outcome
-    }
-
-    /// As [`Review::to_json`].
-    pub fn to_json(&self) -> Value {
-        self.json.clone()
+    /// Whether a digest that was read back has the version that this program writes.
+    pub fn is_current(&self) -> bool {
+        self.version == VERSION
     }
 }
 
 impl Review {
+    /// What the game is filed under for `color`.
     fn opening(&self, color: Color, language: Language) -> String {
         let formation = self.formation();
-        let name =
-            |side: Color| formation.strategies[side.to_index()].map(|name| name.of(language));
-        match (self.record.handicap(), formation.opening, name(color), name(!color)) {
-            (Some(handicap), ..) if handicap != "平手" => handicap.into(),
-            (_, Some(opening), ..) => opening.of(language).into(),
-            (_, _, Some(own), _) => own.into(),
-            (.., Some(theirs)) => language.pick(format!("Against {theirs}"), format!("対{theirs}")),
-            _ => language.pick("Other", "その他").into(),
+        if let Some(handicap) = self.record.handicap().filter(|name| *name != "平手") {
+            handicap.into()
+        } else if let Some(name) = formation.opening.or(formation.strategy(color)) {
+            name.of(language).into()
+        } else if let Some(theirs) = formation.strategy(!color).map(|name| name.of(language)) {
+            language.pick(format!("Against {theirs}"), format!("対{theirs}"))
+        } else {
+            language.pick("Other", "その他").into()
         }
     }
 
-    fn missed_mates(&self, color: Color, language: Language) -> Vec<(usize, Board)> {
-        let (title, mut problems) = (self.title(language), Vec::new());
+    fn missed_mates(&self, color: Color, language: Language) -> Vec<Problem> {
+        let title = self.title(language);
+        let mut problems = Vec::new();
         self.for_each_position(|index, position| {
             let Some(verdict) = self.verdicts.get(index) else { return };
-            let (Some(quiz), Some(mate)) = (&verdict.quiz, &verdict.better) else { return };
             if verdict.slip != Some(MateSlip::Missed) || position.turn() != color {
                 return;
             }
+            let quiz = verdict.commentary.as_ref().and_then(|commentary| commentary.quiz.as_ref());
+            let (Some(quiz), Some(mate)) = (quiz, &verdict.better) else { return };
             let (plies, number) = (mate.moves.len(), position.move_number());
             let caption = language.pick(
                 format!("Mate in {plies}: {title}, move {number}"),
                 format!("{plies}手詰　{title}　{number}手目"),
             );
-            let board = Board {
-                quiz: Some(quiz.to_json(position, language)),
+            let diagram = Diagram {
+                quiz: Some(quiz.replies(position, language)),
                 handicap: self.record.has_handicap_sides(),
                 flipped: color == Color::White,
-                ..Board::new(position, caption)
+                ..Diagram::new(position, caption)
             };
-            problems.push((plies, board.with_line("", position, &mate.moves, language)));
+            problems.push((plies, diagram.with_line("", position, &mate.moves, language)));
         });
-        super::player::keep_shortest(&mut problems);
+        keep_shortest(&mut problems);
         problems
     }
 
     /// The review in brief.
     pub fn digest(&self, language: Language) -> Digest {
-        let side = |color| Side {
+        let side = |color| PlayerDigest {
             opening: self.opening(color, language),
             losses: Phase::ALL.map(|phase| self.losses_in(color, phase).collect()),
             problems: self.missed_mates(color, language),
@@ -105,7 +109,7 @@ impl Review {
             title: self.title(language),
             outcome: self.outcome(language),
             judge: self.judge.clone(),
-            json: self.to_json(language),
+            json: serde_json::to_value(ReviewJson::new(self, language)).expect("plain data"),
             sides: [Color::Black, Color::White].map(side),
         }
     }

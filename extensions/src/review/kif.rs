@@ -1,33 +1,44 @@
 //! The annotated KIF: scores that ShogiGUI and ShogiHome graph, sentences, and our lines.
 
-use engine::Score;
+use engine::{Line, Score, WinRate};
 use shogi::notation::Notation;
 use shogi::record::Record;
 use shogi::{Color, Move, Position};
+use strum::VariantArray;
 
-use super::Review;
-use crate::Language;
-use crate::explain::Basis;
-use crate::language::percent;
+use super::reviewed::Review;
+use crate::language::{EN, JA};
+use crate::{Basis, Language};
 
 /// Every sentence of ours starts so.
-pub(super) const MARK: &str = "[Kansosen] ";
+const MARK: &str = "[Kansosen] ";
 const ENGINE: &str = "Kansosen";
-const LONGEST_LINE: usize = 11;
-/// The comments on our two kinds of variation, in English and in Japanese.
-const BETTER: [&str; 2] = ["The better line.", "最善の変化。"];
-const PUNISHMENT: [&str; 2] = ["The best play after the mistake.", "悪手をとがめる変化。"];
+/// How much of a line is written, unless it is a mate.
+const MAX_LINE_PLIES: usize = 11;
+
+fn better_line_comment(language: Language) -> &'static str {
+    language.pick("The better line.", "最善の変化。")
+}
+
+fn refutation_comment(language: Language) -> &'static str {
+    language.pick("The best play after the mistake.", "悪手をとがめる変化。")
+}
 
 /// Whether a comment has the shape of one of ours. A user's may start with the mark too.
-pub(super) fn is_our_sentence(comment: &str) -> bool {
+fn is_our_sentence(comment: &str) -> bool {
     let Some(text) = comment.strip_prefix(MARK) else { return false };
-    let labels = [Basis::Proved, Basis::Searched, Basis::Network]
-        .map(|basis| [Language::English, Language::Japanese].map(|it| basis.name(it)));
-    let foul_endings = ["The review ends before it.", "その手前までを検討しました。"];
-    labels.as_flattened().iter().any(|label| text.starts_with(&format!("[{label}] ")))
-        || text.contains("% → ") && text.ends_with("%)")
-        || [BETTER, PUNISHMENT].as_flattened().contains(&text)
-        || foul_endings.iter().any(|ending| text.ends_with(ending))
+    let is_fall_of_win_rate = text.contains("% → ") && text.ends_with("%)");
+    is_fall_of_win_rate
+        || [EN, JA].into_iter().any(|language| {
+            let foul_ending =
+                language.pick("The review ends before it.", "その手前までを検討しました。");
+            Basis::VARIANTS
+                .iter()
+                .any(|basis| text.starts_with(&format!("[{}] ", basis.name(language))))
+                || text == better_line_comment(language)
+                || text == refutation_comment(language)
+                || text.ends_with(foul_ending)
+        })
 }
 
 /// The index and the name in ShogiGUI's `**Engines 0 name`.
@@ -36,52 +47,59 @@ fn declared_engine(comment: &str) -> Option<(usize, &str)> {
     Some((index.parse().ok()?, name))
 }
 
+/// The engine's index in ShogiGUI's `**解析 0 …`.
 fn analysed_by(comment: &str) -> Option<usize> {
     comment.strip_prefix("*解析 ")?.split(' ').next()?.parse().ok()
 }
 
-/// Removes what an earlier review wrote, and returns an engine index that nobody else has used.
-fn clean(record: &mut Record) -> usize {
-    let declared = |record: &Record| -> Vec<(usize, bool)> {
-        let engines = record.comments(0).filter_map(declared_engine);
-        engines.map(|(index, name)| (index, name.starts_with(ENGINE))).collect()
-    };
-    let engines = declared(record);
-    let is_ours = |index: usize| engines.contains(&(index, true));
-    let was_reviewed = engines.iter().any(|&(_, is_ours)| is_ours);
-    record.remove_annotations(|comment, after_ours| {
-        was_reviewed && is_our_sentence(comment)
-            || analysed_by(comment)
-                .or(declared_engine(comment).map(|(index, _)| index))
-                .is_some_and(is_ours)
-            || after_ours && comment.starts_with("#詰み=")
+/// Removes what an earlier review of ours wrote.
+fn remove_earlier_review(record: &mut Record) {
+    let engines = record.comments(0).filter_map(declared_engine);
+    let ours: Vec<usize> =
+        engines.filter(|(_, name)| name.starts_with(ENGINE)).map(|(index, _)| index).collect();
+    record.remove_annotations(|comment, follows_ours| {
+        let engine = analysed_by(comment).or(declared_engine(comment).map(|(index, _)| index));
+        !ours.is_empty() && is_our_sentence(comment)
+            || engine.is_some_and(|index| ours.contains(&index))
+            || follows_ours && comment.starts_with("#詰み=")
     });
-    let analysed =
-        (0..=record.moves().len()).flat_map(|ply| record.comments(ply)).filter_map(analysed_by);
-    let taken: Vec<usize> =
-        declared(record).into_iter().map(|(index, _)| index).chain(analysed).collect();
+}
+
+/// The least index that no other engine's analysis has.
+fn free_engine_index(record: &Record) -> usize {
+    let declared = record.comments(0).filter_map(declared_engine).map(|(index, _)| index);
+    let comments = (0..=record.moves().len()).flat_map(|ply| record.comments(ply));
+    let taken: Vec<usize> = declared.chain(comments.filter_map(analysed_by)).collect();
     (0..).find(|index| !taken.contains(index)).expect("a free index")
 }
 
-fn shortened(line: &engine::Line) -> &[Move] {
-    let is_open = matches!(line.score, Score::WinRate(_));
-    &line.moves[..if is_open { line.moves.len().min(LONGEST_LINE) } else { line.moves.len() }]
+fn shortened(line: &Line) -> &[Move] {
+    if line.score.is_proved() {
+        &line.moves
+    } else {
+        &line.moves[..line.moves.len().min(MAX_LINE_PLIES)]
+    }
 }
 
 impl Review {
-    /// ShogiGUI's line for the position with this index, and ShogiHome's for a mate.
-    fn analysis(&self, engine: usize, index: usize, position: &Position) -> String {
-        let (assessment, rate) = (&self.looks[index].assessment, self.black_rate(index));
-        let pv = assessment.lines.first().map_or(&[][..], shortened);
-        let (sign, winner) = if rate > 0.5 { ('+', Color::Black) } else { ('-', Color::White) };
+    /// The comments that people wrote on position `index`. Programs' lines of analysis, which
+    /// start with `*` or `#`, and an earlier review's sentences are left out.
+    pub fn peoples_comments(&self, index: usize) -> impl Iterator<Item = &str> {
+        self.record
+            .comments(index)
+            .filter(|text| !text.starts_with(['*', '#']) && !is_our_sentence(text))
+    }
+
+    /// ShogiGUI's line of analysis for `position`, which has this `index`, and ShogiHome's for a mate.
+    fn analysis_comment(&self, engine: usize, index: usize, position: &Position) -> String {
+        let (assessment, rate) = (&self.positions[index].assessment, self.black_rate(index));
+        let sign = if rate.leader() == Color::Black { '+' } else { '-' };
         // ShogiHome knows only 先手 and 後手 here, and reads a count of 0 as White's win.
-        let won = format!("\n#詰み={}勝ち", Language::Japanese.side(winner));
+        let won = format!("\n#詰み={}勝ち", JA.side(rate.leader()));
         let (score, mate) = match assessment.score {
-            Score::WinRate(engine::WinRate::LOST | engine::WinRate::WON) => {
-                (format!("{sign}詰"), won)
-            }
+            Score::WinRate(WinRate::LOST | WinRate::WON) => (format!("{sign}詰"), won),
             Score::WinRate(_) => {
-                (Score::WinRate(engine::WinRate::new(rate)).centipawns().to_string(), String::new())
+                (Score::WinRate(rate.of(Color::Black)).centipawns().to_string(), String::new())
             }
             Score::Win(0) | Score::Loss(0) => (format!("{sign}詰 0"), won),
             Score::Win(plies) | Score::Loss(plies) => {
@@ -90,67 +108,56 @@ impl Review {
         };
         let agrees =
             if index > 0 && self.verdicts[index - 1].better.is_none() { "○" } else { "" };
-        let (depth, nodes, line) =
-            (pv.len().max(1), assessment.visits(), Notation::Kif.of_line(position, pv).join(" "));
+        let moves = assessment.lines.first().map_or(&[][..], shortened);
+        let (depth, nodes) = (moves.len().max(1), assessment.visits());
+        let line = Notation::Kif.of_line(position, moves).join(" ");
         format!(
             "*解析 {engine} {agrees} 候補1 時間 00:00.0 深さ {depth}/{depth} ノード数 {nodes} 評価値 {score} 読み筋 {line}{mate}"
         )
     }
 
+    /// Adds what is said about move `index`. It follows the move, so it is a comment on the next position.
+    fn annotate_move(&self, record: &mut Record, index: usize, language: Language) {
+        let Some(verdict) = self.verdicts.get(index) else { return };
+        let Some(commentary) = &verdict.commentary else { return };
+        if verdict.is_marked() {
+            let [from, to] = self.rates_around(index).map(WinRate::percent);
+            let names = verdict.names(language).join(", ");
+            record.add_comment(index + 1, &format!("{MARK}{names} ({from}% → {to}%)"));
+        }
+        for sentence in &commentary.sentences {
+            record.add_comment(index + 1, &format!("{MARK}{}", sentence.labelled(language)));
+        }
+        if let Some(better) = &verdict.better {
+            record.add_variation(
+                index,
+                shortened(better),
+                &format!("{MARK}{}", better_line_comment(language)),
+            );
+        }
+        let refutation = shortened(&commentary.objection.line);
+        record.add_variation(index, refutation, &format!("{MARK}{}", refutation_comment(language)));
+    }
+
     /// The record with the review in its comments and variations, as [`Record::to_kif`] writes it.
     pub fn to_kif(&self, language: Language) -> Vec<u8> {
-        let (mut record, language) = (self.record.clone(), language.for_record(&self.record));
-        let engine = clean(&mut record);
+        let language = language.for_record(&self.record);
+        let mut record = self.record.clone();
+        remove_earlier_review(&mut record);
+        let engine = free_engine_index(&record);
         let judge = if self.judge.starts_with(ENGINE) {
             self.judge.clone()
         } else {
             format!("{ENGINE} ({})", self.judge)
         };
         record.add_comment(0, &format!("*Engines {engine} {judge}"));
-        let labelled = |remark: &crate::explain::Remark, position: &Position| {
-            format!("{MARK}{}", remark.labelled(position, language))
-        };
-        for (index, position) in self.positions().enumerate() {
-            record.add_comment(index, &self.analysis(engine, index, &position));
-            self.threat_at(index)
-                .iter()
-                .for_each(|threat| record.add_comment(index, &labelled(threat, &position)));
-            let Some((verdict, explanation)) =
-                self.verdicts.get(index).and_then(|it| Some((it, it.explanation.as_ref()?)))
-            else {
-                continue;
-            };
-            // A comment follows its move, and comes before the analysis of the position after it.
-            let names = verdict.names(language);
-            if !names.is_empty() {
-                let [from, to] =
-                    [index, index + 1].map(|at| self.looks[at].assessment.score.win_rate().get());
-                record.add_comment(
-                    index + 1,
-                    &format!(
-                        "{MARK}{} ({}% → {}%)",
-                        names.join(", "),
-                        percent(from),
-                        percent(1.0 - to)
-                    ),
-                );
+        self.for_each_position(|index, position| {
+            record.add_comment(index, &self.analysis_comment(engine, index, position));
+            if let Some(threat) = self.threat_sentence(index, position) {
+                record.add_comment(index, &format!("{MARK}{}", threat.labelled(language)));
             }
-            explanation
-                .remarks
-                .iter()
-                .for_each(|remark| record.add_comment(index + 1, &labelled(remark, &position)));
-            if let Some(better) = &verdict.better {
-                record.add_variation(
-                    index,
-                    shortened(better),
-                    &format!("{MARK}{}", language.pick(BETTER[0], BETTER[1])),
-                );
-            }
-            if let Some(objection) = &explanation.objection {
-                let comment = format!("{MARK}{}", language.pick(PUNISHMENT[0], PUNISHMENT[1]));
-                record.add_variation(index, shortened(&objection.line), &comment);
-            }
-        }
+            self.annotate_move(&mut record, index, language);
+        });
         if self.record.foul().is_some() {
             record.add_comment(self.verdicts.len(), &format!("{MARK}{}", self.outcome(language)));
         }

@@ -1,144 +1,134 @@
 //! "Try it yourself": a judgement of every legal move, so that any good one is right.
 
-use engine::{Line, Score};
-use serde_json::{Map, Value, json};
-use shogi::Position;
+use engine::{Line, Score, WinRate};
+use shogi::{Move, Position};
 
-use super::Balance;
-use crate::desk::line_through;
-use crate::explain::{AS_GOOD, Basis, Explanation};
-use crate::language::percent;
-use crate::{Desk, Error, Language, page};
+use super::loss::LossScale;
+use crate::Error;
+use crate::analysis::{Analyst, Prover, Request};
+use crate::commentary::{Explanation, MAX_LOSS_OF_GOOD_MOVE};
 
-/// The playouts of the first glance at each move.
-const GLANCE: u64 = 12;
-/// The moves that look best at a glance, and are then searched properly.
-const CONTENDERS: usize = 6;
+/// The playouts with which every move is first looked at.
+const FIRST_LOOK_PLAYOUTS: u64 = 12;
+/// So many of the moves that then look best are searched properly.
+const PROPERLY_SEARCHED_MOVES: usize = 6;
+/// The position's own search's best moves are among those, whatever the first look said.
+const TRUSTED_BEST_MOVES: usize = 3;
+/// A right answer never loses more win rate than this.
+const MAX_LOSS_OF_RIGHT_ANSWER: f32 = 0.05;
 
-pub(super) struct Quiz {
-    /// Every legal move, and whether it is right.
-    answers: Vec<(Line, bool)>,
-    /// Only a move that is proved to mate is right.
-    is_mate: bool,
+/// One legal move.
+pub(super) struct Answer {
+    pub(super) line: Line,
+    pub(super) is_right: bool,
 }
 
-impl Desk {
-    /// `played` is the game's move, which is wrong. A move in the explanation's tree keeps the
-    /// score that it has there, so that a page gives no move two.
-    pub(super) fn quiz(
-        &mut self,
-        Explanation { position, assessment, tree, .. }: &Explanation,
-        played: &Line,
-        balance: Balance,
-        nodes: u64,
-    ) -> Result<Quiz, Error> {
-        let in_tree = |mv| {
-            let branch = tree.iter().flatten().find(|branch| !branch.pass && branch.mv() == mv);
-            branch.map(|branch| &branch.line)
-        };
-        let best = in_tree(assessment.lines[0].moves[0]).unwrap_or(&assessment.lines[0]);
-        let is_mate = matches!(best.score, Score::Win(_))
-            && matches!(self.prove(position, self.solver_share(nodes)), mate::Verdict::Mate(_));
-        let mut others = Vec::new();
-        for &mv in position
-            .legal_moves()
-            .iter()
-            .filter(|&&mv| mv != best.moves[0] && mv != played.moves[0])
-        {
-            let after = position.after(mv);
-            let mate = match after.in_check() && is_mate {
-                true if after.legal_moves().is_empty() => Some(Vec::new()),
-                true => self.mated(&after, self.solver_share(nodes)),
-                false => None,
-            };
-            others.push(match mate {
-                Some(rest) => (
-                    Line::new([&[mv], &rest[..]].concat(), Score::Win(rest.len() as u16 + 1), 0),
-                    true,
-                ),
-                None if is_mate => {
-                    (Line::new(vec![mv], Score::WinRate(engine::WinRate::new(0.0)), 0), false)
-                }
-                None => (line_through(mv, &self.scout(&after, GLANCE)?), false),
-            });
-        }
-        if !is_mate {
-            // A move that the position's own search liked gets its chance, whatever the glance said.
-            let liked = |line: &Line| {
-                assessment.lines.iter().take(3).any(|known| known.moves[0] == line.moves[0])
-            };
-            let promise = |line: &Line| line.score.win_rate().get() + f32::from(liked(line));
-            others.sort_by(|a, b| promise(&b.0).total_cmp(&promise(&a.0)));
-            let loss = |line: &Line| {
-                balance.loss(
-                    position.turn(),
-                    best.score.win_rate().get(),
-                    line.score.win_rate().get(),
-                )
-            };
-            let allowed = (loss(played) / 4.0).clamp(AS_GOOD.min(loss(played) / 2.0), 0.05);
-            for (rank, (line, right)) in others.iter_mut().enumerate() {
-                if let Some(shown) = in_tree(line.moves[0]) {
-                    *line = shown.clone();
-                } else if rank < CONTENDERS || loss(line) <= allowed {
-                    let playouts = if rank < CONTENDERS { nodes / 2 } else { nodes / 10 };
-                    *line = self.try_move(position, line.moves[0], playouts)?;
-                }
-                *right = loss(line) <= allowed;
-            }
-        }
-        others.extend([(best.clone(), true), (played.clone(), false)]);
-        Ok(Quiz { answers: others, is_mate })
-    }
+/// Every legal move of a position, and whether it is right.
+pub struct Quiz {
+    pub(super) answers: Vec<Answer>,
+    /// Only a move that is proved to mate is right.
+    pub(super) is_mate: bool,
 }
 
 impl Quiz {
-    /// For the page: by each legal move, what to say and the line to play.
-    pub(super) fn to_json(&self, position: &Position, language: Language) -> Value {
-        let answer = |(line, right): &(Line, bool)| {
-            let (mv, rate) =
-                (language.line(position, &line.moves[..1]), percent(line.score.win_rate().get()));
-            let reply = line
-                .moves
-                .get(1..2)
-                .map(|reply| language.line(&position.after(line.moves[0]), reply));
-            let (basis, text) = match (*right, self.is_mate, reply) {
-                (true, true, _) => (
-                    Basis::Proved,
-                    language.pick(format!("Right: {mv} mates."), format!("正解。{mv}で詰みます。")),
-                ),
-                (false, true, _) => (
-                    Basis::Searched,
-                    language.pick(
-                        format!("No mate is found after {mv}."),
-                        format!("{mv}では詰みが見つかりません。"),
-                    ),
-                ),
-                (true, ..) => (
-                    Basis::Searched,
-                    language.pick(
-                        format!("Right: {mv} keeps a win rate of {rate}%."),
-                        format!("正解。{mv}なら勝率{rate}%です。"),
-                    ),
-                ),
-                (.., None) => (
-                    Basis::Searched,
-                    language
-                        .pick(format!("{mv} leaves {rate}%."), format!("{mv}は勝率{rate}%です。")),
-                ),
-                (.., Some(reply)) => (
-                    Basis::Searched,
-                    language.pick(
-                        format!("{mv} is met by {reply}, and leaves {rate}%."),
-                        format!("{mv}は{reply}とされて勝率{rate}%です。"),
-                    ),
-                ),
+    /// `played` is the game's move, which is wrong. A move in the explanation's tree keeps the
+    /// score that it has there, so that a page never gives one move two scores.
+    pub(super) fn judge_every_move(
+        analyst: &mut dyn Analyst,
+        explanation: &Explanation,
+        played: &Line,
+        scale: LossScale,
+        request: Request,
+    ) -> Result<Self, Error> {
+        let Explanation { position, assessment, .. } = explanation;
+        let best =
+            line_in_tree(explanation, assessment.lines[0].moves[0]).unwrap_or(&assessment.lines[0]);
+        let mut others = position.legal_moves().to_vec();
+        others.retain(|&mv| mv != best.moves[0] && mv != played.moves[0]);
+
+        let is_mate =
+            matches!(best.score, Score::Win(_)) && analyst.prover().has_mate(position, request);
+        let mut answers = if is_mate {
+            others
+                .iter()
+                .map(|&mv| answer_to_mate(analyst.prover(), position, mv, request))
+                .collect()
+        } else {
+            let loss = |line: &Line| {
+                scale.loss(position.turn(), best.score.win_rate(), line.score.win_rate())
             };
-            let shown =
-                if *right { &line.moves[..] } else { &line.moves[..line.moves.len().min(2)] };
-            let fields = json!({ "right": right, "text": text, "basis": basis, "steps": page::played(position, shown, language) });
-            (line.moves[0].to_usi(), fields)
+            let max_loss = tolerance(loss(played));
+            searched_answers(analyst, explanation, &others, |line| loss(line) <= max_loss, request)?
         };
-        self.answers.iter().map(answer).collect::<Map<_, _>>().into()
+        answers.push(Answer { line: best.clone(), is_right: true });
+        answers.push(Answer { line: played.clone(), is_right: false });
+        Ok(Self { answers, is_mate })
     }
+}
+
+/// What a right answer may lose: about a quarter of what the game's move lost, and never half of it.
+fn tolerance(loss_of_played: f32) -> f32 {
+    let least = MAX_LOSS_OF_GOOD_MOVE.min(loss_of_played / 2.0);
+    (loss_of_played / 4.0).clamp(least, MAX_LOSS_OF_RIGHT_ANSWER)
+}
+
+fn line_in_tree(explanation: &Explanation, mv: Move) -> Option<&Line> {
+    let branch =
+        explanation.tree.as_ref()?.iter().find(|branch| !branch.pass && branch.mv() == mv)?;
+    Some(&branch.line)
+}
+
+fn answer_to_mate(prover: &mut Prover, position: &Position, mv: Move, request: Request) -> Answer {
+    let after = position.after(mv);
+    let rest = if !after.in_check() {
+        None
+    } else if after.legal_moves().is_empty() {
+        Some(Vec::new())
+    } else {
+        prover.mated_line(&after, request)
+    };
+    let is_right = rest.is_some();
+    let moves = [vec![mv], rest.unwrap_or_default()].concat();
+    let score =
+        if is_right { Score::Win(moves.len() as u16) } else { Score::WinRate(WinRate::LOST) };
+    Answer { line: Line::new(moves, score, 0), is_right }
+}
+
+fn searched_answers(
+    analyst: &mut dyn Analyst,
+    explanation: &Explanation,
+    moves: &[Move],
+    is_right: impl Fn(&Line) -> bool,
+    request: Request,
+) -> Result<Vec<Answer>, Error> {
+    let Explanation { position, assessment, .. } = explanation;
+    let mut lines = Vec::new();
+    for &mv in moves {
+        let after =
+            analyst.search(&position.after(mv), request.with_playouts(FIRST_LOOK_PLAYOUTS))?;
+        lines.push(after.preceded_by(mv));
+    }
+    let priority = |line: &Line| {
+        let mut trusted = assessment.lines.iter().take(TRUSTED_BEST_MOVES);
+        line.score.win_rate().get() + f32::from(trusted.any(|best| best.moves[0] == line.moves[0]))
+    };
+    lines.sort_by(|a, b| priority(b).total_cmp(&priority(a)));
+
+    let mut answers = Vec::new();
+    for (rank, first_look) in lines.into_iter().enumerate() {
+        let mv = first_look.moves[0];
+        let line = match line_in_tree(explanation, mv) {
+            Some(shown) => shown.clone(),
+            None if rank < PROPERLY_SEARCHED_MOVES => {
+                analyst.assess_move(position, mv, request.divided_by(2))?
+            }
+            // No move is called right on the first look alone.
+            None if is_right(&first_look) => {
+                analyst.assess_move(position, mv, request.divided_by(10))?
+            }
+            None => first_look,
+        };
+        answers.push(Answer { is_right: is_right(&line), line });
+    }
+    Ok(answers)
 }

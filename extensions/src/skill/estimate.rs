@@ -6,9 +6,8 @@ use shogi::record::Record;
 use super::classifier::Usage;
 use super::rules::{Rule, Rules};
 use super::{json, prolog, words};
+use crate::document::{Block, Document};
 use crate::json::{Chance, Number};
-use crate::language::{percent, player_name};
-use crate::page::{Block, Report};
 use crate::{Error, Language};
 
 const MAX_REASONS: usize = 3;
@@ -112,8 +111,8 @@ impl Estimate<'_> {
     }
 
     /// A report for people, under `heading`.
-    pub fn to_report(&self, heading: &str, language: Language) -> Report {
-        Report([vec![Block::Heading(heading.into())], self.to_blocks(language)].concat())
+    pub fn to_report(&self, heading: &str, language: Language) -> Document {
+        Document([vec![Block::Heading(heading.into())], self.to_blocks(language)].concat())
     }
 
     fn to_blocks(&self, language: Language) -> Vec<Block> {
@@ -121,13 +120,17 @@ impl Estimate<'_> {
         for (color, mark, side) in
             [(Color::Black, '▲', &self.black), (Color::White, '△', &self.white)]
         {
-            let name = player_name(self.record, color, language);
+            let name = language.player(self.record, color);
             let chances: Vec<String> = self
                 .classes
                 .iter()
                 .zip(&side.chances)
                 .map(|(class, &chance)| {
-                    format!("{} {}%", words::class(class, language), percent(chance))
+                    format!(
+                        "{} {}%",
+                        words::class(class, language),
+                        engine::WinRate::new(chance).percent()
+                    )
                 })
                 .collect();
             let chances = chances.join(language.pick(", ", "、"));

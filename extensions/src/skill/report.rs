@@ -7,15 +7,15 @@ use super::rules::{Counts, Rule, Rules};
 use super::sample::{Example, Units};
 use super::{json, prolog, words};
 use crate::Language;
+use crate::document::{Block, Diagram, Document};
 use crate::json::Number;
-use crate::page::{Block, Board, Report};
 
 const BOARDS_PER_RULE: usize = 3;
 /// Each board is some five hundred elements of a page, so only a class's best rules get any.
 const MAX_RULES_WITH_BOARDS: usize = 12;
 
 /// The position before `example`'s move, with the letters of `rule`'s variables on their squares.
-fn board(rule: &Rule, example: &Example, language: Language) -> Board {
+fn board(rule: &Rule, example: &Example, language: Language) -> Diagram {
     let moves = example.record.moves();
     let position = example.record.start().after_line(&moves[..example.index]);
     let move_and_reply = &moves[example.index..][..2];
@@ -30,11 +30,11 @@ fn board(rule: &Rule, example: &Example, language: Language) -> Board {
     let mark = |(letter, piece): (char, usize)| {
         (example.facts.squares[piece].to_usi(), letter.to_string())
     };
-    Board {
+    Diagram {
         marks: lettered.into_iter().map(mark).collect(),
         flipped: position.turn() == shogi::Color::White,
         arrow: Some(move_and_reply[0].to_usi()),
-        ..Board::new(&position, caption)
+        ..Diagram::new(&position, caption)
     }
 }
 
@@ -57,7 +57,7 @@ impl Study<'_> {
     }
 
     /// Boards for a few moves that follow `rule`, by different players or from different games.
-    fn boards(&self, rule: &Rule, language: Language) -> Vec<Board> {
+    fn boards(&self, rule: &Rule, language: Language) -> Vec<Diagram> {
         let mut following: Vec<_> = self
             .examples
             .iter()
@@ -97,14 +97,14 @@ impl Study<'_> {
             blocks.push(Block::Code(format!("   {}", prolog::clause(&rule.clause, name))));
             blocks.push(Block::Text(format!("   {}", statistics(rule, language))));
             if index < MAX_RULES_WITH_BOARDS {
-                blocks.push(Block::Boards(self.boards(rule, language)));
+                blocks.push(Block::Diagrams(self.boards(rule, language)));
             }
         }
         blocks
     }
 
     /// The report, with at most `max_rules` for each class.
-    pub fn to_report(&self, language: Language, max_rules: usize) -> Report {
+    pub fn to_report(&self, language: Language, max_rules: usize) -> Document {
         let moves = self.examples.len();
         let tried = self.tried;
         let kept = self.rules.rules.len();
@@ -116,7 +116,7 @@ impl Study<'_> {
         for class in 0..self.rules.classes.len() {
             blocks.extend(self.section(class, max_rules, language));
         }
-        Report(blocks)
+        Document(blocks)
     }
 
     /// As `kansosen skill learn --json` prints it.

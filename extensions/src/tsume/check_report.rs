@@ -9,8 +9,8 @@ use super::json;
 use super::name::Readers;
 use super::variations::VariationFault;
 use crate::Language;
+use crate::document::{Block, Diagram, Document};
 use crate::json::UsiLine;
-use crate::page::{Block, Board, Report};
 
 /// Of the undecided lines, and of the detours, a report shows this many and counts the rest.
 const MAX_LISTED_LINES: usize = 8;
@@ -101,19 +101,19 @@ impl Check {
     }
 
     /// The report, for a terminal.
-    pub fn to_report(&self, language: Language) -> Report {
+    pub fn to_report(&self, language: Language) -> Document {
         self.report(language, Readers::Owner)
     }
 
     /// The report for a page, which does not say where the user keeps the file.
-    pub fn to_page(&self, language: Language) -> Report {
+    pub fn to_page(&self, language: Language) -> Document {
         self.report(language, Readers::Anyone)
     }
 
-    fn report(&self, language: Language, readers: Readers) -> Report {
+    fn report(&self, language: Language, readers: Readers) -> Document {
         let position = &self.composition.position;
         let solution = &self.soundness.line;
-        let mut board = Board::new(position, String::new());
+        let mut board = Diagram::new(position, String::new());
         let mut text = vec![self.verdict(language).to_owned()];
         if !solution.is_empty() {
             let moves = language.notation().of_line(position, solution).join(" ");
@@ -172,7 +172,7 @@ impl Check {
 
         let mut blocks = vec![Block::Heading(self.composition.heading(readers))];
         blocks.extend(text.into_iter().map(Block::Text));
-        blocks.push(Block::Boards(vec![board]));
-        Report(blocks)
+        blocks.push(Block::Diagrams(vec![board]));
+        Document(blocks)
     }
 }

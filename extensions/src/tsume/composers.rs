@@ -7,8 +7,8 @@ use super::json;
 use super::motif::{Motif, ORDINARY};
 use super::score::Score;
 use crate::Language;
+use crate::document::{Block, Document};
 use crate::json::Number;
-use crate::page::{Block, Report};
 
 const MAX_FAVOURITES: usize = 3;
 
@@ -86,16 +86,16 @@ impl Composers {
     }
 
     /// A table of them, or an empty report if there are none.
-    pub fn to_report(&self, language: Language) -> Report {
+    pub fn to_report(&self, language: Language) -> Document {
         if self.0.is_empty() {
-            return Report::default();
+            return Document::default();
         }
         let head = language.pick(
             ["Composer", "Problems", "Mean score", "Favourite motifs (problems)"],
             ["作者", "作品数", "平均", "好みの手筋（作品数）"],
         );
         let rows = self.0.iter().map(|composer| composer.to_row(language)).collect();
-        Report(vec![
+        Document(vec![
             Block::Heading(language.pick("Composers", "作者別").into()),
             Block::Table { head: head.map(String::from).into(), rows },
         ])

@@ -4,7 +4,7 @@ use mate::{Budget, Problem, Solver, Verdict};
 use shogi::{Bitboard, Color, Move, PieceType, Place, Position, Square, attacks};
 
 use super::motif::*;
-use crate::tactics::{attackers, origin};
+use crate::concepts::material::{attackers, origin};
 
 /// This many different checks are a very wide choice.
 const MIN_WIDE_CHOICE_CHECKS: usize = 12;

@@ -5,8 +5,9 @@ use shogi::{Move, Position};
 
 use super::detect::checks;
 use super::json;
+use crate::analysis::Network;
 use crate::json::Number;
-use crate::{Error, Language, Network};
+use crate::{Error, Language};
 
 /// A wrong check (a try) can nearly work only if at most this many defences refute it.
 const MAX_REFUTATIONS: usize = 1;
@@ -67,7 +68,7 @@ fn surprise(
     mv: Move,
     checks: &[Move],
 ) -> Result<f32, Error> {
-    let (_, priors) = network.opinion(position)?;
+    let priors = network.opinion(position)?.priors;
     let prior_of = |moves: &[Move]| {
         priors.iter().filter(|(mv, _)| moves.contains(mv)).map(|(_, prior)| prior).sum::<f32>()
     };

@@ -1,10 +1,10 @@
 //! What a page of problems does not cover.
 
 use crate::Language;
-use crate::page::{Block, Report};
+use crate::document::{Block, Document};
 
 /// The part of a page that lists the `errors`, and the problems left `unfinished` by an interruption.
-pub fn omissions(errors: &[String], unfinished: &[String], language: Language) -> Report {
+pub fn omissions(errors: &[String], unfinished: &[String], language: Language) -> Document {
     let sections = [
         (errors, language.pick("Left out", "扱えなかった問題")),
         (
@@ -17,5 +17,5 @@ pub fn omissions(errors: &[String], unfinished: &[String], language: Language) -
         blocks.push(Block::Heading(heading.into()));
         blocks.extend(lines.iter().cloned().map(Block::Text));
     }
-    Report(blocks)
+    Document(blocks)
 }

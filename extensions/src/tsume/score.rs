@@ -9,7 +9,8 @@ use super::detect::Detector;
 use super::difficulty::Difficulty;
 use super::effort::Effort;
 use super::motif::{Motif, ORDINARY};
-use crate::{Error, Language, Network};
+use crate::analysis::Network;
+use crate::{Error, Language};
 
 /// The method rewards density, which suits short problems only.
 const MAX_PLIES: usize = 17;

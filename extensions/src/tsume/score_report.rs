@@ -8,8 +8,8 @@ use super::motif::Motif;
 use super::name::Readers;
 use super::score::{Bonus, Score, ScoredMove};
 use crate::Language;
+use crate::document::{Block, Diagram, Document};
 use crate::json::{Number, UsiMove};
-use crate::page::{Block, Board, Report};
 
 impl Score {
     /// As `kansosen tsume score --json` prints it.
@@ -65,12 +65,12 @@ impl Score {
     }
 
     /// The report, for a terminal.
-    pub fn to_report(&self, language: Language) -> Report {
+    pub fn to_report(&self, language: Language) -> Document {
         self.report(language, Readers::Owner)
     }
 
     /// The report for a page, which does not say where the user keeps the file.
-    pub fn to_page(&self, language: Language) -> Report {
+    pub fn to_page(&self, language: Language) -> Document {
         self.report(language, Readers::Anyone)
     }
 
@@ -138,16 +138,16 @@ impl Score {
         text
     }
 
-    fn report(&self, language: Language, readers: Readers) -> Report {
+    fn report(&self, language: Language, readers: Readers) -> Document {
         let position = &self.composition.position;
         let line: Vec<Move> = self.moves.iter().map(|scored| scored.mv).collect();
-        let board = Board::new(position, String::new()).with_line("", position, &line, language);
+        let board = Diagram::new(position, String::new()).with_line("", position, &line, language);
         let mut blocks = vec![
             Block::Heading(self.composition.heading(readers)),
-            Block::Boards(vec![board]),
+            Block::Diagrams(vec![board]),
             self.table(&line, language),
         ];
         blocks.extend(self.summary(language, readers).into_iter().map(Block::Text));
-        Report(blocks)
+        Document(blocks)
     }
 }

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use engine::{Line, Score};
-use extensions::Assessment;
+use engine::{Line, Report, Score, WinRate};
 use shogi::{Move, Position};
 
 /// The score of an engine that resigns without giving one.
-const HOPELESS: Score = Score::WinRate(engine::WinRate::new(1e-4));
+const SCORE_OF_RESIGNATION: Score = Score::WinRate(WinRate::new(1e-4));
 
 #[derive(Clone, Copy)]
 struct Rating {
@@ -103,7 +102,7 @@ impl<'a> Findings<'a> {
                     Ok(plies) => Some(if wins { Score::Win(plies) } else { Score::Loss(plies) }),
                     // A bare sign, or a number that no mate has: the length is unknown.
                     Err(_) if digits.bytes().all(|byte| byte.is_ascii_digit()) => {
-                        Some(Score::WinRate(engine::WinRate::new(wins.into())))
+                        Some(Score::WinRate(if wins { WinRate::WON } else { WinRate::LOST }))
                     }
                     Err(_) => None,
                 }
@@ -140,12 +139,12 @@ impl<'a> Findings<'a> {
     }
 
     /// The word after `bestmove`, with the score and the line that were last given for it.
-    pub(super) fn conclude(mut self, best: &str) -> Result<Assessment, String> {
+    pub(super) fn conclude(mut self, best: &str) -> Result<Report, String> {
         if let Some((rank, half)) = self.half.take() {
             self.record(rank, half);
         }
         let chosen = match best {
-            "win" => return Ok(Assessment { score: Score::Win(1), lines: Vec::new() }),
+            "win" => return Ok(Report::without_move(Score::Win(1))),
             "resign" => self.leader,
             _ => Some(
                 self.position
@@ -155,16 +154,16 @@ impl<'a> Findings<'a> {
         };
         let Some(mv) = chosen else {
             let score =
-                self.last.map(|last| last.score).filter(|score| score.win_rate().get() < 0.5);
-            return Ok(Assessment { score: score.unwrap_or(HOPELESS), lines: Vec::new() });
+                self.last.map(|last| last.score).filter(|score| score.win_rate() < WinRate::EVEN);
+            return Ok(Report::without_move(score.unwrap_or(SCORE_OF_RESIGNATION)));
         };
         let known = self.by_move.remove(&mv).unwrap_or(Statement { rating: None, moves: vec![mv] });
         let score = match known.rating.or(self.last) {
             Some(rating) => rating.score,
-            None if best == "resign" => HOPELESS,
+            None if best == "resign" => SCORE_OF_RESIGNATION,
             None => return Err("gave no score".into()),
         };
-        Ok(Assessment { score, lines: vec![Line::new(known.moves, score, self.nodes)] })
+        Ok(Report::of_line(Line::new(known.moves, score, self.nodes)))
     }
 }
 
@@ -173,7 +172,7 @@ mod tests {
     use super::*;
 
     /// `infos` has a `;` between lines.
-    fn conclude(infos: &str, best: &str) -> Result<Assessment, String> {
+    fn conclude(infos: &str, best: &str) -> Result<Report, String> {
         let position = Position::start();
         let mut findings = Findings::new(&position, 1.0);
         infos.split(';').for_each(|line| findings.read(line));
@@ -203,14 +202,14 @@ mod tests {
     #[test]
     fn a_mate_has_a_length_only_if_one_was_given() {
         for (value, score) in [
-            ("+", Score::WinRate(engine::WinRate::new(1.0))),
-            ("-", Score::WinRate(engine::WinRate::new(0.0))),
-            ("100000", Score::WinRate(engine::WinRate::new(1.0))),
+            ("+", Score::WinRate(WinRate::WON)),
+            ("-", Score::WinRate(WinRate::LOST)),
+            ("100000", Score::WinRate(WinRate::WON)),
             ("+7", Score::Win(7)),
             ("-8", Score::Loss(8)),
         ] {
             assert_eq!(
-                conclude(&format!("score mate {value} pv 7g7f"), "7g7f").unwrap().score,
+                conclude(&format!("score mate {value} pv 7g7f"), "7g7f").unwrap().score(),
                 score
             );
         }

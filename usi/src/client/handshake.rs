@@ -5,16 +5,15 @@ use std::time::{Duration, Instant};
 use engine::Score;
 use shogi::text::excerpt;
 
-use super::process::{Process, message};
-use super::tell;
+use super::process::{Process, message, tell_user};
 
-const GREETING: Duration = Duration::from_secs(10);
+const MAX_GREETING_TIME: Duration = Duration::from_secs(10);
 /// Building a TensorRT network takes minutes, in silence.
-const LOADING: Duration = Duration::from_secs(1200);
+const MAX_LOADING_TIME: Duration = Duration::from_secs(1200);
 /// After this long, the user is told what we are waiting for.
-const NOTICEABLE: Duration = Duration::from_secs(10);
+const NOTICEABLE_WAIT: Duration = Duration::from_secs(10);
 /// A message is held for this long: if the engine exits meanwhile, it belongs in the error.
-const HOLD: Duration = Duration::from_millis(300);
+const MESSAGE_DELAY: Duration = Duration::from_millis(300);
 /// What engines call the switch of their book. A book move has no score worth the name.
 const BOOK_SWITCHES: [&str; 3] = ["USI_OwnBook", "OwnBook", "UseBook"];
 
@@ -39,14 +38,14 @@ impl Greeting {
     pub(super) fn ask(process: &mut Process) -> Result<Self, String> {
         let (mut greeting, started) = (Self::default(), Instant::now());
         process.send("usi");
-        while started.elapsed() < GREETING {
-            match process.receive(HOLD)? {
+        while started.elapsed() < MAX_GREETING_TIME {
+            match process.receive(MESSAGE_DELAY)? {
                 Some(line) if line == "usiok" => return Ok(greeting),
                 Some(line) => greeting.read(&line),
                 None => {}
             }
         }
-        Err(format!("did not say usiok in {} seconds", GREETING.as_secs()))
+        Err(format!("did not say usiok in {} seconds", MAX_GREETING_TIME.as_secs()))
     }
 
     fn read(&mut self, line: &str) {
@@ -85,24 +84,26 @@ impl Greeting {
 
 /// Waits for `readyok`, and shows the user what the engine `name` says meanwhile.
 pub(super) fn load(process: &mut Process, name: &str) -> Result<(), String> {
-    let (started, mut held, mut has_told) = (Instant::now(), None, false);
+    let started = Instant::now();
+    let mut held = None;
+    let mut has_told = false;
     process.send("isready");
-    while started.elapsed() < LOADING {
-        let line = process.receive(HOLD)?;
+    while started.elapsed() < MAX_LOADING_TIME {
+        let line = process.receive(MESSAGE_DELAY)?;
         if let Some(message) = std::mem::replace(&mut held, line.as_deref().and_then(message)) {
-            tell(&format!("{name}: {message}"));
+            tell_user(&format!("{name}: {message}"));
         }
         if line.as_deref() == Some("readyok") {
             process.send("usinewgame");
             return Ok(());
         }
-        if !has_told && started.elapsed() > NOTICEABLE {
-            tell(&format!(
+        if !has_told && started.elapsed() > NOTICEABLE_WAIT {
+            tell_user(&format!(
                 "kansosen: waiting up to {} minutes for {name} to load",
-                LOADING.as_secs() / 60
+                MAX_LOADING_TIME.as_secs() / 60
             ));
             has_told = true;
         }
     }
-    Err(format!("did not say readyok in {} minutes", LOADING.as_secs() / 60))
+    Err(format!("did not say readyok in {} minutes", MAX_LOADING_TIME.as_secs() / 60))
 }

@@ -4,25 +4,26 @@ mod findings;
 mod handshake;
 mod process;
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use engine::Control;
-use extensions::{Analyst, Assessment, Error};
+use engine::{Control, Limits, Player, PlayerError, Report, Settings};
 use shogi::Position;
 
 use findings::Findings;
 use handshake::Greeting;
-use process::{POLL, Process};
+use process::{POLL_INTERVAL, Process, tell_user};
 
 /// With no node count from the user, it thinks for as long as our search would on one core.
 const PLAYOUTS_A_SECOND: f64 = 8000.0;
-const LEAST_TIME: Duration = Duration::from_millis(20);
+const MIN_TIME: Duration = Duration::from_millis(20);
 /// How long after `stop` an answer may take.
-const PATIENCE: Duration = Duration::from_secs(5);
+const MAX_WAIT_AFTER_STOP: Duration = Duration::from_secs(5);
 /// A search by nodes is stopped once it is slower than this.
-const LEAST_NODES_A_SECOND: u64 = 200;
+const MIN_NODES_A_SECOND: u64 = 200;
+
+/// What is asked for when only the clock, or a stop, is to end the search.
+const UNLIMITED_NODES: u64 = 1 << 48;
 
 /// An engine in another process, which is started again if it fails. What it says while it
 /// loads goes to standard error.
@@ -39,11 +40,6 @@ pub struct OutsideEngine {
     has_worked: bool,
 }
 
-/// Shows the user a line, on standard error.
-fn tell(line: &str) {
-    let _ = writeln!(std::io::stderr(), "{line}");
-}
-
 /// The argument of `position`. Few engines take a pass, so the history starts after the last one.
 fn describe(position: &Position) -> String {
     let (mut start, mut moves) = (position.clone(), Vec::new());
@@ -51,18 +47,26 @@ fn describe(position: &Position) -> String {
         moves.push(mv.to_usi());
         start.undo();
     }
-    moves.extend((!moves.is_empty()).then(|| "moves".to_owned()));
-    moves.push(format!("sfen {}", start.sfen()));
-    moves.into_iter().rev().collect::<Vec<_>>().join(" ")
+    moves.reverse();
+    if moves.is_empty() {
+        format!("sfen {}", start.sfen())
+    } else {
+        format!("sfen {} moves {}", start.sfen(), moves.join(" "))
+    }
 }
 
 impl OutsideEngine {
     /// Starts the program in its own folder, sets `options`, and waits until it is ready.
-    /// With `by_nodes`, efforts are sent as node counts rather than as times.
+    /// With `by_nodes`, it is given a search's limit on nodes as it is. Otherwise it thinks for as
+    /// long as our search would take over so many.
     ///
     /// # Errors
     /// It cannot be started, or does not speak USI in time.
-    pub fn start(path: &Path, options: &[(String, String)], by_nodes: bool) -> Result<Self, Error> {
+    pub fn start(
+        path: &Path,
+        options: &[(String, String)],
+        by_nodes: bool,
+    ) -> Result<Self, PlayerError> {
         let mut engine = Self {
             path: path.to_owned(),
             options: options.to_vec(),
@@ -76,9 +80,10 @@ impl OutsideEngine {
         Ok(engine)
     }
 
-    fn launch(&mut self) -> Result<Process, Error> {
-        let mut process = Process::spawn(&self.path)
-            .map_err(|error| Error::Judge(format!("{}: {error}", self.path.display())))?;
+    fn launch(&mut self) -> Result<Process, PlayerError> {
+        let mut process = Process::spawn(&self.path).map_err(|error| {
+            PlayerError::OutsideEngine(format!("{}: {error}", self.path.display()))
+        })?;
         let ready = Greeting::ask(&mut process).and_then(|greeting| {
             greeting.set_options(&process, &self.options);
             self.scale = greeting.scale(&self.options);
@@ -94,25 +99,26 @@ impl OutsideEngine {
     }
 
     /// Ends the process, since whatever it said later would be taken for the next position's.
-    fn failed(&self, process: Process, cause: &str) -> Error {
-        Error::Judge(format!("the engine {} {}", self.name, process.abandon(cause)))
+    fn failed(&self, process: Process, cause: &str) -> PlayerError {
+        PlayerError::OutsideEngine(format!("the engine {} {}", self.name, process.abandon(cause)))
     }
 
     /// One search, in a new process if the last one failed.
     fn attempt(
         &mut self,
         position: &Position,
-        effort: u64,
+        nodes: u64,
         control: &Control,
-    ) -> Result<Assessment, Error> {
+    ) -> Result<Report, PlayerError> {
         let mut process = match self.process.take() {
             Some(process) => process,
             None => self.launch()?,
         };
-        match self.search(&mut process, position, effort, control) {
-            Ok(assessment) => {
-                (self.process, self.has_worked) = (Some(process), true);
-                Ok(assessment)
+        match self.search(&mut process, position, nodes, control) {
+            Ok(report) => {
+                self.process = Some(process);
+                self.has_worked = true;
+                Ok(report)
             }
             Err(cause) => Err(self.failed(process, &cause)),
         }
@@ -122,37 +128,38 @@ impl OutsideEngine {
         &self,
         process: &mut Process,
         position: &Position,
-        effort: u64,
+        nodes: u64,
         control: &Control,
-    ) -> Result<Assessment, String> {
-        let (effort, started) = (effort.max(1), Instant::now());
+    ) -> Result<Report, String> {
+        let (nodes, started) = (nodes.max(1), Instant::now());
         process.send(format!("position {}", describe(position)));
         // Engines read clocks in their own ways, but all of them stop when told to.
         process.send(if self.by_nodes {
-            format!("go nodes {effort}")
+            format!("go nodes {nodes}")
         } else {
             "go infinite".into()
         });
-        let time = match self.by_nodes {
-            true => PATIENCE.saturating_add(Duration::from_secs(effort / LEAST_NODES_A_SECOND)),
-            false => Duration::from_secs_f64(effort as f64 / PLAYOUTS_A_SECOND).max(LEAST_TIME),
+        let time = if self.by_nodes {
+            MAX_WAIT_AFTER_STOP.saturating_add(Duration::from_secs(nodes / MIN_NODES_A_SECOND))
+        } else {
+            Duration::from_secs_f64(nodes as f64 / PLAYOUTS_A_SECOND).max(MIN_TIME)
         };
         let (mut findings, mut stopped) = (Findings::new(position, self.scale), None);
         loop {
             if stopped.is_none()
                 && (started.elapsed() >= time
-                    || control.is_over(1) && started.elapsed() >= LEAST_TIME)
+                    || control.is_over(1) && started.elapsed() >= MIN_TIME)
             {
                 process.send("stop");
                 stopped = Some(Instant::now());
             }
-            if stopped.is_some_and(|since| since.elapsed() > PATIENCE) {
+            if stopped.is_some_and(|since| since.elapsed() > MAX_WAIT_AFTER_STOP) {
                 return Err(format!(
                     "did not answer within {} seconds of `stop`",
-                    PATIENCE.as_secs()
+                    MAX_WAIT_AFTER_STOP.as_secs()
                 ));
             }
-            let Some(line) = process.receive(POLL)? else { continue };
+            let Some(line) = process.receive(POLL_INTERVAL)? else { continue };
             let mut words = line.split_whitespace();
             match words.next() {
                 Some("info") => findings.read(&line),
@@ -163,30 +170,37 @@ impl OutsideEngine {
     }
 }
 
-impl Analyst for OutsideEngine {
+impl Player for OutsideEngine {
     fn name(&self) -> String {
         self.name.clone()
     }
 
-    fn assess(
+    /// It has only the options that it was started with.
+    fn configure(&mut self, _: Settings) {}
+
+    fn new_game(&mut self) {
+        if let Some(process) = &self.process {
+            process.send("usinewgame");
+        }
+    }
+
+    /// Of the limits, it heeds the nodes alone. It shows nothing until it has answered.
+    fn think(
         &mut self,
         position: &Position,
-        playouts: u64,
+        limits: &Limits,
         control: &Control,
-    ) -> Result<Assessment, Error> {
-        if shogi::Color::iter().any(|color| position.king(color).is_none()) {
-            return Err(Error::Input(
-                "an outside engine can only judge positions with both kings".into(),
-            ));
-        }
-        match self.attempt(position, playouts, control) {
+        _: &mut dyn FnMut(&Report),
+    ) -> Result<Report, PlayerError> {
+        let nodes = limits.nodes.unwrap_or(UNLIMITED_NODES);
+        match self.attempt(position, nodes, control) {
             // Ctrl-C reaches the engine too.
-            Err(_) if control.is_stopped() => Err(Error::Stopped),
+            Err(_) if control.is_stopped() => Err(PlayerError::Stopped),
             // An engine that has never worked would only fail again.
             Err(error) if self.has_worked => {
                 self.has_worked = false;
-                tell(&format!("kansosen: starting the judge again, as {error}"));
-                self.attempt(position, playouts, control)
+                tell_user(&format!("kansosen: starting the judge again, as {error}"));
+                self.attempt(position, nodes, control)
             }
             result => result,
         }

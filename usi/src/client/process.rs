@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
 use shogi::text::Lines;
 
-pub(super) const POLL: Duration = Duration::from_millis(10);
+pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// How long it may take to exit.
-const FAREWELL: Duration = Duration::from_millis(500);
+const MAX_EXIT_TIME: Duration = Duration::from_millis(500);
 /// The most characters of a message that are shown.
-const LONGEST_MESSAGE: usize = 400;
+const MAX_MESSAGE_CHARS: usize = 400;
 
 pub(super) struct Process {
     child: Child,
@@ -25,9 +25,14 @@ pub(super) struct Process {
     last_error: Receiver<String>,
 }
 
+/// Shows the user a line, on standard error.
+pub(super) fn tell_user(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
+}
+
 /// An engine's text, made safe for one line of a terminal.
 fn plain(text: &str) -> String {
-    let shown = text.trim().chars().take(LONGEST_MESSAGE);
+    let shown = text.trim().chars().take(MAX_MESSAGE_CHARS);
     shown.map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
@@ -53,18 +58,18 @@ impl Process {
         let mut child =
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
 
-        let (mut input, (commands, unsent)) =
-            (child.stdin.take().expect("piped"), channel::unbounded::<String>());
+        let mut input = child.stdin.take().expect("piped");
+        let (commands, unsent) = channel::unbounded::<String>();
         std::thread::spawn(move || {
             unsent.iter().try_for_each(|line| input.write_all(format!("{line}\n").as_bytes()))
         });
-        let (output, (heard, lines)) =
-            (child.stdout.take().expect("piped"), channel::bounded(1024));
+        let output = child.stdout.take().expect("piped");
+        let (heard, lines) = channel::bounded(1024);
         std::thread::spawn(move || {
             Lines::new(BufReader::new(output)).flatten().try_for_each(|line| heard.send(line))
         });
-        let (errors, (closed, last_error)) =
-            (child.stderr.take().expect("piped"), channel::bounded(1));
+        let errors = child.stderr.take().expect("piped");
+        let (closed, last_error) = channel::bounded(1);
         std::thread::spawn(move || {
             let lines = Lines::new(BufReader::new(errors)).flatten();
             lines
@@ -102,7 +107,7 @@ impl Process {
     /// Ends a process that failed, and returns `cause` with its last words.
     pub(super) fn abandon(mut self, cause: &str) -> String {
         let _ = self.child.kill();
-        let last_error = self.last_error.recv_timeout(FAREWELL).ok();
+        let last_error = self.last_error.recv_timeout(MAX_EXIT_TIME).ok();
         let words: Vec<String> = self.last_message.take().into_iter().chain(last_error).collect();
         if words.is_empty() {
             cause.into()
@@ -116,7 +121,7 @@ impl Process {
         let started = Instant::now();
         loop {
             match self.child.try_wait() {
-                Ok(None) if started.elapsed() < FAREWELL => std::thread::sleep(POLL),
+                Ok(None) if started.elapsed() < MAX_EXIT_TIME => std::thread::sleep(POLL_INTERVAL),
                 status => return status.ok().flatten(),
             }
         }

@@ -1,61 +1,115 @@
-//! Every option, declared once. The `usi` reply, parsing and docs/options.md all come from here.
+//! Every option, declared once: its help, its name, its field with its type, and its default.
+//! The reply to `usi`, the reading of `setoption` and docs/options.md all come from here.
 
-pub(super) enum Kind {
-    Check,
-    Spin(u32, u32),
-    Combo(&'static [&'static str]),
-    Text,
-    File,
+use std::path::PathBuf;
+
+use engine::{BackendChoice, MateGate};
+use extensions::saliency::Method;
+use nn::{InstructionSet, Precision};
+use shogi::EnteringKingRule;
+
+use super::choices::HostLanguage;
+use super::value::{Devices, FileName, Spin, Value};
+
+/// One option, as the protocol sees it.
+pub(super) struct Declaration {
+    pub(super) name: &'static str,
+    pub(super) help: &'static str,
+    pub(super) value: fn(&Options) -> &dyn Value,
+    pub(super) value_mut: fn(&mut Options) -> &mut dyn Value,
 }
 
-pub(super) struct Spec {
-    pub name: &'static str,
-    pub kind: Kind,
-    pub default: &'static str,
-    pub help: &'static str,
+/// Makes [`Options`] with a field for each entry, its `Default`, and `DECLARATIONS`.
+macro_rules! options {
+    ($($(#[doc = $help:literal])+ $name:literal $field:ident: $type:ty = $default:expr,)*) => {
+        /// A valid value for every option.
+        #[derive(Debug, Clone, PartialEq, Eq)]
+        pub struct Options {
+            $(pub(crate) $field: $type,)*
+            /// What relative paths start from. Empty is the working directory.
+            pub(super) base_folder: PathBuf,
+        }
+
+        impl Default for Options {
+            fn default() -> Self {
+                Self { $($field: $default,)* base_folder: PathBuf::new() }
+            }
+        }
+
+        pub(super) const DECLARATIONS: &[Declaration] = &[$(Declaration {
+            name: $name,
+            help: concat!($($help),+).trim_ascii(),
+            value: |options| &options.$field,
+            value_mut: |options| &mut options.$field,
+        }),*];
+    };
 }
 
-const fn option(name: &'static str, kind: Kind, default: &'static str, help: &'static str) -> Spec {
-    Spec { name, kind, default, help }
+options! {
+    /// Megabytes for the tree, the evaluation cache and the mate tables together. They are taken
+    /// as needed.
+    "USI_Hash" hash_megabytes: Spin<16, 1_048_576> = Spin(1024),
+    /// Tells the host that the engine can think on the opponent's time.
+    "USI_Ponder" ponder: bool = false,
+    /// Search threads. Set it to the number of cores, less `MateThreads`. Each GPU gets at least
+    /// two.
+    "Threads" threads: Spin<1, 256> = Spin(1),
+    /// Lines shown. Each gets at least a quarter of the best one's playouts.
+    "MultiPV" multi_pv: Spin<1, 600> = Spin(1),
+    /// The network: `embedded`, an installed name, or the path of an ONNX file. Empty is the best
+    /// one installed, else the embedded one.
+    "Model" model: FileName = FileName::default(),
+    /// What runs the network. `auto` takes a working GPU for a large model, else `native`, else
+    /// `ort-cpu`, and says which.
+    "Backend" backend: BackendChoice = BackendChoice::Auto,
+    /// The GPUs to use, as numbers with commas.
+    "Devices" devices: Devices = Devices(vec![0]),
+    /// ONNX Runtime's library. Empty looks beside the program, then at `ORT_DYLIB_PATH`.
+    "OrtLibrary" runtime_library: FileName = FileName::default(),
+    /// Forces the native backend's instruction set.
+    "Kernels" kernels: Option<InstructionSet> = None,
+    /// The native backend's narrowest arithmetic. `int8` is nearly twice as fast as `int16` on
+    /// the strong model. `neon` and `portable` always use `float32`.
+    "Precision" precision: Precision = Precision::Int8,
+    /// Positions evaluated together. 0 is 2 to 8 on a CPU, by the model, and 256 on a GPU.
+    "BatchSize" batch_size: Spin<0, 4096> = Spin(0),
+    /// An opening book in YaneuraOu's text format. It is not used for analysis.
+    "BookFile" book_file: FileName = FileName::default(),
+    /// Threads of the df-pn pool. 0 serves its queue between batches, which is repeatable.
+    "MateThreads" mate_threads: Spin<0, 64> = Spin(1),
+    /// Which leaves are searched for a mate.
+    "MateGate" mate_gate: MateGate = MateGate::Network,
+    /// Sends the gate's counts after each search.
+    "MateStats" mate_stats: bool = false,
+    /// Sends a map of the pieces and squares that matter, as JSON.
+    "Saliency" saliency: Option<Method> = None,
+    /// Sends the threat and the commented tree, as JSON.
+    "CommentTree" comment_tree: bool = false,
+    /// Sends sentences about the position. `ja` is UTF-8, for ShogiHome; `ja-sjis` is for
+    /// ShogiGUI and Shogidokoro.
+    "Commentary" commentary: Option<HostLanguage> = None,
+    /// How an entered king wins.
+    "EnteringKingRule" entering_king: EnteringKingRule = EnteringKingRule::Points27,
+    /// The game is drawn after this many moves. 0 is no limit.
+    "MaxMovesToDraw" max_moves: Spin<0, 100_000> = Spin(0),
+    /// Milliseconds kept back at each move. Raise it for games over a network.
+    "MoveOverhead" move_overhead: Spin<0, 10_000> = Spin(50),
+    /// Resigns a timed game below this win rate, in thousandths.
+    "Resign_Threshold" resign_threshold: Spin<0, 1000> = Spin(0),
+    /// K in `cp = K ln(p / (1 - p))`.
+    "Eval_Coef" eval_coef: Spin<1, 10_000> = Spin(600),
+    /// PUCT's exploration, in hundredths.
+    "C_init" c_init: Spin<0, 1000> = Spin(100),
+    /// The visits over which exploration grows.
+    "C_base" c_base: Spin<1, 10_000_000> = Spin(28288),
+    /// How much less than its parent an unvisited move is worth, in hundredths.
+    "C_fpu_reduction" c_fpu_reduction: Spin<0, 100> = Spin(27),
+    /// `C_init` at the root.
+    "C_init_root" c_init_root: Spin<0, 1000> = Spin(85),
+    /// `C_base` at the root.
+    "C_base_root" c_base_root: Spin<1, 10_000_000> = Spin(25617),
+    /// `C_fpu_reduction` at the root.
+    "C_fpu_reduction_root" c_fpu_reduction_root: Spin<0, 100> = Spin(0),
+    /// The policy's temperature, in hundredths.
+    "Softmax_Temperature" softmax_temperature: Spin<10, 1000> = Spin(110),
 }
-
-use Kind::*;
-
-const BACKENDS: &[&str] = &["auto", "native", "ort-cpu", "cuda", "tensorrt", "directml", "coreml"];
-const KERNELS: &[&str] = &["auto", "avx512-vnni", "avx512", "avx-vnni", "avx2", "neon", "portable"];
-const RULES: &[&str] =
-    &["NoEnteringKing", "CSARule24", "CSARule24H", "CSARule27", "CSARule27H", "TryRule"];
-
-#[rustfmt::skip]
-pub(super) const TABLE: &[Spec] = &[
-    option("USI_Hash", Spin(16, 1 << 20), "1024", "Megabytes for the tree, the evaluation cache and the mate tables together. They are taken as needed."),
-    option("USI_Ponder", Check, "false", "Tells the host that the engine can think on the opponent's time."),
-    option("Threads", Spin(1, 256), "1", "Search threads. Set it to the number of cores, less `MateThreads`. Each GPU gets at least two."),
-    option("MultiPV", Spin(1, 600), "1", "Lines shown. Each gets at least a quarter of the best one's playouts."),
-    option("Model", File, "", "The network: `embedded`, an installed name, or the path of an ONNX file. Empty is the best one installed, else the embedded one."),
-    option("Backend", Combo(BACKENDS), "auto", "What runs the network. `auto` takes a working GPU for a large model, else `native`, else `ort-cpu`, and says which."),
-    option("Devices", Text, "0", "The GPUs to use, as numbers with commas."),
-    option("OrtLibrary", File, "", "ONNX Runtime's library. Empty looks beside the program, then at `ORT_DYLIB_PATH`."),
-    option("Kernels", Combo(KERNELS), "auto", "Forces the native backend's instruction set."),
-    option("Precision", Combo(&["int8", "int16", "float32"]), "int8", "The native backend's narrowest arithmetic. `int8` is nearly twice as fast as `int16` on the strong model. `neon` and `portable` always use `float32`."),
-    option("BatchSize", Spin(0, 4096), "0", "Positions evaluated together. 0 is 2 to 8 on a CPU, by the model, and 256 on a GPU."),
-    option("BookFile", File, "", "An opening book in YaneuraOu's text format. It is not used for analysis."),
-    option("MateThreads", Spin(0, 64), "1", "Threads of the df-pn pool. 0 serves its queue between batches, which is repeatable."),
-    option("MateGate", Combo(&["network", "fixed5", "all", "off"]), "network", "Which leaves are searched for a mate."),
-    option("MateStats", Check, "false", "Sends the gate's counts after each search."),
-    option("Saliency", Combo(&["off", "gradient", "smoothgrad", "occlusion", "sarfa"]), "off", "Sends a map of the pieces and squares that matter, as JSON."),
-    option("CommentTree", Check, "false", "Sends the threat and the commented tree, as JSON."),
-    option("Commentary", Combo(&["off", "en", "ja", "ja-sjis"]), "off", "Sends sentences about the position. `ja` is UTF-8, for ShogiHome; `ja-sjis` is for ShogiGUI and Shogidokoro."),
-    option("EnteringKingRule", Combo(RULES), "CSARule27", "How an entered king wins."),
-    option("MaxMovesToDraw", Spin(0, 100_000), "0", "The game is drawn after this many moves. 0 is no limit."),
-    option("MoveOverhead", Spin(0, 10_000), "50", "Milliseconds kept back at each move. Raise it for games over a network."),
-    option("Resign_Threshold", Spin(0, 1000), "0", "Resigns a timed game below this win rate, in thousandths."),
-    option("Eval_Coef", Spin(1, 10_000), "600", "K in `cp = K ln(p / (1 - p))`."),
-    option("C_init", Spin(0, 1000), "100", "PUCT's exploration, in hundredths."),
-    option("C_base", Spin(1, 10_000_000), "28288", "The visits over which exploration grows."),
-    option("C_fpu_reduction", Spin(0, 100), "27", "How much less than its parent an unvisited move is worth, in hundredths."),
-    option("C_init_root", Spin(0, 1000), "85", "`C_init` at the root."),
-    option("C_base_root", Spin(1, 10_000_000), "25617", "`C_base` at the root."),
-    option("C_fpu_reduction_root", Spin(0, 100), "0", "`C_fpu_reduction` at the root."),
-    option("Softmax_Temperature", Spin(10, 1000), "110", "The policy's temperature, in hundredths."),
-];

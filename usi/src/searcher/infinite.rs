@@ -1,64 +1,68 @@
 //! An analysis that is explained while it runs.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use engine::{Clock, Control, Engine, Limits, Report};
-use extensions::Desk;
+use engine::{Clock, Control, Limits, Player, PlayerError, Report};
 use shogi::Position;
 
-use crate::commentary::Commentary;
+use crate::commentary::{Commentator, explanation_time};
 use crate::info::Info;
 use crate::output::Output;
 
-/// During `go infinite`, the position is explained after this long, and again whenever the search
-/// has grown eight times longer.
-const FIRST_EXPLANATION: Duration = Duration::from_millis(400);
-/// For an analysis that is stopped sooner.
-const LAST_WORD: Duration = Duration::from_millis(50);
+/// The position is explained after this long, and again after each later round of the search.
+const FIRST_ROUND: Duration = Duration::from_millis(400);
+/// Each round is so many times as long as the one before.
+const ROUND_GROWTH: u32 = 8;
+/// An analysis that is stopped within its first round gets this much for an explanation.
+const TIME_AFTER_EARLY_STOP: Duration = Duration::from_millis(50);
 
-/// `go infinite` with explanations: ever longer stretches of one search, each followed by one.
+/// `go infinite` with explanations: ever longer rounds of one search, each followed by one.
 pub(super) fn analyse(
-    engine: &mut Engine,
+    player: &mut dyn Player,
+    commentator: &mut Commentator,
     position: &Position,
     limits: &Limits,
-    control: &Arc<Control>,
+    control: &Control,
     info: &mut Info,
-    (commentary, desk): &mut (Commentary, &mut Desk),
     output: &Output,
-) -> Result<Report, nn::Error> {
-    let (started, mut stretch, mut playouts) = (Instant::now(), FIRST_EXPLANATION, 0);
+) -> Result<Report, PlayerError> {
+    let started = Instant::now();
+    let mut round = FIRST_ROUND;
+    let mut earlier_playouts = 0;
     loop {
-        let (begun, before) = (Instant::now(), playouts);
-        let in_all = |report: &Report| {
+        let with_earlier_rounds = |report: &Report| {
             let mut whole = report.clone();
-            (whole.playouts, whole.elapsed) = (before + report.playouts, started.elapsed());
+            whole.playouts += earlier_playouts;
+            whole.elapsed = started.elapsed();
             whole
         };
-        control.start_clock(Clock::fixed(stretch));
-        let report = engine.search(position, limits, control, |report| {
-            output.send(&info.lines(&in_all(report)))
+        let round_started = Instant::now();
+        control.start_clock(Clock::fixed(round));
+        let report = player.think(position, limits, control, &mut |report| {
+            output.send(&info.lines(&with_earlier_rounds(report)))
         })?;
-        let whole = in_all(&report);
+        let whole = with_earlier_rounds(&report);
         if control.is_stopped() {
-            if stretch == FIRST_EXPLANATION {
-                commentary.send(desk, position, &report, Some(LAST_WORD), Arc::default(), output);
+            if round == FIRST_ROUND {
+                commentator.send(
+                    position,
+                    &report,
+                    Some(TIME_AFTER_EARLY_STOP),
+                    &Control::new(),
+                    output,
+                );
             }
             return Ok(whole);
         }
-        let is_decided = begun.elapsed() < stretch / 2;
+        // Only a proof ends a round early.
+        let is_decided = round_started.elapsed() < round / 2;
         output.send(&info.lines(&whole));
-        commentary.send(
-            desk,
-            position,
-            &report,
-            Some(commentary.time().min(stretch)),
-            Arc::clone(control),
-            output,
-        );
+        let time = explanation_time(&commentator.options).min(round);
+        commentator.send(position, &report, Some(time), control, output);
         if is_decided {
             return Ok(whole);
         }
-        (stretch, playouts) = (stretch.saturating_mul(8), whole.playouts);
+        round = round.saturating_mul(ROUND_GROWTH);
+        earlier_playouts = whole.playouts;
     }
 }

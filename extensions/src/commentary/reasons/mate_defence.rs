@@ -1,0 +1,38 @@
+//! 受け: the move meets a threat of mate.
+
+use engine::WinRate;
+use mate::Verdict;
+
+#[cfg(test)]
+use super::concept::Example;
+use super::concept::{Concept, Reason};
+use super::evidence::Evidence;
+
+pub(super) const CONCEPT: Concept = Concept {
+    weight: 95,
+    find,
+    #[cfg(test)]
+    examples: &[
+        Example::Fires {
+            position: "4k4/9/9/9/9/9/4p4/9/4K4 b g 1",
+            line: "5i4i",
+            english: "which stops the mate",
+            japanese: "これで詰みは消えます",
+        },
+        // Without the gold there was no threat.
+        Example::Silent { position: "4k4/9/9/9/9/9/4p4/9/4K4 b p 1", line: "5i4i" },
+    ],
+};
+
+fn find(evidence: &Evidence) -> Option<Reason> {
+    match evidence.threatened_mate_after.as_ref()? {
+        Verdict::NoMate => {
+            Some(Reason::new(evidence, "which stops the mate", "これで詰みは消えます").proved())
+        }
+        // The solver could not tell, but the search sees no loss.
+        Verdict::Unknown if evidence.line.score.win_rate() > WinRate::LOST => {
+            Some(Reason::new(evidence, "which meets the threat of mate", "詰めろを受けます"))
+        }
+        _ => None,
+    }
+}

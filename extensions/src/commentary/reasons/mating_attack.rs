@@ -1,0 +1,54 @@
+//! 詰めろ and 必至: the move threatens mate. It may lift a threat of mate from its own king too.
+
+use mate::Verdict;
+
+#[cfg(test)]
+use super::concept::Example;
+use super::concept::{Concept, Reason};
+use super::evidence::Evidence;
+use crate::commentary::quote;
+use crate::commentary::threat::ThreatKind;
+use crate::language::JA;
+
+pub(super) const CONCEPT: Concept = Concept {
+    weight: 100,
+    find,
+    #[cfg(test)]
+    examples: &[
+        Example::Fires {
+            position: "4k4/9/9/4P4/9/9/9/9/4K4 b Gs 1",
+            line: "5d5c+",
+            english: "which threatens mate in 1 (G*52)",
+            japanese: "後手玉に詰めろがかかります（次に▲５二金までの1手詰）",
+        },
+        Example::Fires {
+            position: "8k/9/6P1P/9/9/9/9/9/K8 b G 1",
+            line: "3c3b+",
+            english: "",
+            japanese: "",
+        },
+        Example::Silent { position: "4k4/9/9/9/4P4/9/9/9/4K4 b Gs 1", line: "5e5d" },
+    ],
+};
+
+fn find(evidence: &Evidence) -> Option<Reason> {
+    let threat = evidence.mating_threat_after.as_ref()?;
+    // If the move only answers a check, the threat may have stood there already.
+    if !threat.follows_pass() || evidence.position.in_check() {
+        return None;
+    }
+    let mate = quote::mate(&threat.origin(&evidence.after), &threat.line);
+    let (attack, name) = match threat.kind {
+        ThreatKind::Brinkmate => {
+            (format!("is brinkmate: {} cannot be stopped", mate.english), "必至")
+        }
+        _ => (format!("threatens {}", mate.english), "詰めろ"),
+    };
+    let (english, japanese) = if evidence.threatened_mate_after == Some(Verdict::NoMate) {
+        (format!("which stops the mate and {attack}"), format!("詰めろ逃れの{name}になります"))
+    } else {
+        (format!("which {attack}"), format!("{}玉に{name}がかかります", JA.side(!evidence.mover)))
+    };
+    let japanese = format!("{japanese}（次に{}）", mate.japanese);
+    Some(Reason::new(evidence, english, japanese).proved().shown_after_pass(&threat.line))
+}

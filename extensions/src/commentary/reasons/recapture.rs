@@ -1,0 +1,33 @@
+//! The move takes back the piece that has just captured.
+
+#[cfg(test)]
+use super::concept::Example;
+use super::concept::{Concept, Reason};
+use super::evidence::Evidence;
+use crate::concepts::material::is_recapture;
+use crate::language::{EN, JA};
+
+pub(super) const CONCEPT: Concept = Concept {
+    weight: 90,
+    find,
+    #[cfg(test)]
+    examples: &[
+        Example::Fires {
+            position: "startpos moves 7g7f 3c3d 8h2b+",
+            line: "3a2b",
+            english: "taking back the horse",
+            japanese: "馬を取り返します",
+        },
+        // The bishop came there without capturing.
+        Example::Silent { position: "startpos moves 7g7f 3c3d 8h5e", line: "2b5e" },
+    ],
+};
+
+fn find(evidence: &Evidence) -> Option<Reason> {
+    let taken = evidence.captured?;
+    if !is_recapture(evidence.position, evidence.mv) {
+        return None;
+    }
+    let english = format!("taking back the {}", EN.piece(taken));
+    Some(Reason::new(evidence, english, format!("{}を取り返します", JA.piece(taken))))
+}

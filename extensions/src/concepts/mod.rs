@@ -1,0 +1,8 @@
+//! What can be read off a board or a line, with no search.
+
+pub(crate) mod formation;
+pub(crate) mod gain;
+pub(crate) mod material;
+mod phase;
+
+pub use phase::Phase;

@@ -1,0 +1,39 @@
+//! What the session asks of the searching thread.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use crossbeam::channel::Receiver;
+use engine::Control;
+use shogi::Position;
+
+use crate::Options;
+use crate::command::Go;
+
+pub(crate) enum Job {
+    Ready(Box<Options>),
+    NewGame,
+    Go(Box<GoJob>),
+}
+
+/// One `go`, with the position and the options that held when it came.
+pub(crate) struct GoJob {
+    pub go: Go,
+    /// `None` after a position was refused.
+    pub position: Option<Position>,
+    pub options: Options,
+    pub control: Arc<Control>,
+    pub received: Instant,
+    /// Disconnects when the answer may be sent: at once, unless it ponders or is infinite.
+    pub release: Receiver<()>,
+    /// Set just before the answer is sent, so that the session knows of it before the host does.
+    pub answered: Arc<AtomicBool>,
+}
+
+impl GoJob {
+    /// Whether the answer has to wait for `stop` or `ponderhit`.
+    pub(super) fn is_held(&self) -> bool {
+        self.release.try_recv().is_err_and(|error| error.is_empty())
+    }
+}

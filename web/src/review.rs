@@ -1,0 +1,221 @@
+//! A [`Review`] as a page: what `assets/review.js` is told about the game.
+
+use std::collections::BTreeMap;
+
+use extensions::commentary::{Branch, Sentence, Source};
+use extensions::document::{Block, QuizReplies, Step};
+use extensions::json::{Chance, place_name};
+use extensions::review::{Digest, Label, MateSlip, Review};
+use extensions::saliency::Legend;
+use extensions::{Basis, Language};
+use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
+use serde_with::skip_serializing_none;
+use shogi::{Color, Position};
+
+use crate::page;
+
+/// How much of a position's best line is shown.
+const MAX_BEST_PLIES: usize = 9;
+
+/// Pairs are Black's and then White's.
+#[derive(Serialize)]
+struct Data<'a> {
+    start: String,
+    sides: [&'static str; 2],
+    names: [&'a str; 2],
+    facts: Vec<String>,
+    judge: &'a str,
+    /// The number of the first move.
+    first: u32,
+    /// The turning points, as indices of moves.
+    moments: &'a [usize],
+    /// What the heat map's warm and cool ends mean.
+    legend: [String; 2],
+    blocks: Vec<Block>,
+    /// Each is a [`PositionData`] or a [`MoveData`], kept as text since a game has many.
+    positions: Vec<Box<RawValue>>,
+    moves: Vec<Box<RawValue>>,
+    digest: Digest,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct PositionData {
+    /// Black's.
+    rate: Chance,
+    basis: Basis,
+    visits: u64,
+    pv: Vec<Step>,
+    threat: Option<SentenceData>,
+    /// From -100 to 100, by place.
+    heat: BTreeMap<String, i32>,
+    comment: Option<String>,
+}
+
+impl PositionData {
+    fn new(review: &Review, index: usize, position: &Position, language: Language) -> Self {
+        let assessment = &review.positions[index].assessment;
+        let best = assessment.best_moves();
+        let heat = review.maps[index].heat.iter();
+        let comment = review.peoples_comments(index).collect::<Vec<_>>().join("\n");
+        let threat = review.threat_sentence(index, position);
+        Self {
+            rate: review.black_rate(index).of(Color::Black).into(),
+            basis: review.basis(index),
+            visits: assessment.visits(),
+            pv: Step::of_moves(position, &best[..best.len().min(MAX_BEST_PLIES)], language),
+            threat: threat.map(|sentence| SentenceData::new(&sentence, position, language)),
+            heat: heat.map(|&(place, heat)| (place_name(place), (heat * 100.0) as i32)).collect(),
+            comment: (!comment.trim().is_empty()).then_some(comment),
+        }
+    }
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct MoveData {
+    step: Step,
+    label: Option<Label>,
+    /// In a handicap game: the mover's win rate before and after, allowing for the handicap.
+    levelled: Option<[Chance; 2]>,
+    time: Option<String>,
+    slip: Option<MateSlip>,
+    names: Vec<&'static str>,
+    better: Option<Step>,
+    sentences: Option<Vec<SentenceData>>,
+    tree: Option<Vec<BranchData>>,
+    quiz: Option<QuizReplies>,
+}
+
+impl MoveData {
+    fn new(
+        review: &Review,
+        index: usize,
+        position: &Position,
+        seconds: Option<u32>,
+        language: Language,
+    ) -> Self {
+        let verdict = &review.verdicts[index];
+        let commentary = verdict.commentary.as_ref();
+        let sentence = |sentence| SentenceData::new(sentence, position, language);
+        let tree = commentary.and_then(|commentary| commentary.tree.as_ref());
+        let quiz = commentary.and_then(|commentary| commentary.quiz.as_ref());
+        Self {
+            step: Step::new(position, verdict.mv, language),
+            label: verdict.label(),
+            levelled: review.levelled_rates(index).map(|rates| rates.map(Chance::from)),
+            time: seconds.map(clock_text),
+            slip: verdict.slip,
+            names: verdict.names(language),
+            better: verdict
+                .better
+                .as_ref()
+                .map(|line| Step::new(position, line.moves[0], language)),
+            sentences: commentary
+                .map(|commentary| commentary.sentences.iter().map(sentence).collect()),
+            tree: tree.map(|branches| BranchData::list(position, branches, language)),
+            quiz: quiz.map(|quiz| quiz.replies(position, language)),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct SentenceData {
+    text: String,
+    basis: Basis,
+    visits: u64,
+    steps: Vec<Step>,
+}
+
+impl SentenceData {
+    fn new(sentence: &Sentence, position: &Position, language: Language) -> Self {
+        Self {
+            text: sentence.text(language),
+            basis: sentence.basis,
+            visits: sentence.visits,
+            steps: Step::of_line(position, sentence.line.iter().copied(), language),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct BranchData {
+    tag: &'static str,
+    source: Source,
+    pass: bool,
+    verdict: String,
+    steps: Vec<Step>,
+    children: Vec<BranchData>,
+}
+
+impl BranchData {
+    fn list(parent: &Position, branches: &[Branch], language: Language) -> Vec<Self> {
+        let data = |branch: &Branch| {
+            let origin = branch.origin(parent);
+            let mut line = if branch.pass { vec![None] } else { Vec::new() };
+            line.push(Some(branch.mv()));
+            line.extend(branch.continuation().iter().copied().map(Some));
+            Self {
+                tag: branch.tag(language),
+                source: branch.source,
+                pass: branch.pass,
+                verdict: branch.verdict(&origin, language),
+                steps: Step::of_line(parent, line, language),
+                children: Self::list(&origin.after(branch.mv()), &branch.children, language),
+            }
+        };
+        branches.iter().map(data).collect()
+    }
+}
+
+/// 0:03, 12:34 or 1:02:03.
+fn clock_text(seconds: u32) -> String {
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+/// One self-contained HTML file.
+pub fn review_page(review: &Review, language: Language) -> String {
+    let record = &review.record;
+    let (language, times) = (language.for_record(record), record.times());
+    let mut positions = Vec::new();
+    let mut moves = Vec::new();
+    review.for_each_position(|index, position| {
+        let data = PositionData::new(review, index, position, language);
+        positions.push(to_raw_value(&data).expect("plain data"));
+        if index < review.verdicts.len() {
+            let data = MoveData::new(review, index, position, times[index], language);
+            moves.push(to_raw_value(&data).expect("plain data"));
+        }
+    });
+    let (start, sides) = (record.start(), [Color::Black, Color::White]);
+    let Legend { warm, cool } = Legend::of_adjusted_map(language);
+    let data = Data {
+        start: start.sfen(),
+        sides: sides.map(|color| language.side(color)),
+        names: sides.map(|color| record.player(color).unwrap_or("")),
+        facts: [review.setting(language), vec![review.outcome(language)]].concat(),
+        judge: &review.judge,
+        first: start.move_number(),
+        moments: &review.turning_points,
+        legend: [warm, cool.unwrap_or_default()],
+        blocks: review.scorecard(language),
+        positions,
+        moves,
+        digest: review.digest(language),
+    };
+    page::html(&review.title(language), language, include_str!("../assets/review.js"), data)
+}
+
+/// The digest in a page from [`review_page`], unless it has none of the current version.
+pub fn digest_in(html: &str) -> Option<Digest> {
+    #[derive(Deserialize)]
+    struct Stored {
+        digest: Digest,
+    }
+    let Stored { digest } = serde_json::from_str(page::data_in(html)?).ok()?;
+    digest.is_current().then_some(digest)
+}
