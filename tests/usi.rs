@@ -56,7 +56,13 @@ fn infinite_and_ponder_never_answer_early() {
 fn a_ponder_hit_starts_the_clock() {
     let mut host = Host::start();
     host.ask("position startpos moves 7g7f\ngo ponder btime 0 wtime 0 byoyomi 100", "info depth");
-    assert_ne!(host.answer("ponderhit", "bestmove"), "bestmove resign");
+    assert!(host.ask("isready", "readyok").iter().all(|line| !line.starts_with("bestmove")));
+    // Nothing but the clock can end this search.
+    let answer = host.answer("ponderhit", "bestmove");
+    let ["bestmove", mv, "ponder", reply] = answer.split(' ').collect::<Vec<_>>()[..] else {
+        panic!("{answer}")
+    };
+    shogi::Position::parse(&format!("startpos moves 7g7f {mv} {reply}")).unwrap();
 }
 
 #[test]
@@ -191,9 +197,14 @@ fn mate_stats_are_json_without_spaces() {
 
 #[test]
 fn the_manual_lists_the_options() {
-    let (manual, table) =
-        (include_str!("../docs/options.md").replace("\r\n", "\n"), usi::Options::manual());
-    assert!(manual.contains(&table), "docs/options.md should hold:\n{table}");
+    const PATH: &str = "docs/options.md";
+    let manual = std::fs::read_to_string(PATH).unwrap().replace("\r\n", "\n");
+    let table: String = manual.split_inclusive('\n').filter(|line| line.starts_with('|')).collect();
+    if std::env::var_os("KANSOSEN_RECORD").is_some() {
+        std::fs::write(PATH, manual.replace(&table, &usi::Options::manual())).unwrap();
+    } else {
+        assert_eq!(table, usi::Options::manual(), "{PATH} is out of date");
+    }
 }
 
 const EXPLAIN: &str = "setoption name Saliency value gradient\nsetoption name CommentTree value true\nsetoption name Commentary value en";

@@ -91,7 +91,9 @@ pub fn run(args: &Args) -> Result<()> {
         &RuntimeSettings { provider: Provider::Cpu, device: 0, padded_batch: None, library: None },
     )?;
     let mut natives = Vec::<Arc<dyn Backend>>::new();
-    for &set in InstructionSet::ALL.iter().filter(|set| set.is_available()) {
+    for &set in
+        <InstructionSet as strum::VariantArray>::VARIANTS.iter().filter(|set| set.is_available())
+    {
         for precision in [Precision::Int8, Precision::Int16, Precision::Float32] {
             let native = Native::new(&model, NativeSettings { kernels: Some(set), precision })?;
             if natives.iter().all(|known| known.name() != native.name()) {

@@ -42,14 +42,15 @@ pub(crate) struct Board {
 impl Board {
     pub(crate) fn new(position: &Position) -> Self {
         let mut sides = COLORS.map(|color| {
-            let (pieces_in_zone, declaration_points) = position.entering_count(color);
+            let shogi::EnteringCount { pieces: pieces_in_zone, points: declaration_points } =
+                position.entering_count(color);
             Side {
                 color,
                 by_kind: [Bitboard::EMPTY; PIECE_KINDS],
                 occupied: position.occupied_by(color),
                 hand: HAND_KINDS.map(|kind| position.in_hand(color, kind)),
                 king: position.king(color),
-                shields: position.king_shields(color),
+                shields: position.king_blockers(color),
                 pieces_in_zone,
                 declaration_points,
             }

@@ -44,6 +44,15 @@ fn points(kind: PieceType) -> u32 {
     }
 }
 
+/// What counts towards one side's declaration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct EnteringCount {
+    /// Its pieces in its promotion zone, other than the king.
+    pub pieces: u32,
+    /// The points of those pieces and of its hand.
+    pub points: u32,
+}
+
 impl Position {
     fn hand_points(&self, color: Color) -> u32 {
         HAND_KINDS.iter().map(|&kind| points(kind) * self.in_hand(color, kind)).sum()
@@ -55,13 +64,15 @@ impl Position {
         self.king(color).is_some_and(|king| Bitboard::promotion_zone(color).test(king))
     }
 
-    /// How many of `color`'s pieces other than the king are in its promotion zone, and the
-    /// points of those pieces and its hand.
-    pub fn entering_count(&self, color: Color) -> (u32, u32) {
+    /// How near `color` is to declaring.
+    pub fn entering_count(&self, color: Color) -> EnteringCount {
         let zone = self.occupied_by(color) & Bitboard::promotion_zone(color);
         let on_board: u32 =
             zone.iter().map(|square| points(self.inner.piece_on(square).piece_type())).sum();
-        (zone.count() - u32::from(self.king_has_entered(color)), on_board + self.hand_points(color))
+        EnteringCount {
+            pieces: zone.count() - u32::from(self.king_has_entered(color)),
+            points: on_board + self.hand_points(color),
+        }
     }
 
     fn missing_points(&self) -> u32 {
@@ -88,7 +99,7 @@ impl Position {
             (Points27 | Points27Handicap, Color::White) => (27, 27),
         };
         let handicap = matches!(rule, Points24Handicap | Points27Handicap) && us == Color::White;
-        let (pieces, points) = self.entering_count(us);
+        let EnteringCount { pieces, points } = self.entering_count(us);
         let points = points + if handicap { self.missing_points() } else { 0 };
         if pieces < 10 || points < points_to_draw {
             Declared::Loss

@@ -26,7 +26,7 @@ mod repetition;
 pub mod text;
 
 pub use book::{Book, BookError, BookMove};
-pub use declaration::{Declared, EnteringKingRule};
+pub use declaration::{Declared, EnteringCount, EnteringKingRule};
 pub use parse::PositionError;
 pub use place::{Place, coordinates};
 pub use position::{HAND_KINDS, Position, attacks};

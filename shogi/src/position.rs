@@ -135,7 +135,7 @@ impl Position {
 
     /// The pieces of either side that alone shield `color`'s king from a distant attack.
     #[inline]
-    pub fn king_shields(&self, color: Color) -> Bitboard {
+    pub fn king_blockers(&self, color: Color) -> Bitboard {
         self.inner.blockers_for_king(color)
     }
 

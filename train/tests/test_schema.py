@@ -60,4 +60,4 @@ def test_info_lines(kansosen):
     documents = [json.loads(line) for line in said if line.startswith("{")]
     assert {document["type"] for document in documents} >= {"tree", "mate_stats"}
     for document in documents:
-        validate(document["type"], document)
+        validate(document.pop("type"), document)

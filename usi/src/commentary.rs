@@ -95,7 +95,7 @@ impl Commentator {
 
         let json = ExplanationJson::new(&explanation, Language::English);
         if let Some(map) = json.saliency {
-            output.data(&InfoData::Saliency(map));
+            output.data(&InfoData::Saliency(Box::new(map)));
         }
         // A person who only reads the sentences has no use for the threat's JSON.
         if (self.parts.tree || self.parts.saliency.is_some())

@@ -9,7 +9,7 @@ use serde::Serialize;
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum InfoData {
-    Saliency(SaliencyJson),
+    Saliency(Box<SaliencyJson>),
     Threat(ThreatInfo),
     Tree(TreeJson),
     MateStats(MateStats),

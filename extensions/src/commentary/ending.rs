@@ -31,7 +31,7 @@ fn next_move_is_foul(position: &Position, Foul { kind, written, .. }: &Foul) -> 
 
 fn declaring_draws(position: &Position) -> Text {
     let mover = position.turn();
-    let (_, points) = position.entering_count(mover);
+    let points = position.entering_count(mover).points;
     Text::new(
         format!(
             "{} has {points} points, so declaring is a draw under the 24-point rule.",

@@ -69,7 +69,7 @@ fn sentences_name_what_happens() {
             "R*11 allows mate in 1 (G*52).",
             "△１一飛は、▲５二金までの1手詰で負けになります。",
         ),
-        ("8k/6+P2/8P/9/9/9/9/9/K8 w G 1", None, "White is in brinkmate", "後手玉は必至で"),
+        ("8k/6+P2/8P/9/9/9/p8/9/K8 w G 1", None, "White is in brinkmate", "後手玉は必至で"),
         ("4k4/9/4P4/9/9/9/9/9/4K4 b G 1 moves G*5b", None, "White is mated.", "後手玉は詰んで"),
         (
             "startpos moves 7g7f 3c3d 7i6h",

@@ -116,7 +116,8 @@ impl<'a> Detector<'a> {
     /// Whether `position` mates within `plies`, starting with `first` if that is given.
     fn mates(&mut self, position: &Position, first: Option<Move>, plies: usize) -> Verdict<()> {
         let problem = Problem::new(position).expect("a problem has a king");
-        let verdict = self.solver.mates_by(&problem, first, Some(plies as u16), self.budget);
+        let verdict =
+            self.solver.mates_starting_with(&problem, first, Some(plies as u16), self.budget);
         self.has_open_question |= verdict == Verdict::Unknown;
         verdict
     }

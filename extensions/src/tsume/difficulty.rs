@@ -42,7 +42,7 @@ fn nearly_works(
     let mut refutations = 0;
     for &evasion in evasions.iter() {
         let problem = Problem::new(&after.after(evasion)).expect("a problem has a king");
-        match solver.mates_by(
+        match solver.mates_starting_with(
             &problem,
             None,
             None,

@@ -38,7 +38,7 @@ fn fault_of_move(
         return Some(Cause::NotCheck(mv));
     }
     let problem = Problem::new(position).expect("a problem has a king");
-    match solver.mates_by(&problem, Some(mv), None, budget) {
+    match solver.mates_starting_with(&problem, Some(mv), None, budget) {
         Verdict::Mate(()) => None,
         Verdict::NoMate => Some(Cause::NoMate(mv)),
         Verdict::Unknown => Some(Cause::Undecided(mv)),

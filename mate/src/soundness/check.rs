@@ -86,7 +86,7 @@ impl Solver {
     /// Whether there is a mate that starts with the legal check `first`, or with any check if that
     /// is
     /// `None`. `plies` limits its whole length, as composers count it.
-    pub fn mates_by(
+    pub fn mates_starting_with(
         &mut self,
         problem: &Problem,
         first: Option<Move>,

@@ -33,14 +33,6 @@ pub enum InstructionSet {
 }
 
 impl InstructionSet {
-    /// Every set, fastest first.
-    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
-
-    /// The name in options and messages.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
     /// Whether this processor can run it.
     pub fn is_available(self) -> bool {
         #[cfg(target_arch = "x86_64")]

@@ -41,11 +41,6 @@ pub enum Provider {
 }
 
 impl Provider {
-    /// The name in options and messages.
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-
     fn dispatch(self, device: i32) -> ExecutionProviderDispatch {
         match self {
             Self::Cpu => ep::CPU::default().with_arena_allocator(true).build(),

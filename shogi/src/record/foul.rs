@@ -62,11 +62,6 @@ impl FoulKind {
             Self::Impossible => "指せない手",
         }
     }
-
-    /// Its name in JSON, in English and in Japanese.
-    pub fn names(self) -> [&'static str; 3] {
-        [self.code(), self.english(), self.japanese()]
-    }
 }
 
 /// The rule that the illegal move `mv` breaks.

@@ -109,11 +109,6 @@ impl Reason {
         }
     }
 
-    /// Its name in English and in Japanese.
-    pub fn names(self) -> [&'static str; 2] {
-        [self.english(), self.japanese()]
-    }
-
     /// The reason that `text` gives.
     pub(super) fn in_text(text: &str) -> Option<Self> {
         let text = text.to_lowercase().replace("不詰", "");

@@ -16,7 +16,7 @@ pub(super) const CONCEPT: Concept = Concept {
     #[cfg(test)]
     examples: &[
         Example::Fires {
-            position: "8k/1r7/9/9/9/9/9/9/1K7 b B 1",
+            position: "8k/1r7/9/9/9/9/9/9/K8 b B 1",
             line: "B*5e",
             english: "forking the king and the rook",
             japanese: "王手飛車取りがかかります",
@@ -34,7 +34,7 @@ pub(super) const CONCEPT: Concept = Concept {
             japanese: "飛車と金の両取りがかかります",
         },
         // The pawn would take the bishop.
-        Example::Silent { position: "8k/1r7/9/4p4/9/9/9/9/1K7 b B 1", line: "B*5e" },
+        Example::Silent { position: "8k/1r7/9/4p4/9/9/9/9/K8 b B 1", line: "B*5e" },
     ],
 };
 

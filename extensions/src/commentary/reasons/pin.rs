@@ -32,7 +32,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     }
     let (piece, king) = (after.piece_on(square)?, after.king(opponent)?);
     let attacked = after.occupied_by(opponent) & attacks(piece, square, after.occupied());
-    let pinned = (attacked & after.king_shields(opponent)).iter().find(|&shield| {
+    let pinned = (attacked & after.king_blockers(opponent)).iter().find(|&shield| {
         let mut occupied = after.occupied();
         occupied.clear(shield);
         attacks(piece, square, occupied).test(king)
