@@ -77,6 +77,7 @@ pub fn run(args: &Args) -> Result<()> {
         tree: true,
         tree_deadline: args.judge.nodes.is_none().then(|| Instant::now() + DEFAULT_TIME),
         sentences: true,
+        reasons: true,
         question,
     };
     let control = Control::new();

@@ -1,8 +1,8 @@
 //! The two languages, and the names of sides, pieces and moves in each.
 
-use shogi::notation::{Notation, kanji};
+use shogi::notation::{Notation, kanji, square_in_kanji};
 use shogi::record::Record;
-use shogi::{Color, Move, PieceType, Position};
+use shogi::{Color, Move, PieceType, Position, Square};
 
 /// The language of sentences and pages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
@@ -72,6 +72,12 @@ impl Language {
             (_, PieceType::PRO_PAWN) => "と金",
             _ => kanji(kind),
         }
+    }
+
+    /// A square in prose: 76, or ７六.
+    pub(crate) fn square(self, square: Square) -> String {
+        let (file, rank) = shogi::coordinates(square, Color::Black);
+        self.pick(format!("{file}{rank}"), square_in_kanji(square))
     }
 
     /// A legal line as running text.

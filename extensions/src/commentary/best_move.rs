@@ -44,7 +44,7 @@ impl BestMove {
     /// The reason, or for want of one the moves that follow.
     fn clause(&self, position: &Position) -> Option<Text> {
         if let Some(reason) = &self.reason {
-            return Some(reason.clause.clone());
+            return Some(reason.predicate.clone());
         }
         let (&mv, replies) = self.line.moves.split_first()?;
         if replies.is_empty() {

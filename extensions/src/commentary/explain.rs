@@ -7,7 +7,7 @@ use shogi::{Move, Position};
 use super::best_move::BestMove;
 use super::explanation::Explanation;
 use super::objection::Objection;
-use super::reasons::weightiest_reason;
+use super::reasons::find_reasons;
 use super::selection::select;
 use super::standing::game_over;
 use super::threat_search::find_threat;
@@ -32,6 +32,8 @@ pub struct Parts {
     pub tree_deadline: Option<Instant>,
     /// The sentences.
     pub sentences: bool,
+    /// Every reason for the best move and for the move in question, and the balance.
+    pub reasons: bool,
     /// A legal move to answer "why not this one?" for.
     pub question: Option<Move>,
 }
@@ -92,11 +94,21 @@ pub(crate) fn comment_on(
     }
 
     // 2. Why is the best move best?
+    let mut reasons = Vec::new();
+    if parts.reasons {
+        let other = objection
+            .as_ref()
+            .map(|objection| &objection.line)
+            .filter(|line| Some(&line.moves[0]) != assessment.best_moves().first());
+        for line in assessment.lines.first().into_iter().chain(other) {
+            reasons.extend(find_reasons(analyst, position, line, threat, request)?);
+        }
+    }
     let mut best = None;
     if parts.sentences
         && let Some(line) = assessment.lines.first()
     {
-        let reason = weightiest_reason(analyst, position, line, threat, request)?;
+        let reason = find_reasons(analyst, position, line, threat, request)?.into_iter().next();
         best = Some(BestMove { line: line.clone(), reason });
     }
 
@@ -130,6 +142,7 @@ pub(crate) fn comment_on(
         threat: if parts.threat { threat_search } else { None },
         tree,
         objection,
+        reasons: parts.reasons.then_some(reasons),
         sentences,
     })
 }

@@ -5,6 +5,7 @@ use shogi::record::Record;
 
 use super::ending::ending;
 use super::objection::Objection;
+use super::reasons::Reason;
 use super::sentence::Sentence;
 use super::threat::Threat;
 use super::tree::Branch;
@@ -28,6 +29,8 @@ pub struct Explanation {
     pub(crate) threat: Option<Option<Threat>>,
     pub(crate) tree: Option<Vec<Branch>>,
     pub(crate) objection: Option<Objection>,
+    /// For the best move, and then for the move in question.
+    pub(crate) reasons: Option<Vec<Reason>>,
     /// What is said of it, in order.
     pub sentences: Vec<Sentence>,
 }

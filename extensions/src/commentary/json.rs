@@ -5,14 +5,16 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_with::skip_serializing_none;
-use shogi::{Move, Piece, Place, Position, Repetition};
+use shogi::{Move, Piece, Place, Position, Repetition, Square};
 
 use super::explanation::Explanation;
+use super::reasons::Reason;
 use super::sentence::{Sentence, Topic};
 use super::threat::{Threat, ThreatKind};
 use super::tree::{Branch, Source};
 use crate::analysis::Opinion;
-use crate::json::{Chance, Side, UsiLine, UsiMove, is_false, place_name};
+use crate::concepts::balance::Balance;
+use crate::json::{Chance, Number, Side, UsiLine, UsiMove, is_false, place_name};
 use crate::saliency::{Map, Merge, Method, Target};
 use crate::{Basis, Language};
 
@@ -40,6 +42,9 @@ pub struct ExplanationJson {
     alternative: Option<MoveJson>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     sentences: Vec<SentenceJson>,
+    /// For the best move and then for the move in question, each weightiest first.
+    reasons: Option<Vec<ReasonJson>>,
+    balance: Option<BalanceJson>,
     /// One for each field of the query that was not understood.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) warnings: Vec<String>,
@@ -71,6 +76,16 @@ impl ExplanationJson {
                 .iter()
                 .map(|sentence| SentenceJson::new(sentence, language))
                 .collect(),
+            reasons: explanation.reasons.as_ref().map(|reasons| {
+                reasons
+                    .iter()
+                    .map(|reason| ReasonJson::new(reason, &explanation.position, language))
+                    .collect()
+            }),
+            balance: explanation
+                .reasons
+                .is_some()
+                .then(|| BalanceJson::new(Balance::of(&explanation.position))),
             warnings: Vec::new(),
         }
     }
@@ -302,6 +317,8 @@ pub(crate) struct SentenceJson {
     visits: Option<u64>,
     /// Moves, among which `pass` is one.
     line: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    squares: Vec<String>,
 }
 
 impl SentenceJson {
@@ -311,11 +328,65 @@ impl SentenceJson {
             kind: sentence.topic,
             basis: sentence.basis,
             visits: (sentence.basis == Basis::Searched).then_some(sentence.visits),
-            line: sentence
-                .line
-                .iter()
-                .map(|step| step.map_or("pass".into(), Move::to_usi))
-                .collect(),
+            line: line_with_passes(&sentence.line),
+            squares: square_names(&sentence.squares),
+        }
+    }
+}
+
+fn line_with_passes(line: &[Option<Move>]) -> Vec<String> {
+    line.iter().map(|step| step.map_or("pass".into(), Move::to_usi)).collect()
+}
+
+fn square_names(squares: &[Square]) -> Vec<String> {
+    squares.iter().map(|square| square.to_usi()).collect()
+}
+
+/// One true reason for a move, or against it.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "move_reason")]
+struct ReasonJson {
+    r#move: UsiMove,
+    concept: &'static str,
+    text: String,
+    basis: Basis,
+    /// It starts with the move. `pass` is a move.
+    line: Vec<String>,
+    squares: Vec<String>,
+}
+
+impl ReasonJson {
+    fn new(reason: &Reason, position: &Position, language: Language) -> Self {
+        Self {
+            r#move: UsiMove(reason.mv()),
+            concept: reason.concept,
+            text: reason.as_sentence(position).get(language.for_position(position)),
+            basis: if reason.is_proved { Basis::Proved } else { Basis::Searched },
+            line: line_with_passes(&reason.line),
+            squares: square_names(&reason.squares),
+        }
+    }
+}
+
+/// The four parts of the judgement of a position, each from -1 to 1 and from Black's side.
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "balance")]
+struct BalanceJson {
+    material: Number,
+    king_safety: Number,
+    activity: Number,
+    turn: Number,
+}
+
+impl BalanceJson {
+    fn new(balance: Balance) -> Self {
+        // Adding zero turns a negative zero into a plain one.
+        let rounded = |part: f32| Number((part * 100.0).round() / 100.0 + 0.0);
+        Self {
+            material: rounded(balance.material),
+            king_safety: rounded(balance.king_safety),
+            activity: rounded(balance.activity),
+            turn: rounded(balance.turn),
         }
     }
 }

@@ -35,6 +35,7 @@ enum Part {
     Tree,
     Threat,
     Sentences,
+    Reasons,
 }
 
 fn in_field(field: &'static str) -> impl Fn(PositionError) -> Error {
@@ -96,13 +97,18 @@ impl Query {
             tree: wants(Part::Tree),
             tree_deadline: None,
             sentences: wants(Part::Sentences),
+            reasons: wants(Part::Reasons),
             question: question.transpose().map_err(in_field("move"))?,
         };
         if self.nodes > MAX_PLAYOUTS {
             return Err(Error::Input(format!("nodes: more than the limit of {MAX_PLAYOUTS}")));
         }
-        if self.nodes == 0 && (parts.tree || parts.sentences || parts.question.is_some()) {
-            return Err(Error::Input("nodes: `tree`, `sentences` and `move` need a search".into()));
+        if self.nodes == 0
+            && (parts.tree || parts.sentences || parts.reasons || parts.question.is_some())
+        {
+            return Err(Error::Input(
+                "nodes: `tree`, `sentences`, `reasons` and `move` need a search".into(),
+            ));
         }
         Ok(parts)
     }

@@ -11,17 +11,17 @@ const MAX_WHOLE_MATE_PLIES: usize = 5;
 const QUOTED_PLIES: usize = 3;
 
 /// All of `moves`.
-pub(super) fn moves(position: &Position, moves: &[Move]) -> Text {
+pub(crate) fn moves(position: &Position, moves: &[Move]) -> Text {
     Text::each(|language| language.line(position, moves))
 }
 
 /// The first few moves of `line`.
-pub(super) fn beginning(position: &Position, line: &[Move]) -> Text {
+pub(crate) fn beginning(position: &Position, line: &[Move]) -> Text {
     moves(position, &line[..line.len().min(QUOTED_PLIES)])
 }
 
 /// "mate in 1 (G*52)" and ▲５二金までの1手詰; or "mate in 11 (… ...)" and …以下の11手詰.
-pub(super) fn mate(position: &Position, line: &[Move]) -> Text {
+pub(crate) fn mate(position: &Position, line: &[Move]) -> Text {
     let plies = line.len();
     if plies <= MAX_WHOLE_MATE_PLIES {
         return Text::new(

@@ -1,6 +1,6 @@
 //! One thing that is said, with what it rests on.
 
-use shogi::{Move, Position};
+use shogi::{Move, Position, Square};
 
 use crate::{Basis, Language, Text};
 
@@ -30,24 +30,38 @@ pub struct Sentence {
     pub visits: u64,
     /// The legal line that shows it, from the position. `None` is a pass.
     pub line: Vec<Option<Move>>,
+    /// The squares that it speaks of, to point out on the board.
+    pub squares: Vec<Square>,
     text: Text,
     is_handicap: bool,
 }
 
 impl Sentence {
     /// A sentence that the solver or the rules bear out.
-    pub(super) fn proved(topic: Topic, position: &Position, text: Text) -> Self {
+    pub(crate) fn proved(topic: Topic, position: &Position, text: Text) -> Self {
         let is_handicap = position.is_handicap();
-        Self { topic, basis: Basis::Proved, visits: 0, line: Vec::new(), text, is_handicap }
+        Self {
+            topic,
+            basis: Basis::Proved,
+            visits: 0,
+            line: Vec::new(),
+            squares: Vec::new(),
+            text,
+            is_handicap,
+        }
     }
 
     /// A sentence that rests on a search of `visits` playouts.
-    pub(super) fn searched(topic: Topic, position: &Position, text: Text, visits: u64) -> Self {
+    pub(crate) fn searched(topic: Topic, position: &Position, text: Text, visits: u64) -> Self {
         Self { basis: Basis::Searched, visits, ..Self::proved(topic, position, text) }
     }
 
-    pub(super) fn with_line(self, line: Vec<Option<Move>>) -> Self {
+    pub(crate) fn with_line(self, line: Vec<Option<Move>>) -> Self {
         Self { line, ..self }
+    }
+
+    pub(crate) fn with_squares(self, squares: Vec<Square>) -> Self {
+        Self { squares, ..self }
     }
 
     /// Its words.
@@ -62,11 +76,11 @@ impl Sentence {
 }
 
 /// `moves` as a sentence's line.
-pub(super) fn without_pass(moves: &[Move]) -> Vec<Option<Move>> {
+pub(crate) fn without_pass(moves: &[Move]) -> Vec<Option<Move>> {
     moves.iter().copied().map(Some).collect()
 }
 
 /// A pass and then `moves`, as a sentence's line.
-pub(super) fn after_pass(moves: &[Move]) -> Vec<Option<Move>> {
+pub(crate) fn after_pass(moves: &[Move]) -> Vec<Option<Move>> {
     [vec![None], without_pass(moves)].concat()
 }

@@ -13,6 +13,7 @@ const EVERYTHING: Parts = Parts {
     tree: true,
     tree_deadline: None,
     sentences: true,
+    reasons: true,
     question: None,
 };
 

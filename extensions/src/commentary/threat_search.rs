@@ -12,10 +12,10 @@ use crate::analysis::{Analyst, Prover, Request};
 const MIN_AIM_LOGITS: f32 = 0.3;
 
 /// 狙い: what one side would play if the other passed.
-pub(super) struct Aim {
+pub(crate) struct Aim {
     /// The position after the pass.
-    pub(super) passed: Position,
-    pub(super) line: Line,
+    pub(crate) passed: Position,
+    pub(crate) line: Line,
 }
 
 /// The mate, threatmate or brinkmate in `position`.

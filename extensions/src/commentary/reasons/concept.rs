@@ -1,26 +1,38 @@
 //! What a concept consists of, and what it yields.
 
-use shogi::Move;
+use shogi::{Move, Position, Square};
 
 use super::evidence::Evidence;
 use crate::Text;
+use crate::commentary::quote;
 use crate::commentary::sentence::{after_pass, without_pass};
 
+/// How much of the searched line a reason is shown by, unless it names its own.
+const MAX_LINE_PLIES: usize = 9;
+
 /// One idea that a move can have.
-pub(super) struct Concept {
-    /// Of two concepts that fire, the weightier is told. Mates weigh about 100, material from 60
-    /// to 90, and quiet ideas less.
-    pub(super) weight: u32,
+pub(crate) struct Concept {
+    /// Its name in JSON.
+    pub(crate) name: &'static str,
+    /// The weightiest reasons are put into words. Mates weigh about 100, winning material 75 to 90,
+    /// threats and their answers 60 to 70, tesuji 40 to 65, and slow ideas less.
+    pub(crate) weight: u32,
     /// Its test. It must hold by itself, whatever other concepts say.
-    pub(super) find: fn(&Evidence) -> Option<Reason>,
+    pub(crate) find: fn(&Evidence) -> Option<Reason>,
     /// At least one that must fire, and one that must not.
     #[cfg(test)]
-    pub(super) examples: &'static [Example],
+    pub(crate) examples: &'static [Example],
+}
+
+impl Concept {
+    pub(super) fn reason_in(&self, evidence: &Evidence) -> Option<Reason> {
+        Some(Reason { concept: self.name, weight: self.weight, ..(self.find)(evidence)? })
+    }
 }
 
 /// A position, and a line whose first move is tested.
 #[cfg(test)]
-pub(super) enum Example {
+pub(crate) enum Example {
     Fires {
         position: &'static str,
         line: &'static str,
@@ -36,34 +48,83 @@ pub(super) enum Example {
 /// A concept, as found in one move.
 #[derive(Debug, Clone)]
 pub(crate) struct Reason {
-    /// It completes "The best move is P-76, …" and 「最善は▲７六歩で、…」, without the full stop.
-    pub(crate) clause: Text,
+    /// The concept's name.
+    pub(crate) concept: &'static str,
+    pub(crate) weight: u32,
+    /// What the move does, as the rest of a sentence whose subject is the move, without the full
+    /// stop: "forks the king and the rook", 「王手飛車取りです」.
+    pub(crate) predicate: Text,
+    /// For an attacking idea, what it is called when it is the answer to a mistake: "a fork of the
+    /// king and the rook", 「王手飛車」.
+    pub(crate) noun: Option<Text>,
     /// The solver bears it out; otherwise it rests on the search.
     pub(crate) is_proved: bool,
     /// The legal line that shows it, starting with the move. `None` is a pass.
     pub(crate) line: Vec<Option<Move>>,
+    /// The squares to point out. The first is where the move goes.
+    pub(crate) squares: Vec<Square>,
 }
 
 impl Reason {
     /// A reason that the move's searched line shows.
-    pub(super) fn new(
+    pub(crate) fn new(
         evidence: &Evidence,
         english: impl Into<String>,
         japanese: impl Into<String>,
     ) -> Self {
+        let moves = &evidence.line.moves;
         Self {
-            clause: Text::new(english, japanese),
+            concept: "",
+            weight: 0,
+            predicate: Text::new(english, japanese),
+            noun: None,
             is_proved: false,
-            line: without_pass(&evidence.line.moves),
+            line: without_pass(&moves[..moves.len().min(MAX_LINE_PLIES)]),
+            squares: vec![evidence.mv.to_sq()],
         }
     }
 
-    pub(super) fn proved(self) -> Self {
+    /// The move that it is a reason for.
+    pub(crate) fn mv(&self) -> Move {
+        self.line[0].expect("it starts with the move")
+    }
+
+    /// With the move as its subject. `position` is the one before the move.
+    pub(crate) fn as_sentence(&self, position: &Position) -> Text {
+        let mv = quote::moves(position, &[self.mv()]);
+        Text::new(
+            format!("{} {}.", mv.english, self.predicate.english),
+            format!("{}は、{}。", mv.japanese, self.predicate.japanese),
+        )
+    }
+
+    pub(crate) fn proved(self) -> Self {
         Self { is_proved: true, ..self }
     }
 
+    /// With a [`Reason::noun`].
+    pub(crate) fn called(self, english: impl Into<String>, japanese: impl Into<String>) -> Self {
+        Self { noun: Some(Text::new(english, japanese)), ..self }
+    }
+
+    pub(crate) fn pointing_at(mut self, squares: impl IntoIterator<Item = Square>) -> Self {
+        for square in squares {
+            if !self.squares.contains(&square) {
+                self.squares.push(square);
+            }
+        }
+        self
+    }
+
+    /// Shown instead by the move and then the legal `replies`.
+    pub(crate) fn shown_by(mut self, replies: &[Move]) -> Self {
+        self.line.truncate(1);
+        self.line.extend(without_pass(replies));
+        self
+    }
+
     /// Shown instead by the move, a pass, and then `follow_up`.
-    pub(super) fn shown_after_pass(mut self, follow_up: &[Move]) -> Self {
+    pub(crate) fn shown_after_pass(mut self, follow_up: &[Move]) -> Self {
         self.line.truncate(1);
         self.line.extend(after_pass(follow_up));
         self

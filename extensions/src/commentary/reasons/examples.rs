@@ -9,7 +9,7 @@ use crate::Text;
 use crate::analysis::{Analyst, Request, embedded};
 use crate::commentary::threat_search::find_threat;
 
-const PLAYOUTS: u64 = 400;
+const PLAYOUTS: u64 = 240;
 
 /// What `concept` finds in the first move of `line`. Threats and scores come from a real search.
 fn find(
@@ -32,9 +32,7 @@ fn find(
     let threat = find_threat(analyst, &position, rate, request).unwrap();
     let line = Line::new(moves, Score::WinRate(rate.max(WinRate::new(0.01))), PLAYOUTS);
     let evidence = Evidence::gather(analyst, &position, &line, threat.as_ref(), request);
-    (concept.find)(
-        &evidence.unwrap_or_else(|| panic!("{position:?} has a mate, so it tests nothing")),
-    )
+    concept.reason_in(&evidence)
 }
 
 pub(super) fn check_all(concepts: &[Concept]) {
@@ -43,7 +41,7 @@ pub(super) fn check_all(concepts: &[Concept]) {
     for concept in concepts {
         let firing =
             concept.examples.iter().filter(|it| matches!(it, Example::Fires { .. })).count();
-        assert!(0 < firing && firing < concept.examples.len(), "weight {}", concept.weight);
+        assert!(0 < firing && firing < concept.examples.len(), "{}", concept.name);
         for example in concept.examples {
             let (position, line, expected) = match *example {
                 Example::Fires { position, line, english, japanese } => {
@@ -51,9 +49,12 @@ pub(super) fn check_all(concepts: &[Concept]) {
                 }
                 Example::Silent { position, line } => (position, line, None),
             };
-            let found = find(&mut analyst, concept, position, line).map(|reason| reason.clause);
+            let found = find(&mut analyst, concept, position, line).map(|reason| reason.predicate);
             if found != expected {
-                wrong.push(format!("{position}: {line}\n  found {found:?}\n  not {expected:?}"));
+                wrong.push(format!(
+                    "{}: {position}: {line}\n  found {found:?}\n  not {expected:?}",
+                    concept.name
+                ));
             }
         }
     }

@@ -1,30 +1,17 @@
 //! Why a move is good. Each concept has one file, with its test, its weight, its words in both
-//! languages, and examples that must and must not fire. To add one, write its file and list it here.
+//! languages, and examples that must and must not fire. To add one, write its file in the folder
+//! where it belongs, and name it in that folder's list.
 
 mod concept;
 mod evidence;
 #[cfg(test)]
 mod examples;
 
-mod capture;
-mod castle;
-mod check;
-mod combination;
-mod development;
-mod evasion;
-mod fork;
-mod mate_defence;
-mod material_threat;
-mod mating_attack;
-mod pawn_offer;
-mod pin;
-mod preparation;
-mod promotion;
-mod recapture;
-mod rescue;
-mod sacrifice;
+mod material;
+mod pawns;
 mod strategy;
-mod trade;
+mod tactics;
+mod threats;
 
 use std::cmp::Reverse;
 
@@ -35,51 +22,32 @@ use super::threat::Threat;
 use crate::Error;
 use crate::analysis::{Analyst, Request};
 use concept::Concept;
-pub(super) use concept::Reason;
+pub(crate) use concept::Reason;
 use evidence::Evidence;
 
-const CONCEPTS: &[Concept] = &[
-    capture::CONCEPT,
-    castle::CONCEPT,
-    check::CONCEPT,
-    combination::CONCEPT,
-    development::CONCEPT,
-    evasion::CONCEPT,
-    fork::CONCEPT,
-    mate_defence::CONCEPT,
-    material_threat::CONCEPT,
-    mating_attack::CONCEPT,
-    pawn_offer::CONCEPT,
-    pin::CONCEPT,
-    preparation::CONCEPT,
-    promotion::CONCEPT,
-    recapture::CONCEPT,
-    rescue::CONCEPT,
-    sacrifice::CONCEPT,
-    strategy::CONCEPT,
-    trade::CONCEPT,
-];
+const FOLDERS: [&[Concept]; 5] =
+    [threats::CONCEPTS, material::CONCEPTS, pawns::CONCEPTS, tactics::CONCEPTS, strategy::CONCEPTS];
 
-/// The weightiest reason for the first move of `line`. `threat` is the one in `position`.
-/// Lighter concepts are not tested once one has fired, which saves their searches.
-pub(super) fn weightiest_reason(
+/// Every reason for the first move of `line`, weightiest first. `threat` is the one in `position`.
+pub(crate) fn find_reasons(
     analyst: &mut dyn Analyst,
     position: &Position,
     line: &Line,
     threat: Option<&Threat>,
     request: Request,
-) -> Result<Option<Reason>, Error> {
-    let Some(evidence) = Evidence::gather(analyst, position, line, threat, request) else {
-        return Ok(None);
-    };
-    let mut concepts = Vec::from_iter(CONCEPTS);
-    concepts.sort_by_key(|concept| Reverse(concept.weight));
-    let reason = concepts.into_iter().find_map(|concept| (concept.find)(&evidence));
+) -> Result<Vec<Reason>, Error> {
+    let evidence = Evidence::gather(analyst, position, line, threat, request);
+    let concepts = FOLDERS.into_iter().flatten();
+    let mut reasons: Vec<Reason> =
+        concepts.filter_map(|concept| concept.reason_in(&evidence)).collect();
     evidence.finish()?;
-    Ok(reason)
+    reasons.sort_by_key(|reason| Reverse(reason.weight));
+    Ok(reasons)
 }
 
 #[test]
-fn every_concept_fires_on_its_examples_and_on_no_counterexample() {
-    examples::check_all(CONCEPTS);
+fn no_two_concepts_have_one_name() {
+    let mut names: Vec<_> = FOLDERS.into_iter().flatten().map(|concept| concept.name).collect();
+    names.sort_unstable();
+    assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
 }

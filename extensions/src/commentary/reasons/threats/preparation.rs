@@ -2,13 +2,14 @@
 
 use shogi::attacks;
 
-#[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
 use crate::commentary::quote;
+#[cfg(test)]
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "preparation",
     weight: 20,
     find,
     #[cfg(test)]

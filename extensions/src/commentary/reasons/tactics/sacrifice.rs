@@ -1,13 +1,14 @@
 //! 捨て駒: the move gives up a piece, for nothing or for a much cheaper one.
 
 #[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::material::{MIN_NOTABLE, immediate_gain, is_notable, worth};
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "sacrifice",
     weight: 64,
     find,
     #[cfg(test)]

@@ -2,15 +2,16 @@
 
 use mate::Verdict;
 
-#[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
 use crate::commentary::quote;
+#[cfg(test)]
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::commentary::threat::ThreatKind;
 use crate::language::JA;
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "mating_attack",
     weight: 100,
     find,
     #[cfg(test)]

@@ -1,13 +1,14 @@
 //! The move saves an attacked piece, by moving it or by meeting the attack.
 
 #[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::material::{exchange_gain, is_notable, origin};
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "rescue",
     weight: 70,
     find,
     #[cfg(test)]

@@ -4,11 +4,12 @@ use engine::WinRate;
 use mate::Verdict;
 
 #[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "mate_defence",
     weight: 95,
     find,
     #[cfg(test)]

@@ -3,11 +3,12 @@
 use shogi::PieceType;
 
 #[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "pawn_offer",
     weight: 45,
     find,
     #[cfg(test)]

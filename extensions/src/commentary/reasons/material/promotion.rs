@@ -3,12 +3,13 @@
 use shogi::PieceType;
 
 #[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "promotion",
     weight: 35,
     find,
     #[cfg(test)]

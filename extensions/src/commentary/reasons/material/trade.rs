@@ -1,14 +1,15 @@
 //! 交換: the move captures a piece and is taken back, at about an even price.
 
 #[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::gain::pieces_in_japanese;
 use crate::concepts::material::{MIN_NOTABLE, is_notable, worth};
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "trade",
     weight: 65,
     find,
     #[cfg(test)]

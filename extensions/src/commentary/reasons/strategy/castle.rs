@@ -1,13 +1,14 @@
 //! 囲い: the move completes a castle.
 
 #[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::formation::castle;
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "castle",
     weight: 30,
     find,
     #[cfg(test)]

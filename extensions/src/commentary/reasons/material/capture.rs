@@ -2,13 +2,14 @@
 
 use super::combination::winning_after_replies;
 #[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::gain::{MaterialGain, pieces_in_japanese};
 use crate::concepts::material::is_notable;
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "capture",
     weight: 85,
     find,
     #[cfg(test)]

@@ -1,13 +1,14 @@
 //! 戦法: the move shows which strategy the rook has chosen.
 
 #[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::formation::Formation;
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "rook_strategy",
     weight: 25,
     find,
     #[cfg(test)]

@@ -1,14 +1,15 @@
 //! 狙い: the move makes a new threat to win material. A search after a pass shows it.
 
-#[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
 use crate::commentary::quote;
+#[cfg(test)]
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::commentary::threat::Threat;
 use crate::concepts::gain::pieces_in_japanese;
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "material_threat",
     weight: 60,
     find,
     #[cfg(test)]

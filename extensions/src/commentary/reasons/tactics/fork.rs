@@ -3,14 +3,15 @@
 use shogi::{PieceType, attacks};
 
 #[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::gain::{pieces_in_english, pieces_in_japanese};
 use crate::concepts::material::{MIN_NOTABLE, exchange_gain, is_notable, worth};
 use crate::language::JA;
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "fork",
     weight: 80,
     find,
     #[cfg(test)]

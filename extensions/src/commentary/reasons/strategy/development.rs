@@ -2,15 +2,16 @@
 
 use shogi::{Piece, PieceType, Position, Square, attacks, coordinates};
 
-#[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
 use crate::Text;
+#[cfg(test)]
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::Phase;
 use crate::concepts::material::origin;
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "development",
     weight: 15,
     find,
     #[cfg(test)]

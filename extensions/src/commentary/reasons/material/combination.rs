@@ -1,14 +1,15 @@
 //! The move captures nothing much, but a short line after it wins material.
 
-#[cfg(test)]
-use super::concept::Example;
-use super::concept::{Concept, Reason};
-use super::evidence::Evidence;
 use crate::commentary::quote;
+#[cfg(test)]
+use crate::commentary::reasons::concept::Example;
+use crate::commentary::reasons::concept::{Concept, Reason};
+use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::gain::MaterialGain;
 use crate::concepts::material::is_notable;
 
 pub(super) const CONCEPT: Concept = Concept {
+    name: "combination",
     weight: 75,
     find,
     #[cfg(test)]

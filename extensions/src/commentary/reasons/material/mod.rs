@@ -1,0 +1,22 @@
+//! Winning and trading material.
+
+mod capture;
+mod combination;
+mod promotion;
+mod recapture;
+mod trade;
+
+use super::concept::Concept;
+
+pub(super) const CONCEPTS: &[Concept] = &[
+    capture::CONCEPT,
+    combination::CONCEPT,
+    promotion::CONCEPT,
+    recapture::CONCEPT,
+    trade::CONCEPT,
+];
+
+#[test]
+fn every_concept_fires_on_its_examples_and_on_no_counterexample() {
+    super::examples::check_all(CONCEPTS);
+}
