@@ -1,8 +1,11 @@
 //! What can be read off a board or a line, with no search.
 
+pub(crate) mod activity;
 pub(crate) mod balance;
+pub(crate) mod board;
 pub(crate) mod formation;
 pub(crate) mod gain;
+pub(crate) mod king_safety;
 pub(crate) mod material;
 mod phase;
 

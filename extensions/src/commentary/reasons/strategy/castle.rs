@@ -4,7 +4,7 @@
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::concepts::formation::castle;
+use crate::concepts::formation::Castle;
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -28,8 +28,10 @@ pub(super) const CONCEPT: Concept = Concept {
 };
 
 fn find(evidence: &Evidence) -> Option<Reason> {
-    let name = castle(&evidence.after, evidence.mover)?;
-    if castle(evidence.position, evidence.mover) == Some(name) || !evidence.is_quiet() {
+    let name = Castle::of(&evidence.after, evidence.mover)?.name;
+    if Castle::of(evidence.position, evidence.mover).map(|it| it.name) == Some(name)
+        || !evidence.is_quiet()
+    {
         return None;
     }
     Some(Reason::new(

@@ -1,5 +1,7 @@
 //! The sentence on who stands better, or on how the game has ended.
 
+mod grounds;
+
 use engine::{Score, WinRate};
 use shogi::{Color, Position};
 
@@ -9,6 +11,7 @@ use crate::analysis::Assessment;
 use crate::concepts::Phase;
 use crate::concepts::formation::Formation;
 use crate::language::{EN, JA};
+use grounds::grounds;
 
 /// The least win rate for each degree of advantage: ShogiHome's 200, 400, 600 and 1500 centipawns.
 const SLIGHTLY_BETTER: f32 = 0.583;
@@ -16,7 +19,8 @@ const BETTER: f32 = 0.661;
 const CLEARLY_BETTER: f32 = 0.731;
 const WINNING: f32 = 0.924;
 
-/// For a position with a move to play. Before the endgame it names the opening and the castles.
+/// For a position with a move to play. Before the endgame it names the opening and the castles,
+/// and after a lead it says what makes it.
 pub(super) fn standing(position: &Position, assessment: &Assessment) -> Sentence {
     let (leader, rate) = if assessment.win_rate() >= WinRate::EVEN {
         (position.turn(), assessment.win_rate())
@@ -31,7 +35,13 @@ pub(super) fn standing(position: &Position, assessment: &Assessment) -> Sentence
     } else {
         let is_endgame = Phase::of(position) == Phase::Endgame;
         let formation = if is_endgame { Formation::default() } else { Formation::of(position) };
-        let lead = lead(leader, rate);
+        let mut lead = lead(leader, rate);
+        if rate.get() >= SLIGHTLY_BETTER
+            && let Some(grounds) = grounds(position, leader)
+        {
+            lead.english += &format!(" {}", grounds.english);
+            lead.japanese += &grounds.japanese;
+        }
         let mut english = formation_in_english(&formation) + &lead.english;
         english[..1].make_ascii_uppercase();
         Text::new(english, formation_in_japanese(&formation) + &lead.japanese)
@@ -68,19 +78,19 @@ fn lead(leader: Color, rate: WinRate) -> Text {
 
 /// A clause for the start of the sentence, or nothing.
 fn formation_in_english(formation: &Formation) -> String {
-    let side = |color: Color| {
-        let name = EN.side(color);
-        match (formation.strategy(color), formation.castle(color)) {
-            (Some(strategy), Some(castle)) => {
-                Some(format!("{name} plays {} with {}", strategy.of(EN), castle.of(EN)))
-            }
-            (Some(strategy), None) => Some(format!("{name} plays {}", strategy.of(EN))),
-            (None, castle) => castle.map(|castle| format!("{name} has {}", castle.of(EN))),
+    let side = |color: Color, name: &str| match (formation.strategy(color), formation.castle(color))
+    {
+        (Some(strategy), Some(castle)) => {
+            Some(format!("{name} plays {} with {}", strategy.of(EN), castle.of(EN)))
         }
+        (Some(strategy), None) => Some(format!("{name} plays {}", strategy.of(EN))),
+        (None, castle) => castle.map(|castle| format!("{name} has {}", castle.of(EN))),
     };
-    let sides = match formation.common_castle() {
-        Some(castle) => format!("each side has {}", castle.of(EN)),
-        None => Color::iter().filter_map(side).collect::<Vec<_>>().join(" and "),
+    let sides = if formation.is_mirrored() {
+        side(Color::Black, "each side").unwrap_or_default()
+    } else {
+        let each = Color::iter().filter_map(|color| side(color, EN.side(color)));
+        each.collect::<Vec<_>>().join(" and ")
     };
     let opening =
         formation.opening.map(|name| format!("in this {} game, ", name.of(EN))).unwrap_or_default();
@@ -89,14 +99,17 @@ fn formation_in_english(formation: &Formation) -> String {
 
 /// A clause for the start of the sentence, or nothing.
 fn formation_in_japanese(formation: &Formation) -> String {
-    let side = |color: Color| {
+    let side = |color: Color, subject: &str| {
         let names: Vec<&str> = formation.names_of(color).map(|name| name.of(JA)).collect();
-        (!names.is_empty()).then(|| format!("{}は{}", JA.side(color), names.join("に")))
+        (!names.is_empty()).then(|| format!("{subject}{}", names.join("に")))
     };
     let mut parts = Vec::from_iter(formation.opening.map(|name| format!("戦型は{}", name.of(JA))));
-    match formation.common_castle() {
-        Some(castle) => parts.push(format!("互いに{}", castle.of(JA))),
-        None => parts.extend(Color::iter().filter_map(side)),
+    if formation.is_mirrored() {
+        parts.extend(side(Color::Black, "互いに"));
+    } else {
+        parts.extend(
+            Color::iter().filter_map(|color| side(color, &format!("{}は", JA.side(color)))),
+        );
     }
     if parts.is_empty() { String::new() } else { parts.join("、") + "で、" }
 }
