@@ -1,12 +1,11 @@
-//! The move pins a piece to its king, with a piece that is safe itself.
+//! A safe rook or bishop pins a piece to its king. A lance that does so is a skewer.
 
-use shogi::attacks;
-
+use super::board::{attacks_behind, attacks_from, can_be_traded, is_major, pieces_on};
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::concepts::material::{exchange_gain, is_notable};
+use crate::concepts::material::is_notable;
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -18,33 +17,36 @@ pub(super) const CONCEPT: Concept = Concept {
         Example::Fires {
             position: "8k/7g1/9/9/9/9/9/9/K8 b B 1",
             line: "B*5e",
-            english: "pinning the gold to the king",
-            japanese: "後手玉をにらんで金を釘付けにします",
+            english: "pins the gold on 22 to the king",
+            japanese: "後手玉を間接的ににらんで、２二の金を釘付けにします",
         },
         Example::Silent { position: "8k/7p1/9/9/9/9/9/9/K8 b B 1", line: "B*5e" },
         Example::Silent { position: "8k/7g1/9/4p4/9/9/9/9/K8 b B 1", line: "B*5e" },
+        // The gold was pinned already.
+        Example::Silent { position: "8k/7g1/9/9/4B4/9/9/9/K8 b - 1", line: "5e6f" },
     ],
 };
 
 fn find(evidence: &Evidence) -> Option<Reason> {
     let (after, square, opponent) = (&evidence.after, evidence.mv.to_sq(), !evidence.mover);
-    if !evidence.is_quiet() || exchange_gain(after, square, opponent) > 0 {
+    if !is_major(evidence.piece) || !evidence.is_quiet() || can_be_traded(after, square) {
         return None;
     }
-    let (piece, king) = (after.piece_on(square)?, after.king(opponent)?);
-    let attacked = after.occupied_by(opponent) & attacks(piece, square, after.occupied());
-    let pinned = (attacked & after.king_blockers(opponent)).iter().find(|&shield| {
-        let mut occupied = after.occupied();
-        occupied.clear(shield);
-        attacks(piece, square, occupied).test(king)
-    })?;
-    let kind = after.piece_on(pinned)?.piece_type();
-    if !is_notable(kind) {
+    let king = after.king(opponent)?;
+    let pinned = pieces_on(after, attacks_from(after, square), opponent)
+        .find(|shield| attacks_behind(after, square, shield.square).test(king))?;
+    if !is_notable(pinned.kind) || evidence.position.king_blockers(opponent).test(pinned.square) {
         return None;
     }
-    Some(Reason::new(
+    let reason = Reason::new(
         evidence,
-        format!("pinning the {} to the king", EN.piece(kind)),
-        format!("{}玉をにらんで{}を釘付けにします", JA.side(opponent), JA.piece(kind)),
-    ))
+        format!("pins the {} on {} to the king", EN.piece(pinned.kind), EN.square(pinned.square)),
+        format!(
+            "{}玉を間接的ににらんで、{}の{}を釘付けにします",
+            JA.side(opponent),
+            JA.square(pinned.square),
+            JA.piece(pinned.kind)
+        ),
+    );
+    Some(reason.pointing_at([pinned.square, king]))
 }
