@@ -5,7 +5,7 @@ use shogi::{Move, PieceType, Position, Square};
 use crate::commentary::quote;
 use crate::commentary::reasons::evidence::Evidence;
 use crate::commentary::reasons::tactics::board::{
-    Placed, ahead, attacks_from, best_capture, file, moves_to, pieces_on, rank,
+    Placed, ahead, attacks_from, best_capture, file, moves_to, pieces_of, pieces_on, rank,
 };
 use crate::commentary::reasons::tactics::offer::{Offer, Point};
 use crate::concepts::material::immediate_gain;
@@ -64,10 +64,30 @@ pub(super) fn is_given_in_line(offer: &Offer) -> bool {
     }
 }
 
-/// Whether the dropped pawn faces an enemy pawn that an earlier sacrifice of a pawn has drawn up.
+/// Whether a pawn that is dropped against an enemy pawn is a 継ぎ歩 rather than a 合わせ: it follows up
+/// a pawn that was given on its file, or it meets a lifted pawn in front of the mover's rook.
 pub(super) fn joins_earlier_pawn(evidence: &Evidence) -> bool {
-    let Some(faced) = ahead(evidence.mv.to_sq(), evidence.mover) else { return false };
-    rank_reached(evidence) <= 5 && came_by_taking_pawn(evidence.position, faced)
+    let (position, square) = (evidence.position, evidence.mv.to_sq());
+    let Some(faced) = ahead(square, evidence.mover) else { return false };
+    let has_just_given_pawn = position.last_move().is_some_and(|last| {
+        file(last.to_sq()) == file(square) && came_by_taking_pawn(position, last.to_sq())
+    });
+    let follows_pawn = has_just_given_pawn || came_by_taking_pawn(position, faced);
+    match rank_reached(evidence) {
+        ..=4 => follows_pawn,
+        5 => follows_pawn || has_rook_behind(evidence),
+        _ => false,
+    }
+}
+
+/// Whether the mover had a rook further back on the move's file.
+pub(super) fn has_rook_behind(evidence: &Evidence) -> bool {
+    let (square, mover) = (evidence.mv.to_sq(), evidence.mover);
+    pieces_of(evidence.position, mover).any(|it| {
+        it.kind == PieceType::ROOK
+            && file(it.square) == file(square)
+            && rank(it.square, mover) > rank(square, mover)
+    })
 }
 
 /// Whether the last move of the game to `square` captured a pawn.

@@ -1,12 +1,18 @@
 //! 継ぎ歩: a pawn is dropped on the head of the enemy pawn that has taken an earlier one.
 
-use super::contact::{advance_by_recapture, is_free_pawn_drop, joins_earlier_pawn, offer_to_pawn};
+use shogi::{Move, PieceType};
+
+use super::contact::{
+    advance_by_recapture, is_free_pawn_drop, joins_earlier_pawn, offer_to_pawn, rank_reached,
+};
+use crate::commentary::quote;
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
+use crate::commentary::reasons::tactics::board::ahead;
 use crate::commentary::reasons::tactics::follow_up::any_follow_up;
-use crate::commentary::reasons::tactics::offer::Point;
+use crate::commentary::reasons::tactics::offer::{Offer, Point};
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -37,7 +43,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     }
     let offer = offer_to_pawn(evidence)?;
     if !joins_earlier_pawn(evidence) {
-        return None;
+        return starting(&offer);
     }
     let point =
         any_follow_up(&offer).or_else(|| advance_by_recapture(&offer)).unwrap_or_else(|| {
@@ -48,4 +54,21 @@ fn find(evidence: &Evidence) -> Option<Reason> {
             )
         });
     Some(offer.reason("is a joining pawn", "継ぎ歩で", point).called("a joining pawn", "継ぎ歩"))
+}
+
+/// The move is the first pawn of the two, if the mover's best answer to its capture is the second.
+fn starting(offer: &Offer) -> Option<Reason> {
+    let head = ahead(offer.capture.to_sq(), !offer.evidence.mover)?;
+    let second = Move::drop(PieceType::PAWN, head);
+    let is_possible = rank_reached(offer.evidence) <= 4 && offer.taken.is_legal(second);
+    if !is_possible || offer.next_move()? != second {
+        return None;
+    }
+    let quoted = quote::moves(&offer.taken, &[second]);
+    let point = Point::new(
+        format!("{} lifts the pawn again", quoted.english),
+        format!("{}と続けて歩を吊り上げます", quoted.japanese),
+    );
+    let reason = offer.reason("prepares a joining pawn", "継ぎ歩攻めで", point.shown_by(&[second]));
+    Some(reason.called("a joining pawn", "継ぎ歩攻め"))
 }

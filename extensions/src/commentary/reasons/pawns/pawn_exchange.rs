@@ -2,14 +2,16 @@
 
 use shogi::{PieceType, Position};
 
-use super::contact::{is_free_pawn_push, is_given_in_line, offer_to_pawn, safe_recapture};
+use super::contact::{
+    has_rook_behind, is_free_pawn_push, is_given_in_line, offer_to_pawn, safe_recapture,
+};
 use crate::Text;
 use crate::commentary::quote;
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::commentary::reasons::tactics::board::{file, is_hanging, pieces_of, rank};
+use crate::commentary::reasons::tactics::board::{file, is_hanging};
 use crate::commentary::reasons::tactics::offer::Point;
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -91,15 +93,9 @@ fn follows_taken_pawn_push(position: &Position) -> bool {
 }
 
 fn name(evidence: &Evidence) -> Text {
-    let (square, mover) = (evidence.mv.to_sq(), evidence.mover);
-    let has_rook_behind = pieces_of(evidence.position, mover).any(|it| {
-        it.kind == PieceType::ROOK
-            && file(it.square) == file(square)
-            && rank(it.square, mover) > rank(square, mover)
-    });
-    if has_rook_behind {
+    if has_rook_behind(evidence) {
         return Text::new("trades the rook's pawn", "飛車先の歩交換で");
     }
-    let file = file(square);
+    let file = file(evidence.mv.to_sq());
     Text::new(format!("trades pawns on file {file}"), format!("{file}筋の歩交換で"))
 }
