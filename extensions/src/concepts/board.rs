@@ -68,3 +68,9 @@ pub(crate) fn is_major(kind: PieceType) -> bool {
 pub(crate) fn is_general(kind: PieceType) -> bool {
     matches!(kind, PieceType::GOLD | PieceType::SILVER)
 }
+
+/// The square in front of `square` as `color` sees it, unless that is off the board.
+pub(crate) fn ahead_of(color: Color, square: Square) -> Option<Square> {
+    let (file, rank) = coordinates(square, color);
+    (rank > 1).then(|| square_at(color, file, rank - 1))
+}
