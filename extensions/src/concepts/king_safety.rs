@@ -13,10 +13,11 @@ use super::formation::Castle;
 /// a gold in its camp that is tied to one of them, as the Mino's outer gold is.
 pub(crate) fn guards(position: &Position, color: Color) -> Vec<Square> {
     let Some(king) = position.king(color) else { return Vec::new() };
-    // A piece two squares ahead on the diagonal is on its way to the attack.
+    // A piece two ranks ahead is on its way to the attack if it is out of the camp or on the diagonal.
     let has_left = |square| {
         rank_for(color, square) + 2 == rank_for(color, king)
-            && file_for(color, square).abs_diff(file_for(color, king)) == 2
+            && (rank_for(color, square) <= 6
+                || file_for(color, square).abs_diff(file_for(color, king)) == 2)
     };
     let inner: Vec<Square> = pieces_of(position, color)
         .filter(|&(_, kind)| is_general(kind) || kind == PieceType::HORSE)

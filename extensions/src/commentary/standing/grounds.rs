@@ -1,5 +1,6 @@
 //! The parts of 形勢判断 that make a lead, in words. Only what the board clearly shows is said.
 
+use shogi::notation::kanji;
 use shogi::{Color, HAND_KINDS, PieceType, Position};
 
 use crate::Text;
@@ -7,6 +8,7 @@ use crate::concepts::Phase;
 use crate::concepts::activity::is_idle;
 use crate::concepts::balance::Balance;
 use crate::concepts::board::{is_major, pieces_of, squares_of};
+use crate::concepts::formation::Castle;
 use crate::concepts::gain::pieces_in_english;
 use crate::concepts::king_safety::{danger, guards, shelter};
 use crate::concepts::material::{MIN_NOTABLE, immediate_gain, is_notable, worth};
@@ -39,13 +41,17 @@ pub(super) fn grounds(position: &Position, leader: Color) -> Option<Text> {
     // 「も」 adds a ground to the material.
     let is_added = matches!(material, Some(Material::Ahead { .. }));
     let balance = Balance::of(position).for_side(leader);
-    let other = safer_king(position, leader, balance, is_added)
-        .or_else(|| better_pieces(position, leader, balance, is_added));
+    let mut other = safer_king(position, leader, balance, is_added);
+    // While material is changing hands, the pieces' activity is not what decides.
+    if other.is_none() && material.is_some() {
+        other = better_pieces(position, leader, balance, is_added);
+    }
     let side = EN.side(leader);
     let (english, japanese) = match (material, other) {
         (Some(Material::Ahead { won, given }), other) => {
             let gain = in_english(&won, &given);
-            let gain_ja = in_japanese(leader, &won, &given, '得');
+            let particle = if given.len() == 1 && won.len() == 1 { 'が' } else { 'の' };
+            let gain_ja = format!("{}{particle}{}得", JA.side(leader), in_japanese(&won, &given));
             match other {
                 Some(other) => (
                     format!("{side} has won {gain}, and {}", other.english),
@@ -57,7 +63,12 @@ pub(super) fn grounds(position: &Position, leader: Color) -> Option<Text> {
         (_, None) => return None,
         (Some(Material::Behind { won, given }), Some(other)) => (
             format!("{side} has given up {}, but {}", in_english(&given, &won), other.english),
-            format!("{}ですが、{}", in_japanese(leader, &given, &won, '損'), other.japanese),
+            format!(
+                "{}は{}損ですが、{}",
+                JA.side(leader),
+                in_japanese(&given, &won),
+                other.japanese
+            ),
         ),
         (Some(Material::Level), Some(other)) => (
             format!("Material is level, but {}", other.english),
@@ -122,16 +133,13 @@ fn in_english(more: &[PieceType], less: &[PieceType]) -> String {
     }
 }
 
-/// 先手の銀得, or 角桂交換で先手の駒得. `outcome` is 得 or 損.
-fn in_japanese(side: Color, more: &[PieceType], less: &[PieceType], outcome: char) -> String {
-    let (side, short) = (JA.side(side), |kind: &PieceType| shogi::notation::kanji(*kind));
+/// What comes before 得 or 損: 銀, 金桂, 角桂交換の駒, or 駒 where the list would be long.
+fn in_japanese(more: &[PieceType], less: &[PieceType]) -> String {
     match (more, less) {
-        ([only], []) => format!("{side}の{}{outcome}", JA.piece(*only)),
-        ([first, second], []) if first != second => {
-            format!("{side}の{}{}{outcome}", short(first), short(second))
-        }
-        ([more], [less]) => format!("{side}が{}{}交換の駒{outcome}", short(more), short(less)),
-        _ => format!("{side}の駒{outcome}"),
+        (&[only], []) => JA.piece(only).to_owned(),
+        (&[first, second], []) if first != second => format!("{}{}", kanji(first), kanji(second)),
+        (&[more], &[less]) => format!("{}{}交換の駒", kanji(more), kanji(less)),
+        _ => "駒".to_owned(),
     }
 }
 
@@ -145,7 +153,9 @@ fn safer_king(
         return None;
     }
     let (own_danger, their_danger) = (danger(position, leader), danger(position, !leader));
-    let is_firmer = shelter(position, leader) >= shelter(position, !leader) + 1.0
+    // Players disagree about which of two castles is firmer, unless the gap is wide.
+    let least_lead = if Castle::of(position, !leader).is_some() { 2.5 } else { 1.0 };
+    let is_firmer = shelter(position, leader) >= shelter(position, !leader) + least_lead
         && guards(position, leader).len() >= guards(position, !leader).len().max(2);
     let (side, side_ja) = (EN.side(leader), JA.side(leader));
     let particle = if is_added { 'も' } else { 'は' };

@@ -52,9 +52,13 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     };
     let makes_contact = evidence.captured.is_some()
         || attacker_count(after, to, !mover) > 0 && (rank <= 4 || is_before_enemy(evidence));
+    let takes_the_last_mover = position.last_move().is_some_and(|last| last.to_sq() == to);
+    if takes_the_last_mover || position.in_check() {
+        return None;
+    }
     let has_lance = position.in_hand(mover, PieceType::LANCE) > 0
         || squares_of(position, mover, PieceType::LANCE).any(|lance| lance.file() == to.file());
-    if !is_kings_edge || !is_attacking || !makes_contact || !has_lance || position.in_check() {
+    if !is_kings_edge || !is_attacking || !makes_contact || !has_lance {
         return None;
     }
     let (target, target_ja) = match Castle::of(position, !mover) {

@@ -33,7 +33,7 @@ pub(super) const CONCEPT: Concept = Concept {
 };
 
 /// A king whose side has less than this is being hunted, and is not getting away.
-const MIN_WIN_RATE: f32 = 0.3;
+const MIN_WIN_RATE: f32 = 0.4;
 /// The way is open if no more enemy pieces than this, pawns and lances aside, stand in it.
 const MAX_PIECES_IN_THE_WAY: usize = 1;
 

@@ -10,6 +10,7 @@ use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::Phase;
 use crate::concepts::activity::{is_idle, mobility};
 use crate::concepts::board::is_major;
+use crate::concepts::king_safety::guards;
 use crate::concepts::material::origin;
 use crate::language::{EN, JA};
 
@@ -50,7 +51,8 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     let comes_into_play = if is_major(evidence.piece) {
         mobility(after, to) >= mobility(position, from) + MIN_SQUARES_GAINED
     } else {
-        to_nearest_king(to) < to_nearest_king(from)
+        // One that joins the castle is a reinforcement.
+        to_nearest_king(to) < to_nearest_king(from) && !guards(after, evidence.mover).contains(&to)
     };
     if !comes_into_play {
         return None;

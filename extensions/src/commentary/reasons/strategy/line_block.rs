@@ -29,7 +29,7 @@ pub(super) const CONCEPT: Concept = Concept {
             position: "kr7/9/9/9/9/9/9/2G6/2K6 b P 40",
             line: "P*8g",
             english: "blocks the rook's line to 88",
-            japanese: "後手の飛車の、８八への利きを遮ります",
+            japanese: "８八に通っていた後手の飛車の利きを止めます",
         },
         Example::Silent { position: "startpos moves 7g7f 8c8d", line: "6g6f" },
     ],
@@ -43,7 +43,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     let king = position.king(mover)?;
     pieces_of(after, !mover).filter(|&(_, kind)| is_major(kind)).find_map(|(square, kind)| {
         let cut_off = attacks_from(position, square).and_not(attacks_from(after, square));
-        let holds_notable_piece = |&target: &Square| {
+        let holds_a_target = |&target: &Square| {
             kind_on(after, mover, target)
                 .is_some_and(|own| is_major(own) || exchange_gain(position, target, !mover) > 0)
         };
@@ -53,7 +53,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
                 && position.piece_on(target).is_none()
                 && attacker_count(position, target, mover) == 0
         };
-        let target = (cut_off.iter().find(holds_notable_piece))
+        let target = (cut_off.iter().find(holds_a_target))
             .or_else(|| cut_off.iter().find(|target| target.distance(king) == 1))
             .or_else(|| cut_off.iter().find(is_way_in))?;
         let faced_bishop =
@@ -69,10 +69,10 @@ fn find(evidence: &Evidence) -> Option<Reason> {
                 evidence,
                 format!("blocks the {}'s line to {}", EN.piece(kind), EN.square(target)),
                 format!(
-                    "{}の{}の、{}への利きを遮ります",
+                    "{}に通っていた{}の{}の利きを止めます",
+                    JA.square(target),
                     JA.side(!mover),
-                    JA.piece(kind),
-                    JA.square(target)
+                    JA.piece(kind)
                 ),
             )
         };

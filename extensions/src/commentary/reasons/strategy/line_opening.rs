@@ -8,7 +8,7 @@ use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::board::{attacks_from, is_major, kind_on, pieces_of, rank_for};
-use crate::concepts::material::{is_notable, origin};
+use crate::concepts::material::origin;
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -40,7 +40,7 @@ const MIN_SQUARES_OPENED: u32 = 2;
 fn find(evidence: &Evidence) -> Option<Reason> {
     let (position, after, mover) = (evidence.position, &evidence.after, evidence.mover);
     let from = origin(evidence.mv)?;
-    if evidence.involves_check() || flees(evidence) || evidence.captured.is_some_and(is_notable) {
+    if evidence.involves_check() || flees(evidence) || evidence.captured.is_some() {
         return None;
     }
     let mut behind = pieces_of(position, mover).filter(|&(square, kind)| {

@@ -8,8 +8,8 @@ use super::moved_piece::is_safe;
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::concepts::board::rank_for;
-use crate::concepts::material::is_notable;
+use crate::concepts::board::{attacks_from, kind_on, rank_for};
+use crate::concepts::material::worth;
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -31,7 +31,7 @@ pub(super) const CONCEPT: Concept = Concept {
 
 fn find(evidence: &Evidence) -> Option<Reason> {
     let (position, after, mover) = (evidence.position, &evidence.after, evidence.mover);
-    if !evidence.is_quiet() || !is_safe(evidence) || evidence.captured.is_some_and(is_notable) {
+    if !evidence.is_quiet() || !is_safe(evidence) || evidence.captured.is_some() {
         return None;
     }
     let targets = Square::iter().filter(|&square| rank_for(mover, square) <= 5);
@@ -41,6 +41,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
             // A pawn and a rook against one pawn only make an exchange of pawns.
             let least_defenders = if after.piece_on(*square).is_some() { 1 } else { 2 };
             count.breaks_through
+                && numbers_decide(evidence, *square, count)
                 && count.defending.len() >= least_defenders
                 && count.attacking.contains(&evidence.mv.to_sq())
         })
@@ -60,4 +61,16 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     let reason = reason
         .called(format!("an attack by numbers on {place}"), format!("{place_ja}への数の攻め"));
     Some(reason.pointing_at([square]).pointing_at(count.attacking))
+}
+
+/// They do not if a cheaper piece attacks the target, or if the target can take the piece that has come.
+fn numbers_decide(evidence: &Evidence, target: Square, count: &Count) -> bool {
+    let (after, mover) = (&evidence.after, evidence.mover);
+    let Some(victim) = kind_on(after, !mover, target) else {
+        // A piece that promotes has its own business, and bears on a far pawn's square by chance.
+        return kind_on(after, mover, evidence.mv.to_sq()) == Some(evidence.piece);
+    };
+    let mut kinds = count.attacking.iter().filter_map(|&from| kind_on(after, mover, from));
+    kinds.all(|kind| worth(kind) >= worth(victim))
+        && !attacks_from(after, target).test(evidence.mv.to_sq())
 }

@@ -42,7 +42,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
             || fears_a_drop
                 && is_general(kind)
                 && rank_for(mover, square) >= 6
-                && evidence.piece != PieceType::KING;
+                && is_general(evidence.piece);
         is_notable(kind)
             && kind != PieceType::KING
             && is_exposed

@@ -1,5 +1,7 @@
 //! 戦法: the move shows which strategy its side has chosen.
 
+use shogi::PieceType;
+
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
@@ -45,6 +47,9 @@ fn find(evidence: &Evidence) -> Option<Reason> {
             format!("starts {name}, to break through on the rook's file"),
             format!("{name_ja}に出て、飛車先の突破を目指します"),
         ),
+        Strategy::Ishida if evidence.piece == PieceType::PAWN => {
+            Reason::new(evidence, format!("heads for the {name}"), format!("{name_ja}を目指します"))
+        }
         _ => Reason::new(evidence, format!("chooses {name}"), format!("{name_ja}に構えます")),
     })
 }

@@ -8,7 +8,8 @@ use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
 use crate::concepts::Phase;
-use crate::concepts::board::{file_for, kind_on, rank_for, square_at};
+use crate::concepts::board::{attacks_from, file_for, kind_on, rank_for, square_at, squares_of};
+use crate::concepts::material::origin;
 use crate::language::JA;
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -32,12 +33,19 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     let (after, mover, to) = (&evidence.after, evidence.mover, evidence.mv.to_sq());
     let file = file_for(mover, to);
     let is_vanguard = evidence.piece == PieceType::PAWN
-        && !evidence.mv.is_drop()
         && rank_for(mover, to) == 5
         && (3..=7).contains(&file)
         && after.piece_on(square_at(mover, file, 4)).is_none()
         && kind_on(after, !mover, square_at(mover, file, 3)) == Some(PieceType::PAWN);
-    if !is_vanguard || !is_calm(evidence) || Phase::of(evidence.position) != Phase::Opening {
+    // A pawn that leaves its bishop's diagonal is pushed to open it.
+    let from = origin(evidence.mv)?;
+    let opens_bishop = squares_of(after, mover, PieceType::BISHOP)
+        .any(|bishop| attacks_from(after, bishop).test(from));
+    if !is_vanguard
+        || opens_bishop
+        || !is_calm(evidence)
+        || Phase::of(evidence.position) != Phase::Opening
+    {
         return None;
     }
     let file = file_for(Color::Black, to);
