@@ -50,6 +50,26 @@ impl Position {
         inner.set_position_state(&state);
         Self::validated(inner, self.move_number(), Placement::Lenient).ok()
     }
+
+    /// The position with one `kind` moved from the side to move's hand to the other's, and no
+    /// history. `None` if it holds none.
+    pub fn after_handing_over(&self, kind: PieceType) -> Option<Self> {
+        let mut state = board::generate_position_state(&self.inner);
+        let (piece, giver) = (HandPiece::from_piece_type(kind)?, self.turn());
+        state.hands[giver.to_index()] = state.hands[giver.to_index()].checked_sub(piece, 1)?;
+        state.hands[(!giver).to_index()].add(piece, 1);
+        let mut inner = board::Position::empty();
+        inner.set_position_state(&state);
+        Self::validated(inner, self.move_number(), Placement::Lenient).ok()
+    }
+}
+
+#[test]
+fn a_piece_is_handed_over_from_the_movers_hand() {
+    let position = Position::parse("4k4/9/9/9/9/9/9/9/4K4 b 2Gs 1").unwrap();
+    let handed = |kind| position.after_handing_over(kind).map(|position| position.sfen());
+    assert_eq!(handed(PieceType::GOLD).unwrap(), "4k4/9/9/9/9/9/9/9/4K4 b Ggs 1");
+    assert_eq!(handed(PieceType::SILVER), None);
 }
 
 #[test]

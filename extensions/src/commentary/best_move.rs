@@ -1,59 +1,65 @@
 //! The sentence on the best move.
 
-use engine::Line;
 use shogi::Position;
 
+use super::appraisal::Appraisal;
 use super::quote;
 use super::reasons::Reason;
 use super::sentence::{Sentence, Topic, without_pass};
 use crate::Text;
 
-/// The best line, and the weightiest reason for its first move.
-pub(super) struct BestMove {
-    pub(super) line: Line,
-    pub(super) reason: Option<Reason>,
+/// A second reason is told only from this weight on.
+const MIN_WEIGHT_OF_SECOND: u32 = 38;
+
+/// The one or two of `reasons`, which are weightiest first, that are put into words. What a line
+/// achieves is told last, after the idea that leads to it.
+pub(super) fn told(reasons: &[Reason]) -> Vec<&Reason> {
+    let Some((first, rest)) = reasons.split_first() else { return Vec::new() };
+    let adds = |other: &&Reason| {
+        let is_alike = other.family == first.family
+            || !other.achievements.is_empty() && !first.achievements.is_empty();
+        other.weight >= MIN_WEIGHT_OF_SECOND && !is_alike
+    };
+    let mut told = Vec::from_iter([first].into_iter().chain(rest.iter().find(adds)));
+    told.sort_by_key(|reason| !reason.achievements.is_empty());
+    told
 }
 
-impl BestMove {
-    /// With `replaces_played`, it is told as the better choice in place of the game's move.
-    pub(super) fn sentence(&self, position: &Position, replaces_played: bool) -> Sentence {
-        let Text { english: mv, japanese: mv_ja } = quote::moves(position, &self.line.moves[..1]);
-        let subject = if replaces_played {
-            Text::new(format!("Better is {mv}"), format!("代えて{mv_ja}が最善で"))
-        } else {
-            Text::new(format!("The best move is {mv}"), format!("最善は{mv_ja}で"))
-        };
-        let text = match self.clause(position) {
-            Some(clause) => Text::new(
-                format!("{}, {}.", subject.english, clause.english),
-                format!("{}、{}。", subject.japanese, clause.japanese),
-            ),
-            None => Text::new(subject.english + ".", subject.japanese + "す。"),
-        };
-        let sentence = if self.reason.as_ref().is_some_and(|reason| reason.is_proved) {
-            Sentence::proved(Topic::Best, position, text)
-        } else {
-            Sentence::searched(Topic::Best, position, text, self.line.visits)
-        };
-        sentence.with_line(match &self.reason {
-            Some(reason) => reason.line.clone(),
-            None => without_pass(&self.line.moves),
-        })
+/// Adds what the move that `text` has just named does, as sentences of their own.
+pub(super) fn add_reasons(text: &mut Text, reasons: &[&Reason]) {
+    for (index, reason) in reasons.iter().enumerate() {
+        let subject = if index == 0 { "It" } else { "It also" };
+        text.english += &format!(" {subject} {}.", reason.predicate.english);
+        text.japanese += &format!("{}。", reason.predicate.japanese);
     }
+}
 
-    /// The reason, or for want of one the moves that follow.
-    fn clause(&self, position: &Position) -> Option<Text> {
-        if let Some(reason) = &self.reason {
-            return Some(reason.predicate.clone());
-        }
-        let (&mv, replies) = self.line.moves.split_first()?;
-        if replies.is_empty() {
-            return None;
-        }
-        let line = quote::beginning(&position.after(mv), replies);
-        Some(Text::new(
-            format!("and then {}", line.english),
-            format!("以下{}が読み筋です", line.japanese),
-        ))
-    }
+/// With `replaces_played`, it is told as the better choice in place of the game's move.
+pub(super) fn best_move(
+    position: &Position,
+    appraisal: &Appraisal,
+    replaces_played: bool,
+) -> Sentence {
+    let best = &appraisal.best;
+    let Text { english: mv, japanese: mv_ja } = quote::moves(position, &best.moves[..1]);
+    let mut text = if replaces_played {
+        Text::new(format!("Better is {mv}."), format!("代えて{mv_ja}が最善でした。"))
+    } else {
+        Text::new(format!("The best move is {mv}."), format!("最善は{mv_ja}です。"))
+    };
+    let reasons = told(appraisal.distinctive_reasons());
+    add_reasons(&mut text, &reasons);
+    let sentence = if !reasons.is_empty() && reasons.iter().all(|reason| reason.is_proved) {
+        Sentence::proved(Topic::Best, position, text)
+    } else {
+        Sentence::searched(Topic::Best, position, text, best.visits)
+    };
+    let Some(weightiest) = appraisal.distinctive_reasons().first() else {
+        return sentence
+            .with_line(without_pass(&best.moves))
+            .with_squares(vec![best.moves[0].to_sq()]);
+    };
+    let shown =
+        weightiest.clone().pointing_at(reasons.iter().flat_map(|reason| reason.squares.clone()));
+    sentence.with_line(shown.line).with_squares(shown.squares)
 }

@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use shogi::{Move, Position};
 
-use super::best_move::BestMove;
+use super::appraisal::Appraisal;
 use super::explanation::Explanation;
 use super::objection::Objection;
-use super::reasons::find_reasons;
+use super::race::race;
 use super::selection::select;
 use super::standing::game_over;
-use super::threat_search::find_threat;
+use super::threat_search::{Threats, find_threats};
 use super::tree_search::grow_tree;
 use crate::Error;
 use crate::analysis::{Analyst, Assessment, Network, Request};
@@ -39,7 +39,7 @@ pub struct Parts {
 }
 
 /// Explains `position`, whose own search is `known` or is made now with the request's playouts.
-/// The other searches get shares of those, and together take about three times as many. With no
+/// The other searches get shares of those, and together take about six times as many. With no
 /// playouts, only the solver and the network are asked.
 ///
 /// # Errors
@@ -83,40 +83,30 @@ pub(crate) fn comment_on(
     request: Request,
 ) -> Result<Explanation, Error> {
     // 1. What is threatened?
+    let is_appraised = parts.sentences || parts.reasons;
     let mut threat_search = None;
-    if parts.threat || parts.sentences {
+    if parts.threat || is_appraised {
         threat_search =
-            unless_stopped(find_threat(analyst, position, assessment.win_rate(), request))?;
+            unless_stopped(find_threats(analyst, position, assessment.win_rate(), request))?;
     }
-    let threat = threat_search.as_ref().and_then(Option::as_ref);
-    if let Some(threat) = threat {
+    let no_threats = Threats::default();
+    let threats = threat_search.as_ref().unwrap_or(&no_threats);
+    if let Some(threat) = &threats.gravest {
         threat.put_mate_first(position, &mut assessment);
     }
 
-    // 2. Why is the best move best?
-    let mut reasons = Vec::new();
-    if parts.reasons {
-        let other = objection
-            .as_ref()
-            .map(|objection| &objection.line)
-            .filter(|line| Some(&line.moves[0]) != assessment.best_moves().first());
-        for line in assessment.lines.first().into_iter().chain(other) {
-            reasons.extend(find_reasons(analyst, position, line, threat, request)?);
-        }
-    }
-    let mut best = None;
-    if parts.sentences
-        && let Some(line) = assessment.lines.first()
-    {
-        let reason = find_reasons(analyst, position, line, threat, request)?.into_iter().next();
-        best = Some(BestMove { line: line.clone(), reason });
-    }
-
-    // 3. If no other move is in question, is there a natural one that fails?
+    // 2. If no other move is in question, is there a natural one that fails?
     if objection.is_none() && (parts.sentences || parts.tree) && request.playouts() > 0 {
         let tempting =
             Objection::to_tempting_move(analyst, network, position, &assessment, request);
         objection = unless_stopped(tempting)?.flatten();
+    }
+
+    // 3. Why is the best move best, and the other one worse?
+    let mut appraisal = None;
+    if is_appraised && let Some(best) = assessment.lines.first() {
+        appraisal =
+            Some(Appraisal::of(analyst, position, best, objection.as_ref(), threats, request)?);
     }
 
     // 4. Which lines would a commentator show?
@@ -128,21 +118,32 @@ pub(crate) fn comment_on(
     }
 
     // 5. Which of all that is put into words?
-    let sentences = match &best {
-        Some(best) => select(position, &assessment, threat, best, objection.as_ref()),
-        None if parts.sentences => vec![game_over(position, assessment.score)],
-        None => Vec::new(),
+    let sentences = match &appraisal {
+        _ if !parts.sentences => Vec::new(),
+        Some(appraisal) => {
+            let race = race(analyst.prover(), position, threats, request);
+            select(
+                position,
+                &assessment,
+                threats.gravest.as_ref(),
+                race,
+                appraisal,
+                objection.as_ref(),
+            )
+        }
+        None => vec![game_over(position, assessment.score)],
     };
+    let reasons = parts.reasons.then(|| appraisal.map(Appraisal::into_reasons).unwrap_or_default());
     Ok(Explanation {
         position: position.clone(),
         judge: analyst.name(),
         assessment,
         opinion: None,
         saliency: None,
-        threat: if parts.threat { threat_search } else { None },
+        threat: if parts.threat { threat_search.map(|threats| threats.gravest) } else { None },
         tree,
         objection,
-        reasons: parts.reasons.then_some(reasons),
+        reasons,
         sentences,
     })
 }

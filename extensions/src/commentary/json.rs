@@ -69,7 +69,7 @@ impl ExplanationJson {
                 .as_deref()
                 .map(|tree| TreeJson { children: NodeJson::list(tree) }),
             alternative: explanation.objection.as_ref().map(|objection| MoveJson {
-                loss: Some(Chance(objection.loss())),
+                loss: Some(Chance(objection.fall())),
                 ..MoveJson::new(&objection.line)
             }),
             sentences: sentences
@@ -259,7 +259,7 @@ impl ThreatJson {
             pass: threat.follows_pass(),
             line: UsiLine::new(&threat.line),
             only_checks: threat.only_checks,
-            wins: threat.gain.as_ref().map(|gain| gain.won.iter().map(letter).collect()),
+            wins: threat.gain().map(|gain| gain.won.iter().map(letter).collect()),
             visits: (!threat.is_proved()).then_some(threat.visits),
         }
     }

@@ -4,11 +4,14 @@
 //! Facts are found first, as typed values. Each then becomes a [`Sentence`] in both languages.
 //! `explain.rs` has the steps in order.
 
+mod appraisal;
 mod best_move;
 mod brinkmate;
+mod contrast;
 mod ending;
 mod explain;
 mod explanation;
+mod firm_line;
 pub mod json;
 #[doc(hidden)]
 pub mod mention;
@@ -16,6 +19,7 @@ mod objection;
 mod objection_sentence;
 mod query;
 pub(crate) mod quote;
+mod race;
 pub(crate) mod reasons;
 mod selection;
 pub(crate) mod sentence;

@@ -5,11 +5,12 @@ use shogi::{Move, Position};
 
 use crate::Error;
 use crate::analysis::{Analyst, Assessment, Network, Prover, Request};
-use crate::concepts::gain::MaterialGain;
 use crate::concepts::material::{MIN_NOTABLE, immediate_gain};
 
 /// A move that loses less win rate than this is as good as the best.
 pub(crate) const MAX_LOSS_OF_GOOD_MOVE: f32 = 0.03;
+/// Below this, a game is called lost.
+const MAX_RATE_OF_LOST_GAME: WinRate = WinRate::new(0.05);
 /// A natural move is shown as a temptation if it loses this much.
 const MIN_LOSS_OF_TEMPTING_MOVE: f32 = 0.1;
 /// A move is natural from this prior on, or from the lower one if it wins material at once.
@@ -29,14 +30,15 @@ pub(crate) enum Role {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Flaw {
-    /// It is the best move, or as good.
+    /// It is the best move.
+    IsBest,
+    /// It is as good as the best move.
     None,
     /// Proved; the line ends in the mate.
     AllowsMate,
     MissesMate,
-    LosesMaterial(MaterialGain),
-    /// Its win rate is lower, and we cannot say why.
-    Unexplained,
+    /// It loses win rate. A contrast with the best move may say why.
+    Worse,
 }
 
 /// A move other than the best, and what is wrong with it.
@@ -47,6 +49,8 @@ pub(crate) struct Objection {
     pub(crate) line: Line,
     pub(super) best_win_rate: WinRate,
     pub(super) flaw: Flaw,
+    /// In a handicap game, this may be far more than the fall in the win rate.
+    loss: f32,
 }
 
 impl Objection {
@@ -64,7 +68,7 @@ impl Objection {
         let mv = line.moves[0];
         let best_win_rate = assessment.win_rate();
         if let Some(best) = assessment.lines.first().filter(|best| best.moves[0] == mv) {
-            return Self { role, line: best.clone(), best_win_rate, flaw: Flaw::None };
+            return Self { role, line: best.clone(), best_win_rate, flaw: Flaw::IsBest, loss: 0.0 };
         }
         let is_as_good = loss < MAX_LOSS_OF_GOOD_MOVE;
         // A check that is as good as the best move may be another way to mate.
@@ -78,10 +82,9 @@ impl Objection {
         } else if is_as_good {
             Flaw::None
         } else {
-            material_lost(position, &line.moves, assessment.best_moves())
-                .map_or(Flaw::Unexplained, Flaw::LosesMaterial)
+            Flaw::Worse
         };
-        Self { role, line, best_win_rate, flaw }
+        Self { role, line, best_win_rate, flaw, loss }
     }
 
     /// Searches the legal move `mv`, and finds what is wrong with it.
@@ -142,8 +145,13 @@ impl Objection {
         Ok(None)
     }
 
+    /// Whether the game is lost whatever is played.
+    pub(super) fn is_already_lost(&self) -> bool {
+        self.best_win_rate < MAX_RATE_OF_LOST_GAME && self.loss < MAX_RATE_OF_LOST_GAME.get()
+    }
+
     /// The fall in the win rate.
-    pub(super) fn loss(&self) -> f32 {
+    pub(super) fn fall(&self) -> f32 {
         (self.best_win_rate - self.line.score.win_rate()).max(0.0)
     }
 }
@@ -154,11 +162,4 @@ fn is_natural(position: &Position, mv: Move, prior: f32) -> bool {
     gain >= -1
         && (prior >= MIN_NATURAL_PRIOR
             || prior >= MIN_NATURAL_PRIOR_OF_CAPTURE && gain > MIN_NOTABLE)
-}
-
-/// What the side to move loses along `line`, unless it loses nearly as much along the `best` one.
-fn material_lost(position: &Position, line: &[Move], best: &[Move]) -> Option<MaterialGain> {
-    let lost_along = |moves| MaterialGain::along(position, moves, !position.turn());
-    let lost_anyway = lost_along(best).map_or(0, |gain| gain.net);
-    lost_along(line).filter(|gain| gain.net >= lost_anyway + MIN_NOTABLE)
 }

@@ -1,33 +1,78 @@
-//! The sentence on what is wrong with a move.
+//! The sentence on a move other than the best.
 
 use shogi::Position;
 
+use super::appraisal::Appraisal;
+use super::best_move::{add_reasons, told};
 use super::objection::{Flaw, Objection, Role};
 use super::quote;
 use super::sentence::{Sentence, Topic, without_pass};
 use crate::Text;
+use crate::language::{EN, JA};
 
 impl Objection {
-    /// `position` is the one before the move.
-    pub(super) fn sentence(&self, position: &Position) -> Sentence {
-        let text = self.text(position);
-        let sentence = if self.flaw == Flaw::AllowsMate {
-            Sentence::proved(Topic::Alternative, position, text)
+    /// `position` is the one before the move. `None` if it is the best move, which has its own sentence.
+    pub(super) fn sentence(&self, position: &Position, appraisal: &Appraisal) -> Option<Sentence> {
+        if self.flaw == Flaw::IsBest || self.line.moves[0] == appraisal.best.moves[0] {
+            return None;
+        }
+        let text = if self.is_already_lost() {
+            self.in_lost_game(position, appraisal)
+        } else if self.flaw == Flaw::None {
+            self.as_good(position, appraisal)
         } else {
-            Sentence::searched(Topic::Alternative, position, text, self.line.visits)
+            self.as_mistake(position, appraisal)
         };
-        sentence.with_line(without_pass(&self.line.moves))
+        let searched =
+            Sentence::searched(Topic::Alternative, position, text.clone(), self.line.visits);
+        let Some(reason) = &appraisal.against_other else {
+            return Some(
+                searched
+                    .with_line(without_pass(&self.line.moves))
+                    .with_squares(vec![self.line.moves[0].to_sq()]),
+            );
+        };
+        let is_proved = reason.is_proved && !self.is_already_lost();
+        let sentence =
+            if is_proved { Sentence::proved(Topic::Alternative, position, text) } else { searched };
+        Some(sentence.with_line(reason.line.clone()).with_squares(reason.squares.clone()))
     }
 
-    fn text(&self, position: &Position) -> Text {
-        let Text { english: mv, japanese: mv_ja } = quote::moves(position, &self.line.moves[..1]);
-        if self.flaw == Flaw::None {
-            let percent = self.line.score.win_rate().percent();
-            return Text::new(
-                format!("{mv} is a good move, with a win rate of {percent}%."),
-                format!("{mv_ja}は有力で、勝率は{percent}%です。"),
-            );
+    fn quoted(&self, position: &Position) -> Text {
+        quote::moves(position, &self.line.moves[..1])
+    }
+
+    fn in_lost_game(&self, position: &Position, appraisal: &Appraisal) -> Text {
+        let (mv, mover) = (self.quoted(position), position.turn());
+        let mut text = Text::new(
+            format!(
+                "{} is already lost, whatever is played; the cause lies earlier.",
+                EN.side(mover)
+            ),
+            format!(
+                "すでに{}の敗勢で、どう指しても挽回できません。敗因はこれより前にあります。",
+                JA.side(mover)
+            ),
+        );
+        if let Some(mate) = appraisal.against_other.as_ref().filter(|reason| reason.is_proved) {
+            text.english += &format!(" {} {}.", mv.english, mate.predicate.english);
+            text.japanese += &format!("{}は、{}。", mv.japanese, mate.predicate.japanese);
         }
+        text
+    }
+
+    fn as_good(&self, position: &Position, appraisal: &Appraisal) -> Text {
+        let (mv, percent) = (self.quoted(position), self.line.score.win_rate().percent());
+        let mut text = Text::new(
+            format!("{} is about as good ({percent}%).", mv.english),
+            format!("{}も有力です（勝率{percent}%）。", mv.japanese),
+        );
+        add_reasons(&mut text, &told(&appraisal.other_reasons));
+        text
+    }
+
+    fn as_mistake(&self, position: &Position, appraisal: &Appraisal) -> Text {
+        let Text { english: mv, japanese: mv_ja } = self.quoted(position);
         let subject = match self.role {
             Role::Tempting => Text::new(
                 format!("{mv} looks natural, but it"),
@@ -36,68 +81,28 @@ impl Objection {
             Role::Asked => Text::new(mv, format!("{mv_ja}は、")),
             Role::Played => Text::new(format!("The game's {mv}"), format!("本譜の{mv_ja}は、")),
         };
-        let harm = self.harm(position);
-        Text::new(
-            format!("{} {}.", subject.english, harm.english),
-            format!("{}{}。", subject.japanese, harm.japanese),
-        )
-    }
-
-    /// The rest of a sentence whose subject is the move.
-    fn harm(&self, position: &Position) -> Text {
-        let after = position.after(self.line.moves[0]);
-        let replies = &self.line.moves[1..];
+        let best = quote::moves(position, &appraisal.best.moves[..1]);
+        let predicate = match &appraisal.against_other {
+            Some(reason) => reason.predicate.clone(),
+            None if appraisal.distinctive_reasons().is_empty() => Text::new(
+                format!("falls short of {}", best.english),
+                format!("{}に及びません", best.japanese),
+            ),
+            None => Text::new(
+                format!("misses the chance of {}", best.english),
+                format!("{}の機会を逃します", best.japanese),
+            ),
+        };
         let (from, to) = (self.best_win_rate.percent(), self.line.score.win_rate().percent());
-        match &self.flaw {
-            Flaw::AllowsMate => {
-                let mate = quote::mate(&after, replies);
-                Text::new(
-                    format!("allows {}", mate.english),
-                    format!("{}で負けになります", mate.japanese),
-                )
-            }
-            Flaw::MissesMate => Text::new(
-                format!("lets the mate slip, leaving a win rate of {to}%"),
-                format!("この詰みを逃します（勝率{to}%）"),
-            ),
-            Flaw::LosesMaterial(gain) => {
-                let line = quote::moves(&after, &replies[..gain.plies - 1]);
-                let fall = if from == to {
-                    Text::new(format!("still {to}%"), format!("{to}%"))
-                } else {
-                    Text::new(format!("{from}% to {to}%"), format!("{from}%→{to}%"))
-                };
-                Text::new(
-                    format!(
-                        "loses {} after {} ({})",
-                        gain.in_english(),
-                        line.english,
-                        fall.english
-                    ),
-                    format!(
-                        "{}で{}になります（勝率{}）",
-                        line.japanese,
-                        gain.in_japanese('損'),
-                        fall.japanese
-                    ),
-                )
-            }
-            // In a handicap game, a mistake may leave the win rate at 99%.
-            _ if from == to => Text::new(
-                format!("narrows the lead, though the win rate is still {to}%"),
-                format!("優位を縮めてしまいます（勝率はまだ{to}%です）"),
-            ),
-            _ if replies.is_empty() => Text::new(
-                format!("drops the win rate from {from}% to {to}%"),
-                format!("勝率が{from}%から{to}%に下がります"),
-            ),
-            _ => {
-                let line = quote::beginning(&after, replies);
-                Text::new(
-                    format!("drops the win rate from {from}% to {to}% after {}", line.english),
-                    format!("{}と進んで勝率が{from}%から{to}%に下がります", line.japanese),
-                )
-            }
-        }
+        // In a handicap game, a mistake may leave the win rate at 99%.
+        let fall = match self.flaw {
+            Flaw::AllowsMate => Text::default(),
+            _ if from == to => Text::new(format!(" (still {to}%)"), format!("（勝率はまだ{to}%）")),
+            _ => Text::new(format!(" ({from}% to {to}%)"), format!("（勝率{from}%→{to}%）")),
+        };
+        Text::new(
+            format!("{} {}{}.", subject.english, predicate.english, fall.english),
+            format!("{}{}{}。", subject.japanese, predicate.japanese, fall.japanese),
+        )
     }
 }

@@ -2,7 +2,8 @@
 
 use shogi::Position;
 
-use super::best_move::BestMove;
+use super::appraisal::Appraisal;
+use super::best_move::best_move;
 use super::objection::{Objection, Role};
 use super::sentence::Sentence;
 use super::standing::standing;
@@ -10,32 +11,35 @@ use super::threat::{Threat, ThreatKind};
 use crate::analysis::Assessment;
 use crate::concepts::material::is_recapture;
 
-/// At most three sentences on a position that has a `best` move.
+/// At most four sentences on a position that has a move to play.
 pub(super) fn select(
     position: &Position,
     assessment: &Assessment,
     threat: Option<&Threat>,
-    best: &BestMove,
+    race: Option<Sentence>,
+    appraisal: &Appraisal,
     objection: Option<&Objection>,
 ) -> Vec<Sentence> {
     // In the middle of an exchange, "if you do not take back" goes without saying.
-    let threat =
-        threat.filter(|threat| threat.is_proved() || !is_recapture(position, best.line.moves[0]));
+    let threat = threat
+        .filter(|threat| threat.is_proved() || !is_recapture(position, appraisal.best.moves[0]));
     let kind = threat.map(|threat| threat.kind);
-    let role = objection.map(|objection| objection.role);
+    let other = objection.and_then(|objection| objection.sentence(position, appraisal));
+    let role = if other.is_some() { objection.map(|objection| objection.role) } else { None };
+    let is_lost = objection.is_some_and(Objection::is_already_lost) && other.is_some();
 
     let standing = Some(standing(position, assessment));
     let threat = threat.map(|threat| threat.sentence(position));
-    let best = Some(best.sentence(position, role == Some(Role::Played)));
-    let objection = objection.map(|objection| objection.sentence(position));
+    let best = Some(best_move(position, appraisal, role == Some(Role::Played)));
     let chosen = match (kind, role) {
-        (Some(ThreatKind::Mate), _) => vec![threat, objection],
-        (Some(ThreatKind::Material), Some(Role::Played)) => vec![objection, best],
-        (_, Some(Role::Played)) => vec![threat, objection, best],
-        (Some(ThreatKind::Brinkmate), _) => vec![threat, objection],
-        (Some(ThreatKind::Threatmate), Some(Role::Asked)) => vec![threat, best, objection],
-        (Some(ThreatKind::Threatmate), _) | (_, None) => vec![standing, threat, best],
-        (_, Some(_)) => vec![standing, best, objection],
+        (Some(ThreatKind::Mate | ThreatKind::Brinkmate), _) => vec![threat, other],
+        (Some(ThreatKind::Threatmate), _) if is_lost => vec![threat, other],
+        _ if is_lost => vec![other],
+        (Some(ThreatKind::Threatmate), Some(Role::Played)) => vec![threat, race, other, best],
+        (Some(ThreatKind::Threatmate), _) => vec![threat, race, best, other],
+        // A mistake's own sentence tells the threat if that is what matters.
+        (_, Some(Role::Played)) => vec![race, other, best],
+        _ => vec![standing, race.or(threat), best, other],
     };
     chosen.into_iter().flatten().collect()
 }

@@ -13,6 +13,8 @@ pub enum Topic {
     Standing,
     /// A mate, or what would follow a pass.
     Threat,
+    /// How near the side to move is to being mated.
+    Race,
     /// The best move.
     Best,
     /// Another move.

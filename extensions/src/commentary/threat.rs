@@ -4,10 +4,13 @@ use engine::{Line, Score};
 use shogi::{Color, Move, Position};
 
 use crate::analysis::Assessment;
+use crate::concepts::achievement::{self, Achievement, Kind};
 use crate::concepts::gain::MaterialGain;
 
-/// Material that takes longer than this to win is no threat.
-const MAX_MATERIAL_PLIES: usize = 5;
+/// What takes longer than this is no threat.
+const MAX_PLIES: usize = 5;
+/// A lighter achievement, such as winning a pawn, is not called a threat.
+const MIN_WEIGHT: u32 = 50;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -21,6 +24,8 @@ pub(crate) enum ThreatKind {
     Brinkmate,
     /// It loses material if it passes.
     Material,
+    /// It suffers something else if it passes, such as a promotion or the loss of a guard.
+    Attack,
 }
 
 #[derive(Debug, Clone)]
@@ -29,41 +34,50 @@ pub(crate) struct Threat {
     pub(crate) by: Color,
     /// It starts in [`Threat::origin`].
     pub(crate) line: Vec<Move>,
-    /// What a material threat wins.
-    pub(crate) gain: Option<MaterialGain>,
+    /// What a threat that is no mate achieves.
+    pub(crate) achievement: Option<Achievement>,
     /// A threatmate that no move but a check is proved to meet.
     pub(crate) only_checks: bool,
-    /// The playouts behind a material threat.
+    /// The playouts behind a threat that is no mate.
     pub(crate) visits: u64,
 }
 
 impl Threat {
     pub(super) fn proved(kind: ThreatKind, by: Color, line: Vec<Move>) -> Self {
-        Self { kind, by, line, gain: None, only_checks: false, visits: 0 }
+        Self { kind, by, line, achievement: None, only_checks: false, visits: 0 }
     }
 
-    /// The threat to win material, if that is what `line` does. It is the best line in `passed`,
-    /// the position after the threatened side has passed.
-    pub(super) fn to_win_material(passed: &Position, line: &Line) -> Option<Self> {
-        let gain = MaterialGain::along(passed, &line.moves, passed.turn())?;
-        if gain.plies > MAX_MATERIAL_PLIES {
-            return None;
-        }
-        // The line that is shown ends with the winner's capture, not with a recapture.
-        let shown = if gain.plies.is_multiple_of(2) { gain.plies - 1 } else { gain.plies };
+    /// The threat that an aim makes, if it achieves something soon. `line` is the best line in
+    /// `passed`, the position after the threatened side has passed.
+    pub(crate) fn of_aim(passed: &Position, line: &Line) -> Option<Self> {
+        let achievement = achievement::along(passed, &line.moves, passed.turn())
+            .into_iter()
+            .filter(|found| found.plies <= MAX_PLIES && found.weight() >= MIN_WEIGHT)
+            .max_by_key(Achievement::weight)?;
+        let is_material = matches!(achievement.kind, Kind::Material(_));
+        // The line that is shown ends with the attacker's move, not with a recapture.
+        let shown = achievement.plies - usize::from(achievement.plies.is_multiple_of(2));
         Some(Self {
-            kind: ThreatKind::Material,
+            kind: if is_material { ThreatKind::Material } else { ThreatKind::Attack },
             by: passed.turn(),
             line: line.moves[..shown].to_vec(),
-            gain: Some(gain),
+            achievement: Some(achievement),
             only_checks: false,
             visits: line.visits,
         })
     }
 
-    /// Every kind but a material threat is proved by the solver.
+    /// Whether it is a threat of mate, which the solver proves.
     pub(crate) fn is_proved(&self) -> bool {
-        self.kind != ThreatKind::Material
+        self.achievement.is_none()
+    }
+
+    /// What a material threat wins.
+    pub(crate) fn gain(&self) -> Option<&MaterialGain> {
+        match &self.achievement.as_ref()?.kind {
+            Kind::Material(gain) => Some(gain),
+            _ => None,
+        }
     }
 
     /// Whether its line starts after a pass, as every kind but a mate's does.
@@ -72,7 +86,7 @@ impl Threat {
     }
 
     /// Where its line starts, given the `position` in which it was found.
-    pub(super) fn origin(&self, position: &Position) -> Position {
+    pub(crate) fn origin(&self, position: &Position) -> Position {
         if self.follows_pass() {
             position.after_pass().expect("it was found after a pass")
         } else {

@@ -1,9 +1,10 @@
-//! Finding threats: mates by proof, and material by a search after a pass.
+//! Finding threats: mates by proof, and the others by a search after a pass.
 
 use engine::{Line, WinRate};
 use shogi::Position;
 
 use super::brinkmate::{Defences, examine_defences};
+use super::firm_line::firm;
 use super::threat::{Threat, ThreatKind};
 use crate::Error;
 use crate::analysis::{Analyst, Prover, Request};
@@ -16,6 +17,14 @@ pub(crate) struct Aim {
     /// The position after the pass.
     pub(crate) passed: Position,
     pub(crate) line: Line,
+}
+
+/// What hangs over a position.
+#[derive(Default)]
+pub(super) struct Threats {
+    pub(super) gravest: Option<Threat>,
+    /// The other side's aim, whether or not it can be named. None is looked for beside a mate.
+    pub(super) aim: Option<Aim>,
 }
 
 /// The mate, threatmate or brinkmate in `position`.
@@ -56,20 +65,23 @@ pub(super) fn find_aim(
     let best = analyst.assess(&passed, request.divided_by(4))?.lines.into_iter().next();
     // The two rates are of opposite sides, so their logits cancel if the pass changes nothing.
     let gains = |line: &Line| line.score.win_rate().logit() + win_rate.logit() >= MIN_AIM_LOGITS;
-    Ok(best.filter(gains).map(|line| Aim { passed, line }))
+    let Some(line) = best.filter(gains) else { return Ok(None) };
+    let line = firm(analyst, &passed, &line, 1, request.divided_by(2))?;
+    Ok(Some(Aim { passed, line }))
 }
 
-/// The gravest threat in `position`, whose side to move has `win_rate`.
-pub(super) fn find_threat(
+/// For `position`, whose side to move has `win_rate`.
+pub(super) fn find_threats(
     analyst: &mut dyn Analyst,
     position: &Position,
     win_rate: WinRate,
     request: Request,
-) -> Result<Option<Threat>, Error> {
+) -> Result<Threats, Error> {
     if let Some(threat) = find_mating_threat(analyst.prover(), position, request) {
-        return Ok(Some(threat));
+        return Ok(Threats { gravest: Some(threat), aim: None });
     }
     request.fail_if_stopped()?;
     let aim = find_aim(analyst, position, win_rate, request)?;
-    Ok(aim.and_then(|aim| Threat::to_win_material(&aim.passed, &aim.line)))
+    let gravest = aim.as_ref().and_then(|aim| Threat::of_aim(&aim.passed, &aim.line));
+    Ok(Threats { gravest, aim })
 }

@@ -6,39 +6,41 @@ use super::quote;
 use super::sentence::{Sentence, Topic, after_pass, without_pass};
 use super::threat::{Threat, ThreatKind};
 use crate::Text;
-use crate::concepts::gain::{MaterialGain, pieces_in_japanese};
+use crate::concepts::achievement::Achievement;
 use crate::language::{EN, JA};
 
 impl Threat {
     /// `position` is the one in which it was found.
     pub(crate) fn sentence(&self, position: &Position) -> Sentence {
         let origin = self.origin(position);
-        let sentence = match &self.gain {
-            Some(gain) => {
-                let text = self.material_text(&origin, gain);
+        let sentence = match &self.achievement {
+            Some(achievement) => {
+                let text = self.aim_text(&origin, achievement);
                 Sentence::searched(Topic::Threat, position, text, self.visits)
             }
             None => Sentence::proved(Topic::Threat, position, self.mating_text(&origin)),
         };
         let line =
             if self.follows_pass() { after_pass(&self.line) } else { without_pass(&self.line) };
-        sentence.with_line(line)
+        let target = self
+            .achievement
+            .as_ref()
+            .map(|achievement| achievement.square)
+            .or(position.king(!self.by));
+        let mut squares = Vec::from_iter([self.line[0].to_sq()].into_iter().chain(target));
+        squares.dedup();
+        sentence.with_line(line).with_squares(squares)
     }
 
-    fn material_text(&self, origin: &Position, gain: &MaterialGain) -> Text {
-        let line = quote::moves(origin, &self.line);
+    fn aim_text(&self, origin: &Position, achievement: &Achievement) -> Text {
+        let (line, aim) = (quote::moves(origin, &self.line), achievement.as_aim());
         Text::new(
+            format!("{} threatens to {} with {}.", EN.side(self.by), aim.english, line.english),
             format!(
-                "{} threatens to win {} with {}.",
-                EN.side(self.by),
-                gain.in_english(),
-                line.english
-            ),
-            format!(
-                "{}は次に{}で{}を取る手を狙っています。",
+                "{}は次に{}で{}手を狙っています。",
                 JA.side(self.by),
                 line.japanese,
-                pieces_in_japanese(&gain.won)
+                aim.japanese
             ),
         )
     }

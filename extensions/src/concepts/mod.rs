@@ -1,5 +1,6 @@
 //! What can be read off a board or a line, with no search.
 
+pub(crate) mod achievement;
 pub(crate) mod activity;
 pub(crate) mod balance;
 pub(crate) mod board;

@@ -6,6 +6,7 @@ use super::evidence::Evidence;
 use crate::Text;
 use crate::commentary::quote;
 use crate::commentary::sentence::{after_pass, without_pass};
+use crate::concepts::achievement::Achievement;
 
 /// How much of the searched line a reason is shown by, unless it names its own.
 const MAX_LINE_PLIES: usize = 9;
@@ -26,7 +27,11 @@ pub(crate) struct Concept {
 
 impl Concept {
     pub(super) fn reason_in(&self, evidence: &Evidence) -> Option<Reason> {
-        Some(Reason { concept: self.name, weight: self.weight, ..(self.find)(evidence)? })
+        let found = (self.find)(evidence)?;
+        // A reason that tells what its line achieves weighs no more than that.
+        let achieved = found.achievements.iter().map(Achievement::weight).max();
+        let weight = achieved.map_or(self.weight, |achieved| achieved.min(self.weight));
+        Some(Reason { concept: self.name, weight, ..found })
     }
 }
 
@@ -63,6 +68,10 @@ pub(crate) struct Reason {
     pub(crate) line: Vec<Option<Move>>,
     /// The squares to point out. The first is where the move goes.
     pub(crate) squares: Vec<Square>,
+    /// If it tells what its line achieves: those things.
+    pub(crate) achievements: Vec<Achievement>,
+    /// The folder of its concept. Two reasons from one folder would say much the same.
+    pub(crate) family: Option<usize>,
 }
 
 impl Reason {
@@ -72,16 +81,40 @@ impl Reason {
         english: impl Into<String>,
         japanese: impl Into<String>,
     ) -> Self {
-        let moves = &evidence.line.moves;
+        Self::of_line("", 0, &evidence.line.moves, Text::new(english, japanese))
+    }
+
+    /// A reason for or against the first of `moves`.
+    pub(crate) fn of_line(
+        concept: &'static str,
+        weight: u32,
+        moves: &[Move],
+        predicate: Text,
+    ) -> Self {
         Self {
-            concept: "",
-            weight: 0,
-            predicate: Text::new(english, japanese),
+            concept,
+            weight,
+            predicate,
             noun: None,
             is_proved: false,
             line: without_pass(&moves[..moves.len().min(MAX_LINE_PLIES)]),
-            squares: vec![evidence.mv.to_sq()],
+            squares: vec![moves[0].to_sq()],
+            achievements: Vec::new(),
+            family: None,
         }
+    }
+
+    /// For a reason that tells what its line achieves.
+    pub(crate) fn achieving(self, achievements: Vec<Achievement>) -> Self {
+        let squares: Vec<_> = achievements.iter().map(|achievement| achievement.square).collect();
+        Self { achievements, ..self.pointing_at(squares) }
+    }
+
+    /// Whether another move, with these `reasons` and `achievements`, does the same.
+    pub(crate) fn is_matched_by(&self, reasons: &[Self], achievements: &[Achievement]) -> bool {
+        let achieves_same = !self.achievements.is_empty()
+            && self.achievements.iter().all(|ours| ours.is_matched_by(achievements));
+        achieves_same || reasons.iter().any(|other| other.predicate == self.predicate)
     }
 
     /// The move that it is a reason for.

@@ -4,12 +4,14 @@ use std::cell::{OnceCell, RefCell};
 
 use engine::Line;
 use mate::{Mate, Verdict};
-use shogi::{Color, Move, PieceType, Position};
+use shogi::{Color, Move, PieceType, Position, attacks};
 
 use crate::analysis::{Analyst, Request};
+use crate::commentary::firm_line::achievements;
 use crate::commentary::quote;
 use crate::commentary::threat::Threat;
 use crate::commentary::threat_search::{Aim, find_aim, find_mating_threat};
+use crate::concepts::achievement::{self, Achievement};
 use crate::error::unless_stopped;
 use crate::{Error, Text};
 
@@ -32,6 +34,8 @@ pub(crate) struct Evidence<'a> {
     /// The mate that the mover threatens after it, or that its check forces.
     pub(crate) mating_threat_after: Option<Threat>,
     aim: OnceCell<Option<Aim>>,
+    achievements: OnceCell<Vec<Achievement>>,
+    threat_carried_out: OnceCell<Option<Vec<Move>>>,
     analyst: RefCell<&'a mut dyn Analyst>,
     request: Request<'a>,
     /// The first failure of a search. Concepts see it only as a search that found nothing.
@@ -68,6 +72,8 @@ impl<'a> Evidence<'a> {
             threatened_mate_after,
             mating_threat_after: mating_threat_after.filter(|threat| threat.by == mover),
             aim: OnceCell::new(),
+            achievements: OnceCell::new(),
+            threat_carried_out: OnceCell::new(),
             analyst: RefCell::new(analyst),
             request,
             failure: OnceCell::new(),
@@ -99,6 +105,58 @@ impl<'a> Evidence<'a> {
     /// The mate, threatmate or brinkmate in any `position`. It is proved each time.
     pub(crate) fn mating_threat_in(&self, position: &Position) -> Option<Threat> {
         find_mating_threat(self.analyst.borrow_mut().prover(), position, self.request)
+    }
+
+    /// What the mover achieves along the line.
+    pub(crate) fn achievements(&self) -> &[Achievement] {
+        self.achievements.get_or_init(|| {
+            let mut analyst = self.analyst.borrow_mut();
+            achievements(
+                analyst.prover(),
+                self.position,
+                &self.line.moves,
+                self.mover,
+                self.request,
+            )
+        })
+    }
+
+    /// The threat from before the move, carried out all the same: its first move, and the best play
+    /// after that. It is searched. `None` if that move is illegal.
+    pub(crate) fn threat_carried_out(&self) -> Option<&[Move]> {
+        let search = || {
+            let first = self.threat_before?.line[0];
+            if !self.after.is_legal(first) {
+                return None;
+            }
+            let rest = self.best_line_in(&self.after.after(first)).map(|line| line.moves);
+            Some([vec![first], rest.unwrap_or_default()].concat())
+        };
+        self.threat_carried_out.get_or_init(search).as_deref()
+    }
+
+    /// Whether a threat that is no mate stood before the move, and achieves as much after it.
+    /// `None` if there was no such threat, or if the move only puts it off by a check.
+    pub(crate) fn threat_still_works(&self) -> Option<bool> {
+        let aim = self.threat_before?.achievement.as_ref()?;
+        if self.after.in_check() {
+            return None;
+        }
+        let Some(line) = self.threat_carried_out() else { return Some(false) };
+        Some(aim.is_matched_by(&achievement::along(&self.after, line, !self.mover)))
+    }
+
+    /// The threat, short of mate, that the move makes and that the mover did not have before.
+    pub(crate) fn new_threat(&self) -> Option<(&Aim, Threat)> {
+        if !self.is_quiet() || self.mating_threat_after.is_some() {
+            return None;
+        }
+        let aim = self.aim()?;
+        let threat = Threat::of_aim(&aim.passed, &aim.line)?;
+        let (first, square) = (threat.line[0], self.mv.to_sq());
+        let backs_it_up = attacks(self.after.piece_on(square)?, square, self.after.occupied())
+            .test(first.to_sq());
+        (backs_it_up || !self.position.is_legal(first)).then_some((aim, threat))
     }
 
     /// What the mover would play next if the opponent passed, if that gains enough. It is searched.

@@ -7,7 +7,7 @@ use super::concept::{Concept, Example, Reason};
 use super::evidence::Evidence;
 use crate::Text;
 use crate::analysis::{Analyst, Request, embedded};
-use crate::commentary::threat_search::find_threat;
+use crate::commentary::threat_search::find_threats;
 
 const PLAYOUTS: u64 = 240;
 
@@ -29,7 +29,7 @@ fn find(
     let request = Request::new(PLAYOUTS, &control);
     analyst.forget();
     let rate = analyst.assess_move(&position, moves[0], request).unwrap().score.win_rate();
-    let threat = find_threat(analyst, &position, rate, request).unwrap();
+    let threat = find_threats(analyst, &position, rate, request).unwrap().gravest;
     let line = Line::new(moves, Score::WinRate(rate.max(WinRate::new(0.01))), PLAYOUTS);
     let evidence = Evidence::gather(analyst, &position, &line, threat.as_ref(), request);
     concept.reason_in(&evidence)

@@ -37,9 +37,11 @@ pub(crate) fn find_reasons(
     request: Request,
 ) -> Result<Vec<Reason>, Error> {
     let evidence = Evidence::gather(analyst, position, line, threat, request);
-    let concepts = FOLDERS.into_iter().flatten();
-    let mut reasons: Vec<Reason> =
-        concepts.filter_map(|concept| concept.reason_in(&evidence)).collect();
+    let mut reasons = Vec::new();
+    for (family, concepts) in FOLDERS.into_iter().enumerate() {
+        let found = concepts.iter().filter_map(|concept| concept.reason_in(&evidence));
+        reasons.extend(found.map(|reason| Reason { family: Some(family), ..reason }));
+    }
     evidence.finish()?;
     reasons.sort_by_key(|reason| Reverse(reason.weight));
     Ok(reasons)

@@ -1,12 +1,12 @@
-//! 駒得: the move captures a piece, and the line keeps the gain.
+//! 駒得: the move captures a piece, and keeps it.
 
-use super::combination::winning_after_replies;
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::concepts::gain::{MaterialGain, pieces_in_japanese};
-use crate::concepts::material::is_notable;
+use crate::concepts::achievement::Kind;
+use crate::concepts::gain::pieces_in_japanese;
+use crate::concepts::material::is_recapture;
 
 pub(super) const CONCEPT: Concept = Concept {
     name: "capture",
@@ -16,15 +16,9 @@ pub(super) const CONCEPT: Concept = Concept {
     examples: &[
         Example::Fires {
             position: "startpos moves 7g7f 3c3d 7i6h",
-            line: "2b8h+ 6i7h",
-            english: "winning a bishop",
-            japanese: "角を取れます",
-        },
-        Example::Fires {
-            position: "k8/9/9/4p4/4r4/9/5N3/9/K8 b - 1",
-            line: "4g5e 5d5e",
-            english: "winning a rook for a knight after Px55",
-            japanese: "以下△同歩と進めば駒得（飛車と桂の交換）になります",
+            line: "2b8h+ 6i5h",
+            english: "wins a bishop",
+            japanese: "角を取って駒得になります",
         },
         // A trade wins nothing.
         Example::Silent { position: "startpos moves 7g7f 3c3d", line: "8h2b+ 3a2b" },
@@ -32,13 +26,17 @@ pub(super) const CONCEPT: Concept = Concept {
 };
 
 fn find(evidence: &Evidence) -> Option<Reason> {
-    if !evidence.captured.is_some_and(is_notable) {
+    let achievement = evidence.achievements().iter().find(|achievement| {
+        achievement.plies == 1 && matches!(achievement.kind, Kind::Material(_))
+    })?;
+    let Kind::Material(gain) = &achievement.kind else { return None };
+    if is_recapture(evidence.position, evidence.mv) {
         return None;
     }
-    let gain = MaterialGain::along(evidence.position, &evidence.line.moves, evidence.mover)?;
-    if gain.plies > 1 {
-        return Some(winning_after_replies(evidence, &gain));
-    }
-    let english = format!("winning {}", gain.in_english());
-    Some(Reason::new(evidence, english, format!("{}を取れます", pieces_in_japanese(&gain.won))))
+    let reason = Reason::new(
+        evidence,
+        format!("wins {}", gain.in_english()),
+        format!("{}を取って駒得になります", pieces_in_japanese(&gain.won)),
+    );
+    Some(reason.achieving(vec![achievement.clone()]))
 }

@@ -1,20 +1,14 @@
 //! Winning and trading material.
 
 mod capture;
-mod combination;
-mod promotion;
+mod line_gain;
 mod recapture;
 mod trade;
 
 use super::concept::Concept;
 
-pub(super) const CONCEPTS: &[Concept] = &[
-    capture::CONCEPT,
-    combination::CONCEPT,
-    promotion::CONCEPT,
-    recapture::CONCEPT,
-    trade::CONCEPT,
-];
+pub(super) const CONCEPTS: &[Concept] =
+    &[capture::CONCEPT, line_gain::CONCEPT, recapture::CONCEPT, trade::CONCEPT];
 
 #[test]
 fn every_concept_fires_on_its_examples_and_on_no_counterexample() {

@@ -9,15 +9,15 @@ use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
     name: "recapture",
-    weight: 90,
+    weight: 55,
     find,
     #[cfg(test)]
     examples: &[
         Example::Fires {
             position: "startpos moves 7g7f 3c3d 8h2b+",
             line: "3a2b",
-            english: "taking back the horse",
-            japanese: "馬を取り返します",
+            english: "takes back the horse",
+            japanese: "馬を取り返す手です",
         },
         // The bishop came there without capturing.
         Example::Silent { position: "startpos moves 7g7f 3c3d 8h5e", line: "2b5e" },
@@ -29,6 +29,9 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     if !is_recapture(evidence.position, evidence.mv) {
         return None;
     }
-    let english = format!("taking back the {}", EN.piece(taken));
-    Some(Reason::new(evidence, english, format!("{}を取り返します", JA.piece(taken))))
+    Some(Reason::new(
+        evidence,
+        format!("takes back the {}", EN.piece(taken)),
+        format!("{}を取り返す手です", JA.piece(taken)),
+    ))
 }

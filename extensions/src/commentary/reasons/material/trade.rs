@@ -10,21 +10,21 @@ use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
     name: "trade",
-    weight: 65,
+    weight: 40,
     find,
     #[cfg(test)]
     examples: &[
         Example::Fires {
             position: "startpos moves 7g7f 3c3d",
             line: "8h2b+ 3a2b",
-            english: "trading bishops (Sx22)",
-            japanese: "角交換から△同銀と進めます",
+            english: "trades bishops",
+            japanese: "角交換に持ち込む手です",
         },
         Example::Fires {
             position: "k8/9/9/4p4/4s4/9/5N3/9/K8 b - 1",
             line: "4g5e 5d5e",
-            english: "trading a knight for a silver (Px55)",
-            japanese: "桂と銀を交換して△同歩と進めます",
+            english: "trades a knight for a silver",
+            japanese: "桂と銀の交換に持ち込む手です",
         },
         Example::Silent { position: "k8/9/9/4p4/4s4/9/9/4R4/K8 b - 1", line: "5h5e 5d5e" },
     ],
@@ -33,21 +33,23 @@ pub(super) const CONCEPT: Concept = Concept {
 fn find(evidence: &Evidence) -> Option<Reason> {
     let (ours, theirs) = (evidence.piece, evidence.captured?);
     let is_even =
-        is_notable(ours) && is_notable(theirs) && worth(ours) - worth(theirs) < MIN_NOTABLE;
+        is_notable(ours) && is_notable(theirs) && (worth(ours) - worth(theirs)).abs() < MIN_NOTABLE;
     if !is_even || !evidence.is_taken() {
         return None;
     }
-    let replies = evidence.quoted_replies()?;
-    let (english, japanese) = if ours.demote() == theirs.demote() {
+    Some(if ours.demote() == theirs.demote() {
         let kind = ours.demote();
-        (format!("{}s", EN.piece(kind)), format!("{}交換から", JA.piece(kind)))
+        Reason::new(
+            evidence,
+            format!("trades {}s", EN.piece(kind)),
+            format!("{}交換に持ち込む手です", JA.piece(kind)),
+        )
     } else {
-        let english = format!("a {} for a {}", EN.piece(ours), EN.piece(theirs));
-        (english, format!("{}を交換して", pieces_in_japanese(&[ours, theirs])))
-    };
-    Some(Reason::new(
-        evidence,
-        format!("trading {english} ({})", replies.english),
-        format!("{japanese}{}と進めます", replies.japanese),
-    ))
+        let english = format!("trades a {} for a {}", EN.piece(ours), EN.piece(theirs));
+        Reason::new(
+            evidence,
+            english,
+            format!("{}の交換に持ち込む手です", pieces_in_japanese(&[ours, theirs])),
+        )
+    })
 }

@@ -17,8 +17,8 @@ pub(super) const CONCEPT: Concept = Concept {
         Example::Fires {
             position: "4k4/9/9/9/9/9/4p4/9/4K4 b g 1",
             line: "5i4i",
-            english: "which stops the mate",
-            japanese: "これで詰みは消えます",
+            english: "stops the mate",
+            japanese: "詰めろを解く受けです",
         },
         // Without the gold there was no threat.
         Example::Silent { position: "4k4/9/9/9/9/9/4p4/9/4K4 b p 1", line: "5i4i" },
@@ -26,14 +26,15 @@ pub(super) const CONCEPT: Concept = Concept {
 };
 
 fn find(evidence: &Evidence) -> Option<Reason> {
-    match evidence.threatened_mate_after.as_ref()? {
+    let reason = match evidence.threatened_mate_after.as_ref()? {
         Verdict::NoMate => {
-            Some(Reason::new(evidence, "which stops the mate", "これで詰みは消えます").proved())
+            Reason::new(evidence, "stops the mate", "詰めろを解く受けです").proved().shown_by(&[])
         }
         // The solver could not tell, but the search sees no loss.
-        Verdict::Unknown if evidence.line.score.win_rate() > WinRate::LOST => {
-            Some(Reason::new(evidence, "which meets the threat of mate", "詰めろを受けます"))
+        Verdict::Unknown if evidence.line.score.win_rate() > WinRate::new(0.1) => {
+            Reason::new(evidence, "meets the threat of mate", "詰めろへの受けです")
         }
-        _ => None,
-    }
+        _ => return None,
+    };
+    Some(reason.pointing_at([evidence.threat_before?.line[0].to_sq()]))
 }

@@ -4,56 +4,60 @@
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::concepts::material::{exchange_gain, is_notable, origin};
+use crate::concepts::material::{MIN_NOTABLE, exchange_gain, origin};
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
     name: "rescue",
-    weight: 70,
+    weight: 71,
     find,
     #[cfg(test)]
     examples: &[
         Example::Fires {
             position: "startpos moves 7g7f 3c3d 7i6h 1c1d",
             line: "8h7g",
-            english: "moving the attacked bishop to safety",
-            japanese: "当たりになっている角を逃がします",
+            english: "moves the attacked bishop to safety",
+            japanese: "当たりになっている角を逃げる手です",
         },
         Example::Fires {
             position: "startpos moves 7g7f 3c3d 7i6h 1c1d",
             line: "6g6f",
-            english: "meeting the attack on the bishop",
-            japanese: "角取りを受けます",
+            english: "meets the attack on the bishop",
+            japanese: "角取りを受ける手です",
         },
         Example::Silent { position: "startpos moves 7g7f 3c3d 7i6h 1c1d", line: "9g9f" },
     ],
 };
 
 fn find(evidence: &Evidence) -> Option<Reason> {
-    let threat = evidence.threat_before.filter(|threat| threat.gain.is_some())?;
-    let (target, opponent) = (threat.line[0].to_sq(), !evidence.mover);
-    let kind = evidence.position.piece_on(target)?.piece_type();
-    let was_attacked = exchange_gain(evidence.position, target, opponent) > 0;
+    let (position, opponent) = (evidence.position, !evidence.mover);
+    // A capture is better told as what it takes.
+    if position.in_check() || evidence.captured.is_some() || evidence.is_taken() {
+        return None;
+    }
+    let own = position.pieces().filter(|(_, piece)| piece.color() == evidence.mover);
+    let (target, piece) =
+        own.max_by_key(|&(square, _)| exchange_gain(position, square, opponent))?;
     let moves_away = origin(evidence.mv) == Some(target);
     let square_now = if moves_away { evidence.mv.to_sq() } else { target };
-    if !is_notable(kind)
-        || !was_attacked
+    if exchange_gain(position, target, opponent) < MIN_NOTABLE
         || exchange_gain(&evidence.after, square_now, opponent) > 0
     {
         return None;
     }
-    let (english, japanese) = (EN.piece(kind), JA.piece(kind));
-    Some(if moves_away {
+    let (english, japanese) = (EN.piece(piece.piece_type()), JA.piece(piece.piece_type()));
+    let reason = if moves_away {
         Reason::new(
             evidence,
-            format!("moving the attacked {english} to safety"),
-            format!("当たりになっている{japanese}を逃がします"),
+            format!("moves the attacked {english} to safety"),
+            format!("当たりになっている{japanese}を逃げる手です"),
         )
     } else {
         Reason::new(
             evidence,
-            format!("meeting the attack on the {english}"),
-            format!("{japanese}取りを受けます"),
+            format!("meets the attack on the {english}"),
+            format!("{japanese}取りを受ける手です"),
         )
-    })
+    };
+    Some(reason.pointing_at([target]))
 }

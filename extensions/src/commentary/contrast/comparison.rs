@@ -1,0 +1,130 @@
+//! What differs between a mistake's line and the best one's.
+
+use engine::Line;
+use shogi::Move;
+
+use super::causes::find_cause;
+use super::mistake::Mistake;
+use super::words::{Refutation, against_move, meets_refutation};
+use crate::Error;
+use crate::analysis::{Analyst, Request};
+use crate::commentary::firm_line::{achievements, firm};
+use crate::commentary::reasons::{Reason, find_reasons};
+use crate::concepts::achievement::{Achievement, most_telling};
+use crate::error::unless_stopped;
+
+/// Why one move is worse than another.
+pub(crate) struct Contrast {
+    /// What is wrong with the mistake, if anything can be named.
+    pub(crate) against: Option<Reason>,
+    /// What the best move does and the mistake does not, weightiest first.
+    pub(crate) for_best: Vec<Reason>,
+}
+
+impl Contrast {
+    /// `best_reasons` and `played_reasons` are what each move does by itself.
+    pub(crate) fn find(
+        analyst: &mut dyn Analyst,
+        mistake: &Mistake,
+        best_reasons: &[Reason],
+        played_reasons: &[Reason],
+        request: Request,
+    ) -> Result<Self, Error> {
+        let mover = mistake.mover();
+        let mut along = |moves: &[Move], side| {
+            achievements(analyst.prover(), mistake.position, moves, side, request)
+        };
+
+        // 1. What does the best move do that the mistake does not?
+        let gained_anyway = along(&mistake.played.moves, mover);
+        let mut for_best = best_reasons.to_vec();
+        for_best.retain(|reason| !reason.is_matched_by(played_reasons, &gained_anyway));
+
+        // 2. What does the opponent achieve after the mistake, and not after the best move?
+        let suffered_anyway = along(&mistake.best.moves, !mover);
+        let mut harms = along(&mistake.played.moves, !mover);
+        harms.retain(|harm| !harm.is_matched_by(&suffered_anyway));
+
+        // 3. If the refutation does the same after the best move too, it is not the reason.
+        let mut is_stopped = false;
+        if let Some(trial) = try_refutation_after_best(analyst, mistake, request)? {
+            let suffered =
+                achievements(analyst.prover(), mistake.position, &trial.moves, !mover, request);
+            let count = harms.len();
+            harms.retain(|harm| !harm.is_matched_by(&suffered));
+            is_stopped = count > 0 && harms.len() == count;
+            if is_stopped {
+                for_best.extend(meets_refutation(mistake, &trial.moves[1..]));
+            }
+        } else if !harms.is_empty() && best_move_forbids_reply(mistake) {
+            is_stopped = true;
+            for_best.extend(meets_refutation(mistake, &[]));
+        }
+        for_best.sort_by_key(|reason| std::cmp::Reverse(reason.weight));
+
+        // 4. What in the move allows that, and what is the refutation called?
+        let harms: Vec<Achievement> = most_telling(harms);
+        let cause = find_cause(mistake, is_stopped || !harms.is_empty());
+        let refutation = name_refutation(analyst, mistake, request)?;
+        Ok(Self { against: against_move(mistake, cause, refutation, &harms), for_best })
+    }
+}
+
+/// Whether the refutation was there before the mistake, and is no answer to the mistake's own piece.
+fn reply_stood_ready(mistake: &Mistake) -> bool {
+    let Some(reply) = mistake.reply() else { return false };
+    let best_checks = mistake.position.gives_check(mistake.best.moves[0]);
+    let was_legal = mistake.position.after_pass().is_none_or(|passed| passed.is_legal(reply));
+    was_legal && !mistake.is_taken() && !mistake.after().in_check() && !best_checks
+}
+
+fn best_move_forbids_reply(mistake: &Mistake) -> bool {
+    let after_best = mistake.position.after(mistake.best.moves[0]);
+    reply_stood_ready(mistake) && mistake.reply().is_some_and(|reply| !after_best.is_legal(reply))
+}
+
+/// The best move, then the mistake's refutation, and then the best play; if the refutation can be
+/// played there.
+fn try_refutation_after_best(
+    analyst: &mut dyn Analyst,
+    mistake: &Mistake,
+    request: Request,
+) -> Result<Option<Line>, Error> {
+    let best = mistake.best.moves[0];
+    let Some(reply) = mistake.reply() else { return Ok(None) };
+    if !reply_stood_ready(mistake) || best_move_forbids_reply(mistake) {
+        return Ok(None);
+    }
+    if mistake.best.moves.get(1) == Some(&reply) {
+        return Ok(Some(mistake.best.clone()));
+    }
+    let position = mistake.position.after_line(&[best, reply]);
+    let Some(answer) = unless_stopped(analyst.assess(&position, request.divided_by(4)))? else {
+        return Ok(None);
+    };
+    let line =
+        Line::new([&[best, reply], answer.best_moves()].concat(), answer.score, answer.visits());
+    firm(analyst, mistake.position, &line, 3, request.divided_by(2)).map(Some)
+}
+
+/// The opponent's first free move, with the weightiest of its ideas that has a name.
+fn name_refutation(
+    analyst: &mut dyn Analyst,
+    mistake: &Mistake,
+    request: Request,
+) -> Result<Option<Refutation>, Error> {
+    let Some(index) = mistake.key_index() else { return Ok(None) };
+    let (before, rest) = mistake.played.moves.split_at(index);
+    let line =
+        Line::new(rest.to_vec(), mistake.played.score.one_move_earlier(), mistake.played.visits);
+    let reasons = find_reasons(
+        analyst,
+        &mistake.position.after_line(before),
+        &line,
+        None,
+        request.divided_by(2),
+    )?;
+    Ok(reasons
+        .into_iter()
+        .find_map(|reason| Some(Refutation { index, name: reason.noun?, squares: reason.squares })))
+}
