@@ -7,9 +7,8 @@ use super::contact::rank_reached;
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::commentary::reasons::tactics::board::{
-    ahead, attacks_from, file, is_hanging, pieces_of, rank,
-};
+use crate::commentary::reasons::tactics::board::{ahead, all_pieces, file, is_hanging};
+use crate::concepts::board::{attacks_from, rank_for};
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -50,11 +49,11 @@ fn find(evidence: &Evidence) -> Option<Reason> {
         ("is an anchor pawn", "底歩")
     };
     let king = after.king(mover)?;
-    let invaders: Vec<_> = pieces_of(after, !mover)
-        .filter(|it| it.kind.demote() == PieceType::ROOK && rank(it.square, mover) >= 7)
+    let invaders: Vec<_> = all_pieces(after, !mover)
+        .filter(|it| it.kind.demote() == PieceType::ROOK && rank_for(mover, it.square) >= 7)
         .collect();
     let shut_out = invaders.iter().find(|rook| {
-        rank(rook.square, mover) == 9
+        rank_for(mover, rook.square) == 9
             && attacks_from(after, rook.square).test(square)
             && (file(rook.square) < file(square)) == (file(square) < file(king))
     });

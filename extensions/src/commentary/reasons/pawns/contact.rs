@@ -5,9 +5,10 @@ use shogi::{Move, PieceType, Position, Square};
 use crate::commentary::quote;
 use crate::commentary::reasons::evidence::Evidence;
 use crate::commentary::reasons::tactics::board::{
-    Placed, ahead, attacks_from, best_capture, file, moves_to, pieces_of, pieces_on, rank,
+    Placed, ahead, all_pieces, best_capture, file, file_in_japanese, moves_to, pieces_on,
 };
 use crate::commentary::reasons::tactics::offer::{Offer, Point};
+use crate::concepts::board::{attacks_from, rank_for};
 use crate::concepts::material::immediate_gain;
 use crate::language::{EN, JA};
 
@@ -27,7 +28,7 @@ pub(super) fn is_free_pawn_push(evidence: &Evidence) -> bool {
 
 /// The rank that the move goes to, as the mover sees it.
 pub(super) fn rank_reached(evidence: &Evidence) -> usize {
-    rank(evidence.mv.to_sq(), evidence.mover)
+    rank_for(evidence.mover, evidence.mv.to_sq())
 }
 
 /// The enemy piece that the pawn attacks.
@@ -65,7 +66,7 @@ pub(super) fn is_given_in_line(offer: &Offer) -> bool {
 }
 
 /// Whether a pawn that is dropped against an enemy pawn is a 継ぎ歩 rather than a 合わせ: it follows up
-/// a pawn that was given on its file, or it meets a lifted pawn in front of the mover's rook.
+/// a pawn that was given on its file, file_in_japanese, or it meets a lifted pawn in front of the mover's rook.
 pub(super) fn joins_earlier_pawn(evidence: &Evidence) -> bool {
     let (position, square) = (evidence.position, evidence.mv.to_sq());
     let Some(faced) = ahead(square, evidence.mover) else { return false };
@@ -83,10 +84,10 @@ pub(super) fn joins_earlier_pawn(evidence: &Evidence) -> bool {
 /// Whether the mover had a rook further back on the move's file.
 pub(super) fn has_rook_behind(evidence: &Evidence) -> bool {
     let (square, mover) = (evidence.mv.to_sq(), evidence.mover);
-    pieces_of(evidence.position, mover).any(|it| {
+    all_pieces(evidence.position, mover).any(|it| {
         it.kind == PieceType::ROOK
             && file(it.square) == file(square)
-            && rank(it.square, mover) > rank(square, mover)
+            && rank_for(mover, it.square) > rank_for(mover, square)
     })
 }
 
@@ -108,7 +109,8 @@ fn came_by_taking_pawn(position: &Position, square: Square) -> bool {
 pub(super) fn advance_by_recapture(offer: &Offer) -> Option<Point> {
     let recapture = safe_recapture(offer)?;
     let (kind, mover) = (offer.taken.mover_of(recapture), offer.evidence.mover);
-    if kind == PieceType::KING || rank(recapture.to_sq(), mover) >= rank(recapture.from_sq(), mover)
+    if kind == PieceType::KING
+        || rank_for(mover, recapture.to_sq()) >= rank_for(mover, recapture.from_sq())
     {
         return None;
     }
@@ -122,9 +124,9 @@ pub(super) fn advance_by_recapture(offer: &Offer) -> Option<Point> {
 
 /// With its pawn gone, the mover may drop one on that file.
 pub(super) fn file_free_for_drop(offer: &Offer) -> Point {
-    let file = file(offer.capture.to_sq());
+    let square = offer.capture.to_sq();
     Point::new(
-        format!("file {file} is free for a pawn drop"),
-        format!("{file}筋に歩が利くようになります"),
+        format!("file {} is free for a pawn drop", file(square)),
+        format!("{}に歩が利くようになります", file_in_japanese(square)),
     )
 }

@@ -5,9 +5,10 @@ use super::contact::{is_free_pawn_drop, rank_reached};
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::commentary::reasons::tactics::board::{is_hanging, is_major, moves_to};
+use crate::commentary::reasons::tactics::board::{is_hanging, moves_to};
 use crate::commentary::reasons::tactics::displacement::blocked_line;
 use crate::commentary::reasons::tactics::offer::Offer;
+use crate::concepts::board::is_major;
 
 pub(super) const CONCEPT: Concept = Concept {
     name: "focal_pawn",

@@ -7,8 +7,8 @@ use super::contact::{faced_piece, is_free_pawn_drop, is_free_pawn_push};
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::commentary::reasons::tactics::board::{ahead, is_hanging, rank};
-use crate::concepts::material::attackers;
+use crate::commentary::reasons::tactics::board::{ahead, is_hanging};
+use crate::concepts::board::{attacker_count, rank_for};
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -44,8 +44,8 @@ fn find(evidence: &Evidence) -> Option<Reason> {
         PieceType::PAWN => knight_behind(evidence, faced.square)?,
         _ => return None,
     };
-    // A knight that has not moved is attacked for its own sake, not for its head.
-    if rank(knight, evidence.mover) == 1 {
+    // The name is for a knight that has jumped once.
+    if rank_for(evidence.mover, knight) != 3 {
         return None;
     }
     let reason = Reason::new(
@@ -61,6 +61,6 @@ fn knight_behind(evidence: &Evidence, pawn: Square) -> Option<Square> {
     let (after, opponent) = (&evidence.after, !evidence.mover);
     let knight = ahead(pawn, evidence.mover)?;
     let is_knight = after.piece_on(knight) == Some(Piece::from_parts(opponent, PieceType::KNIGHT));
-    let count = |color| attackers(after, pawn, color, after.occupied()).count();
+    let count = |color| attacker_count(after, pawn, color);
     (is_knight && count(opponent) < count(evidence.mover)).then_some(knight)
 }

@@ -11,7 +11,7 @@ use crate::commentary::quote;
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::commentary::reasons::tactics::board::{file, is_hanging};
+use crate::commentary::reasons::tactics::board::{file, file_in_japanese, is_hanging};
 use crate::commentary::reasons::tactics::offer::Point;
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -36,7 +36,7 @@ pub(super) const CONCEPT: Concept = Concept {
             position: "k8/9/9/6p2/9/5SP2/9/9/K8 b - 1",
             line: "3f3e 3d3e 4f3e",
             english: "trades pawns on file 3: after Px35, Sx35 puts a pawn in hand",
-            japanese: "3筋の歩交換で、△同歩なら▲同銀と一歩を手にできます",
+            japanese: "３筋の歩交換で、△同歩なら▲同銀と一歩を手にできます",
         },
         Example::Silent { position: "k8/9/9/6p2/9/6P2/9/9/K8 b - 1", line: "3f3e 3d3e" },
     ],
@@ -96,6 +96,9 @@ fn name(evidence: &Evidence) -> Text {
     if has_rook_behind(evidence) {
         return Text::new("trades the rook's pawn", "飛車先の歩交換で");
     }
-    let file = file(evidence.mv.to_sq());
-    Text::new(format!("trades pawns on file {file}"), format!("{file}筋の歩交換で"))
+    let square = evidence.mv.to_sq();
+    Text::new(
+        format!("trades pawns on file {}", file(square)),
+        format!("{}の歩交換で", file_in_japanese(square)),
+    )
 }

@@ -9,9 +9,10 @@ use super::contact::{
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::commentary::reasons::tactics::board::{attacks_from, is_major, pieces_of};
+use crate::commentary::reasons::tactics::board::all_pieces;
 use crate::commentary::reasons::tactics::follow_up::any_follow_up;
 use crate::commentary::reasons::tactics::offer::{Offer, Point};
+use crate::concepts::board::{attacks_from, is_major};
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -24,7 +25,7 @@ pub(super) const CONCEPT: Concept = Concept {
             position: "k8/9/9/6p2/9/6P2/9/9/K8 b P 1",
             line: "3f3e 3d3e",
             english: "sacrifices a pawn: after Px35, file 3 is free for a pawn drop",
-            japanese: "歩の突き捨てで、△同歩なら3筋に歩が利くようになります",
+            japanese: "歩の突き捨てで、△同歩なら３筋に歩が利くようになります",
         },
         Example::Fires {
             position: "1k7/9/9/5p3/9/5P3/6B2/9/K8 b - 1",
@@ -64,7 +65,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
 
 fn opened_line(offer: &Offer) -> Option<Point> {
     let before = offer.evidence.position;
-    let freed = pieces_of(before, offer.evidence.mover).find(|it| {
+    let freed = all_pieces(before, offer.evidence.mover).find(|it| {
         let gained = attacks_from(&offer.taken, it.square).and_not(attacks_from(before, it.square));
         is_major(it.kind) && gained.count() >= MIN_OPENED_SQUARES
     })?;

@@ -63,7 +63,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
         None => Reason::new(
             evidence,
             format!("is a striking pawn that puts the question to the {}", EN.piece(struck.kind)),
-            format!("{}の頭を叩いて、応手を問います", JA.piece(struck.kind)),
+            format!("{}の頭への叩きの歩で、応手を問います", JA.piece(struck.kind)),
         ),
     };
     Some(reason.called("a striking pawn", "叩きの歩").pointing_at([struck.square]))

@@ -2,11 +2,12 @@
 
 use shogi::PieceType;
 
-use super::board::{attacks_from, is_hanging, rank};
+use super::board::is_hanging;
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
+use crate::concepts::board::{attacks_from, rank_for};
 
 pub(super) const CONCEPT: Concept = Concept {
     name: "belly_silver",
@@ -28,7 +29,7 @@ pub(super) const CONCEPT: Concept = Concept {
 fn find(evidence: &Evidence) -> Option<Reason> {
     let (after, square, mover) = (&evidence.after, evidence.mv.to_sq(), evidence.mover);
     let king = after.king(!mover)?;
-    let is_beside = square.distance(king) == 1 && rank(square, mover) == rank(king, mover);
+    let is_beside = square.distance(king) == 1 && rank_for(mover, square) == rank_for(mover, king);
     let drops_silver = evidence.piece == PieceType::SILVER && evidence.mv.is_drop();
     if !drops_silver || !is_beside || !evidence.is_quiet() || is_hanging(after, square) {
         return None;

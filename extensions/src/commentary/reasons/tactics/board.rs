@@ -2,7 +2,12 @@
 
 use shogi::{Bitboard, Color, Move, Piece, PieceType, Position, Square, attacks, coordinates};
 
+use crate::concepts::board::attacks_from;
 use crate::concepts::material::{MIN_NOTABLE, exchange_gain, immediate_gain, is_notable, worth};
+use crate::language::JA;
+
+/// A piece is won even if it is given for one that is this much cheaper, as a bishop for a gold.
+const MIN_NET_GAIN: i32 = 2;
 
 /// A piece and where it stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,7 +28,7 @@ pub(crate) fn pieces_on(
 }
 
 /// All the pieces of `color` on the board.
-pub(crate) fn pieces_of(position: &Position, color: Color) -> impl Iterator<Item = Placed> {
+pub(crate) fn all_pieces(position: &Position, color: Color) -> impl Iterator<Item = Placed> {
     pieces_on(position, position.occupied(), color)
 }
 
@@ -32,9 +37,9 @@ pub(crate) fn file(square: Square) -> usize {
     coordinates(square, Color::Black).0
 }
 
-/// The rank as `color` sees it: 1 is the opponent's back rank, and 9 is its own.
-pub(crate) fn rank(square: Square, color: Color) -> usize {
-    coordinates(square, color).1
+/// The file in Japanese prose: ７筋.
+pub(crate) fn file_in_japanese(square: Square) -> String {
+    JA.square(square).chars().take(1).chain(['筋']).collect()
 }
 
 /// The next square in the direction in which the pawns of `color` move.
@@ -42,20 +47,9 @@ pub(crate) fn ahead(square: Square, color: Color) -> Option<Square> {
     attacks(Piece::from_parts(color, PieceType::PAWN), square, Bitboard::EMPTY).lsb()
 }
 
-/// A rook or a bishop, promoted or not.
-pub(crate) fn is_major(kind: PieceType) -> bool {
-    matches!(kind.demote(), PieceType::ROOK | PieceType::BISHOP)
-}
-
-/// A gold or a silver.
-pub(crate) fn is_general(kind: PieceType) -> bool {
-    matches!(kind, PieceType::GOLD | PieceType::SILVER)
-}
-
-/// The squares that the piece on `square` attacks; none if it is empty.
-pub(crate) fn attacks_from(position: &Position, square: Square) -> Bitboard {
-    let piece = position.piece_on(square);
-    piece.map_or(Bitboard::EMPTY, |piece| attacks(piece, square, position.occupied()))
+/// Whether capturing such a piece puts a silver or better in hand. A king counts.
+pub(crate) fn is_prize(kind: PieceType) -> bool {
+    worth(kind.demote()) >= worth(PieceType::SILVER)
 }
 
 /// The squares that the piece on `square` would attack in addition if `blocker` were empty.
@@ -114,5 +108,5 @@ pub(crate) fn winning_capture(position: &Position, reply: Move, target: Square) 
     let replied = position.after(reply);
     let capture = best_capture(&replied, if has_fled { reply.to_sq() } else { target })?;
     let lost = position.captured_by(reply).map_or(0, worth);
-    (immediate_gain(&replied, capture) - lost >= MIN_NOTABLE - 1).then_some(capture)
+    (immediate_gain(&replied, capture) - lost >= MIN_NET_GAIN).then_some(capture)
 }

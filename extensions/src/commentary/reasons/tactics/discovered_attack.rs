@@ -2,11 +2,12 @@
 
 use shogi::PieceType;
 
-use super::board::{attacks_from, pieces_of, targets_of, winning_capture};
+use super::board::{all_pieces, targets_of, winning_capture};
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
+use crate::concepts::board::attacks_from;
 use crate::concepts::material::origin;
 use crate::language::{EN, JA};
 
@@ -35,7 +36,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     }
     let uncovered_by =
         |from| attacks_from(after, from).and_not(attacks_from(evidence.position, from));
-    let rear = pieces_of(after, evidence.mover).find(|it| {
+    let rear = all_pieces(after, evidence.mover).find(|it| {
         it.square != square
             && attacks_from(after, it.square).test(vacated)
             && uncovered_by(it.square).intersects(after.occupied_by(!evidence.mover))

@@ -2,10 +2,9 @@
 
 use shogi::{PieceType, Position, Square};
 
-use super::board::{
-    Placed, attacks_behind, attacks_from, is_general, is_major, pieces_of, pieces_on, rank,
-};
+use super::board::{Placed, all_pieces, attacks_behind, pieces_on};
 use super::offer::{Offer, Point};
+use crate::concepts::board::{attacks_from, is_general, is_major, rank_for};
 use crate::concepts::material::attackers;
 use crate::language::{EN, JA};
 
@@ -29,11 +28,11 @@ pub(crate) fn king_exposure(offer: &Offer) -> Option<Point> {
     if offer.taker == PieceType::KING {
         let guards = |king: Square| {
             let near = |it: &Placed| is_general(it.kind) && it.square.distance(king) == 1;
-            pieces_of(after, defender).filter(near).count()
+            all_pieces(after, defender).filter(near).count()
         };
-        return if rank(to, defender) == 9 && rank(from, defender) < 9 {
+        return if rank_for(defender, to) == 9 && rank_for(defender, from) < 9 {
             Some(Point::new("the king is pulled to the back rank", "玉を下段に落とせます"))
-        } else if rank(to, defender) < rank(from, defender) {
+        } else if rank_for(defender, to) < rank_for(defender, from) {
             Some(Point::new("the king is dragged forward", "玉を上に釣り出せます"))
         } else if guards(to) < guards(from) {
             Some(Point::new("the king is drawn away from its guards", "玉が守り駒から離れます"))
@@ -56,7 +55,7 @@ pub(crate) fn king_exposure(offer: &Offer) -> Option<Point> {
 /// The taker stands in the way of its own rook or bishop.
 pub(crate) fn blocked_line(offer: &Offer) -> Option<Point> {
     let (taken, square) = (&offer.taken, offer.capture.to_sq());
-    let blocked = pieces_of(taken, !offer.evidence.mover).find(|it| {
+    let blocked = all_pieces(taken, !offer.evidence.mover).find(|it| {
         let was_open = attacks_from(offer.evidence.position, it.square);
         let lost = attacks_behind(taken, it.square, square) & was_open;
         is_major(it.kind) && lost.count() >= MIN_BLOCKED_SQUARES
@@ -86,8 +85,8 @@ fn loosened_piece(offer: &Offer) -> Option<Point> {
 /// The taker leaves its post in its own camp for a higher rank.
 fn lifted_piece(offer: &Offer) -> Option<Point> {
     let defender = !offer.evidence.mover;
-    let from = rank(offer.capture.from_sq(), defender);
-    let to = rank(offer.capture.to_sq(), defender);
+    let from = rank_for(defender, offer.capture.from_sq());
+    let to = rank_for(defender, offer.capture.to_sq());
     if from < 7 || to >= from {
         return None;
     }

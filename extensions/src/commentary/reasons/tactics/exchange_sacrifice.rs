@@ -1,6 +1,6 @@
 //! 切る: a rook or bishop is given for a lesser piece.
 
-use super::board::{is_general, is_hanging, is_major, rank};
+use super::board::is_hanging;
 use super::displacement::{MAX_GUARD_DISTANCE, king_exposure};
 use super::follow_up::decisive_follow_up;
 use super::offer::Offer;
@@ -8,6 +8,7 @@ use super::offer::Offer;
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
+use crate::concepts::board::{is_general, is_major, rank_for};
 use crate::concepts::material::is_notable;
 use crate::language::{EN, JA};
 
@@ -46,7 +47,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     let king = evidence.after.king(!evidence.mover)?;
     let is_defender = is_general(won)
         && square.distance(king) <= MAX_DEFENDER_DISTANCE
-        && rank(square, evidence.mover) <= 4;
+        && rank_for(evidence.mover, square) <= 4;
     let reason = if let Some(point) = decisive_follow_up(&offer) {
         offer.reason(&english, &won_in_japanese, point)
     } else if is_defender {

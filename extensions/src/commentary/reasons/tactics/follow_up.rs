@@ -3,13 +3,14 @@
 
 use shogi::{Move, PieceType};
 
-use super::board::{attacks_behind, is_hanging, is_major, targets_of};
+use super::board::{attacks_behind, is_hanging, targets_of};
 use super::fork::Fork;
 use super::offer::{Offer, Point};
 use super::skewer::skewered_by;
 use crate::Text;
 use crate::commentary::quote;
 use crate::commentary::threat::ThreatKind;
+use crate::concepts::board::is_major;
 use crate::concepts::material::{MIN_NOTABLE, immediate_gain, is_notable, origin, worth};
 use crate::language::{EN, JA};
 

@@ -2,12 +2,13 @@
 
 use shogi::{Move, PieceType, Position};
 
-use super::board::{Placed, can_be_traded, file, rank, targets_of};
+use super::board::{Placed, can_be_traded, file, is_prize, targets_of, winning_capture};
 use crate::Text;
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
+use crate::concepts::board::{is_major, rank_for};
 use crate::concepts::gain::{pieces_in_english, pieces_in_japanese};
 use crate::concepts::material::origin;
 use crate::language::JA;
@@ -66,7 +67,10 @@ impl Fork {
         {
             return None;
         }
-        let is_behind = |it: Placed| rank(it.square, mover) > rank(square, mover);
+        if !is_worth_naming(&after, dearer, cheaper) {
+            return None;
+        }
+        let is_behind = |it: Placed| rank_for(mover, it.square) > rank_for(mover, square);
         let is_on_file = |it: Placed| file(it.square) == file(square);
         let traditional_name = match after.piece_on(square)?.piece_type() {
             PieceType::KNIGHT => Some("ふんどしの桂"),
@@ -104,6 +108,16 @@ impl Fork {
         };
         Text::new(format!("a fork of {}", pieces_in_english(&self.kinds(), "the")), japanese)
     }
+}
+
+/// A fork of knights and lances is too slight. A check that attacks a lesser piece must win it
+/// whatever the reply, since the king can often step over to guard it.
+fn is_worth_naming(after: &Position, dearer: Placed, cheaper: Placed) -> bool {
+    if dearer.kind != PieceType::KING {
+        return is_prize(dearer.kind);
+    }
+    let loses_it = |&reply: &Move| winning_capture(after, reply, cheaper.square).is_some();
+    is_major(cheaper.kind) || (is_prize(cheaper.kind) && after.legal_moves().iter().all(loses_it))
 }
 
 fn find(evidence: &Evidence) -> Option<Reason> {

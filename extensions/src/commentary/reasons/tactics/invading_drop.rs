@@ -2,11 +2,12 @@
 
 use shogi::{Move, Position, Square};
 
-use super::board::{attacks_from, can_be_traded, is_major, rank};
+use super::board::can_be_traded;
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
+use crate::concepts::board::{attacks_from, is_major, rank_for};
 use crate::concepts::material::immediate_gain;
 use crate::language::{EN, JA};
 
@@ -29,7 +30,7 @@ pub(super) const CONCEPT: Concept = Concept {
 
 fn find(evidence: &Evidence) -> Option<Reason> {
     let (piece, square) = (evidence.piece, evidence.mv.to_sq());
-    let invades = evidence.mv.is_drop() && is_major(piece) && rank(square, evidence.mover) <= 3;
+    let invades = evidence.mv.is_drop() && is_major(piece) && rank_for(evidence.mover, square) <= 3;
     if !invades || !evidence.is_quiet() || can_be_traded(&evidence.after, square) {
         return None;
     }

@@ -1,10 +1,11 @@
 //! A safe rook or bishop pins a piece to its king. A lance that does so is a skewer.
 
-use super::board::{attacks_behind, attacks_from, can_be_traded, is_major, pieces_on};
+use super::board::{attacks_behind, can_be_traded, pieces_on};
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
+use crate::concepts::board::{attacks_from, is_major};
 use crate::concepts::material::is_notable;
 use crate::language::{EN, JA};
 

@@ -3,13 +3,14 @@
 
 use shogi::PieceType;
 
-use super::board::{attacks_from, can_be_traded, moves_to, pieces_on};
+use super::board::{can_be_traded, moves_to, pieces_on};
 use super::offer::{Offer, Point};
 use crate::commentary::quote;
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
+use crate::concepts::board::attacks_from;
 use crate::concepts::material::is_notable;
 use crate::language::{EN, JA};
 

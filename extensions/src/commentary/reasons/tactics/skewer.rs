@@ -2,13 +2,13 @@
 
 use shogi::{Move, PieceType, Position};
 
-use super::board::{Placed, attacks_behind, attacks_from, can_be_traded, pieces_on};
+use super::board::{Placed, attacks_behind, can_be_traded, is_prize, pieces_on};
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
+use crate::concepts::board::attacks_from;
 use crate::concepts::gain::{pieces_in_english, pieces_in_japanese};
-use crate::concepts::material::worth;
 
 pub(super) const CONCEPT: Concept = Concept {
     name: "skewer",
@@ -36,9 +36,8 @@ pub(super) fn skewered_by(position: &Position, mv: Move) -> Option<[Placed; 2]> 
     let (after, square, opponent) = (position.after(mv), mv.to_sq(), !position.turn());
     let front = pieces_on(&after, attacks_from(&after, square), opponent).next()?;
     let rear = pieces_on(&after, attacks_behind(&after, square, front.square), opponent).next()?;
-    let is_prize = |it: Placed| worth(it.kind.demote()) >= worth(PieceType::SILVER);
     let was_skewered = !mv.is_drop() && position.captured_by(mv).is_none();
-    let holds = is_prize(front) && is_prize(rear) && !can_be_traded(&after, square);
+    let holds = is_prize(front.kind) && is_prize(rear.kind) && !can_be_traded(&after, square);
     (holds && !was_skewered).then_some([front, rear])
 }
 

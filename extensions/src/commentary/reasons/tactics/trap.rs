@@ -1,13 +1,13 @@
 //! 捕獲: a cheaper piece attacks a piece that no quiet reply can save.
 
-use shogi::{PieceType, Square};
+use shogi::Square;
 
-use super::board::{can_be_traded, targets_of, winning_capture};
+use super::board::{can_be_traded, is_prize, targets_of, winning_capture};
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::concepts::material::{origin, worth};
+use crate::concepts::material::origin;
 use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -42,7 +42,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     };
     let trapped = targets_of(after, square)
         .into_iter()
-        .filter(|it| worth(it.kind.demote()) >= worth(PieceType::SILVER))
+        .filter(|it| is_prize(it.kind))
         .find(|it| is_trapped(it.square))?;
     let (english, japanese) = (EN.piece(trapped.kind), JA.piece(trapped.kind));
     let reason = Reason::new(
