@@ -3,7 +3,7 @@
 use mate::Verdict;
 use shogi::{HAND_KINDS, Move, PieceType, Position, Square};
 
-use super::board::{Placed, all_pieces, can_be_traded};
+use super::board::{Placed, all_pieces, can_be_traded, pieces_on};
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
@@ -33,8 +33,8 @@ pub(super) const CONCEPT: Concept = Concept {
     ],
 };
 
-/// A king has something to flee from if it is under this much pressure, or if the opponent holds
-/// this many pieces other than pawns.
+/// Before the endgame, a king has something to flee from only if it is under this much pressure,
+/// or if the opponent holds this many pieces other than pawns.
 const MIN_PRESSURE: i32 = 3;
 const MIN_PIECES_IN_HAND: u32 = 2;
 /// A piece that presses less than this is not named as the attacker.
@@ -42,21 +42,12 @@ const MIN_ATTACKERS_PRESSURE: i32 = 2;
 
 fn find(evidence: &Evidence) -> Option<Reason> {
     let (position, mv, opponent) = (evidence.position, evidence.mv, !evidence.mover);
-    let is_free_step =
-        evidence.piece == PieceType::KING && evidence.captured.is_none() && !position.in_check();
-    if !is_free_step || Phase::of(position) == Phase::Opening {
+    if evidence.piece != PieceType::KING || evidence.captured.is_some() || position.in_check() {
         return None;
     }
     if matches!(evidence.threatened_mate_after, Some(Verdict::NoMate)) {
         let english = "is an early escape, out of the mating net";
         return Some(Reason::new(evidence, english, "玉の早逃げで、詰み筋から先に逃れます"));
-    }
-    // A king that walks up to an attacker is fighting it.
-    if neighbours(mv.to_sq())
-        .and_not(neighbours(mv.from_sq()))
-        .intersects(position.occupied_by(opponent))
-    {
-        return None;
     }
     let enemies: Vec<Placed> =
         all_pieces(position, opponent).filter(|it| it.kind != PieceType::KING).collect();
@@ -64,17 +55,33 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     let relief = |enemy: &Placed| before(enemy) - pressure(&evidence.after, *enemy, mv.to_sq());
     let notable_kinds = HAND_KINDS.into_iter().filter(|&kind| is_notable(kind));
     let held: u32 = notable_kinds.map(|kind| position.in_hand(opponent, kind)).sum();
-    if enemies.iter().map(before).sum::<i32>() < MIN_PRESSURE && held < MIN_PIECES_IN_HAND {
+    let is_in_danger = match Phase::of(position) {
+        Phase::Opening => false,
+        Phase::Middlegame => {
+            held >= MIN_PIECES_IN_HAND || enemies.iter().map(before).sum::<i32>() >= MIN_PRESSURE
+        }
+        Phase::Endgame => true,
+    };
+    if !is_in_danger {
         return None;
     }
     let fled = enemies
         .iter()
         .filter(|enemy| relief(enemy) > 0 && before(enemy) >= MIN_ATTACKERS_PRESSURE)
         .max_by_key(|enemy| (relief(enemy), before(enemy), worth(enemy.kind)));
-    match fled {
-        Some(&enemy) => Some(fleeing_from(evidence, enemy)),
-        None => dodging_checks(evidence),
+    if let Some(&enemy) = fled {
+        return Some(fleeing_from(evidence, enemy));
     }
+    // A king that leaves no attacker behind and walks up to one is fighting it.
+    let newly_touched = neighbours(mv.to_sq()).and_not(neighbours(mv.from_sq()));
+    if pieces_on(position, newly_touched, opponent).any(|it| it.kind != PieceType::PAWN) {
+        return None;
+    }
+    dodging_check(evidence).or_else(|| {
+        let english = "is an early escape, before the pieces in hand can attack";
+        let japanese = "玉の早逃げで、持ち駒で迫られる前に玉をかわします";
+        (held >= MIN_PIECES_IN_HAND).then(|| Reason::new(evidence, english, japanese))
+    })
 }
 
 fn fleeing_from(evidence: &Evidence, enemy: Placed) -> Reason {
@@ -94,7 +101,7 @@ fn fleeing_from(evidence: &Evidence, enemy: Placed) -> Reason {
 }
 
 /// The opponent had a check with a safe piece, which is a check no longer.
-fn dodging_checks(evidence: &Evidence) -> Option<Reason> {
+fn dodging_check(evidence: &Evidence) -> Option<Reason> {
     let (passed, after) = (evidence.position.after_pass()?, &evidence.after);
     let is_dodged = |check: &Move| {
         passed.gives_check(*check)
