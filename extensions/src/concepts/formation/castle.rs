@@ -14,8 +14,8 @@ const CASTLES: &[(Name, &[&str])] = &[
     (Name("a Silver Crown Anaguma", "銀冠穴熊"), &["K99 L98 N89 S87 G78", "K99 L98 N89 S87 G88", "K19 L18 N29 S27 G38", "K19 L18 N29 S27 G28"]),
     (Name("a Matsuo Anaguma", "松尾流穴熊"), &["K99 L98 N89 S88 S79 G78"]),
     (ANAGUMA, &[
-        "K99 L98 N89 S88", "K99 L98 N89 G88", "K99 N89 S88 G78", "K99 N89 S88 G79",
-        "K19 L18 N29 S28", "K19 L18 N29 G28", "K19 N29 S28 G38", "K19 N29 S28 G39",
+        "K99 L98 N89 S88", "K99 L98 N89 G88", "K99 N89 S88 G78", "K99 N89 S88 G79", "K99 L98 S88 G78", "K99 L98 S88 G79", "K99 L98 S88 G89",
+        "K19 L18 N29 S28", "K19 L18 N29 G28", "K19 N29 S28 G38", "K19 N29 S28 G39", "K19 L18 S28 G38", "K19 L18 S28 G39", "K19 L18 S28 G29",
     ]),
     (Name("a Right King", "右玉"), &["K48 S47 N37 R*9", "K38 S47 N37 R*9", "K38 G48 N37 R29"]),
     (Name("a Silver Crown", "銀冠"), &["K28 S27 G38", "K88 S87 G78"]),
@@ -34,7 +34,7 @@ const CASTLES: &[(Name, &[&str])] = &[
     (Name("a Half Yagura castle", "片矢倉"), &["K78 S77 G68 G67"]),
     (Name("a Doi Yagura castle", "土居矢倉"), &["K78 S77 G58 G67"]),
     (Name("a Bonanza castle", "ボナンザ囲い"), &["K78 S77 G68 G58"]),
-    (Name("a Gangi castle", "雁木囲い"), &["K69 S67 G78 G58", "K79 S67 G78 G58"]),
+    (Name("a Gangi castle", "雁木囲い"), &["K69 S67 G78 G58 !S77", "K79 S67 G78 G58 !S77"]),
     (Name("a Crab castle", "カニ囲い"), &["K69 S68 G78 G58"]),
     (Name("an Elmo castle", "エルモ囲い"), &["K78 S68 G79"]),
     (Name("a Boat castle", "舟囲い"), &["K78 G69 G58 S79", "K78 G69 G58 S68"]),
@@ -97,6 +97,9 @@ fn castles_are_named_only_while_they_stand_with_the_king_inside() {
         ("2SG5/2G6/LN1K5", None),
         ("9/4G1SK1/7NL", None),
         ("9/L8/KNS6", None),
+        // With a silver on 77 it is on its way to a Silver Yagura, and no Gangi.
+        ("2SS5/2G1G4/LNK6", None),
+        ("3S5/2G1G4/LNK6", Some("雁木囲い")),
     ] {
         let position = Position::parse(&format!("4k4/9/9/9/9/9/{camp} b - 1")).unwrap();
         let found = Castle::of(&position, Color::Black);

@@ -1,5 +1,5 @@
 //! Patterns of pieces, such as "K28 S38 G49". They are written as Black would have them, and `*`
-//! stands for any file or rank.
+//! stands for any file or rank. A piece after `!` must not be there.
 
 use shogi::{Color, PieceType, Position, Square};
 
@@ -30,7 +30,15 @@ fn find(position: &Position, color: Color, word: &str) -> Option<Square> {
 
 /// The squares of the pieces of `pattern`, if `color` has them all.
 pub(super) fn squares(position: &Position, color: Color, pattern: &str) -> Option<Vec<Square>> {
-    pattern.split(' ').map(|word| find(position, color, word)).collect()
+    let mut squares = Vec::new();
+    for word in pattern.split(' ') {
+        match word.strip_prefix('!') {
+            Some(absent) if find(position, color, absent).is_some() => return None,
+            Some(_) => {}
+            None => squares.push(find(position, color, word)?),
+        }
+    }
+    Some(squares)
 }
 
 /// Whether `color` has every piece of `pattern`.

@@ -8,7 +8,7 @@ use super::moved_piece::is_safe;
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::concepts::board::{attacks_from, kind_on, rank_for};
+use crate::concepts::board::{attacks_from, file_for, kind_on, rank_for};
 use crate::concepts::material::worth;
 use crate::language::{EN, JA};
 
@@ -67,8 +67,9 @@ fn find(evidence: &Evidence) -> Option<Reason> {
 fn numbers_decide(evidence: &Evidence, target: Square, count: &Count) -> bool {
     let (after, mover) = (&evidence.after, evidence.mover);
     let Some(victim) = kind_on(after, !mover, target) else {
-        // A piece that promotes has its own business, and bears on a far pawn's square by chance.
-        return kind_on(after, mover, evidence.mv.to_sq()) == Some(evidence.piece);
+        // A piece that promotes, or any that bears on the edge, adds to a pawn's square by chance.
+        let promotes = kind_on(after, mover, evidence.mv.to_sq()) != Some(evidence.piece);
+        return !promotes && !matches!(file_for(mover, target), 1 | 9);
     };
     let mut kinds = count.attacking.iter().filter_map(|&from| kind_on(after, mover, from));
     kinds.all(|kind| worth(kind) >= worth(victim))

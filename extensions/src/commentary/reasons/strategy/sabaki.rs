@@ -48,7 +48,9 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     let from = origin(evidence.mv)?;
     let faces_static_rook = file_for(mover, position.king(mover)?) <= 3
         && file_for(mover, position.king(!mover)?) <= 4
-        && guards(position, mover).len() >= 2;
+        && guards(position, mover).len() >= 2
+        // With the rook on the king's wing, it is a Right King and no ranging rook.
+        && squares_of(position, mover, PieceType::ROOK).all(|rook| file_for(mover, rook) >= 5);
     let is_from_left_wing = file_for(mover, from) >= 5 && rank_for(mover, from) >= 6;
     if !faces_static_rook
         || !is_from_left_wing
