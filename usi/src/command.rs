@@ -8,8 +8,9 @@ use shogi::text::excerpt;
 
 /// Longer times are taken as this, which no clock arithmetic overflows on.
 const MAX_MILLISECONDS: u64 = 1 << 36;
-/// The time for a `go` that sets no limit, and for one whose clock or only limit is zero.
+/// The time for a `go` that sets no limit.
 const TIME_WITH_NO_LIMIT: Duration = Duration::from_secs(1);
+/// The time for a `go` whose limits are all zero.
 const TIME_WITH_ZERO_LIMIT: Duration = Duration::from_millis(100);
 
 #[derive(Debug, PartialEq)]
@@ -30,24 +31,28 @@ pub(crate) enum Command<'a> {
 /// The arguments of `go`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Go {
+    /// `btime` and `wtime`.
     remaining: [Option<Duration>; 2],
+    /// `binc` and `winc`.
     increment: [Option<Duration>; 2],
     byoyomi: Option<Duration>,
     moves_to_go: Option<u32>,
-    /// For `go mate` too.
+    /// `movetime`, or the time of `go mate`.
     pub move_time: Option<Duration>,
     pub nodes: Option<u64>,
     pub depth: Option<u32>,
-    /// `movetime`, `nodes` or `depth` was 0. As with a clock of zero, any other limit counts instead.
+    /// `movetime`, `nodes` or `depth` was 0. Such a limit is ignored if there is any other.
     has_zero_limit: bool,
+    /// `searchmoves`.
     pub moves: Vec<String>,
     pub infinite: bool,
     pub ponder: bool,
     pub mate: bool,
     /// The first argument that made no sense. The search goes ahead without it.
-    pub complaint: Option<String>,
+    pub argument_error: Option<String>,
 }
 
+/// The first word of `text`, and the rest. Both are empty at the end.
 fn first_word(text: &str) -> (&str, &str) {
     let text = text.trim();
     text.split_once(char::is_whitespace)
@@ -94,9 +99,10 @@ impl<'a> Command<'a> {
 
 impl Go {
     fn parse(text: &str) -> Self {
-        let (mut go, mut words) = (Self::default(), text.split_whitespace().peekable());
+        let mut go = Self::default();
+        let mut words = text.split_whitespace().peekable();
         while let Some(word) = words.next() {
-            // A clock that has run out may arrive negative.
+            // A clock that has run out may arrive negative. The cast to `u64` makes it zero.
             let number = words.next_if(|next| next.parse::<f64>().is_ok_and(f64::is_finite));
             let number =
                 number.and_then(|number| number.parse::<f64>().ok()).map(|number| number as u64);
@@ -115,10 +121,10 @@ impl Go {
                     go.moves
                         .extend(std::iter::from_fn(|| words.next_if(is_move)).map(String::from));
                 }
-                ("btime", Some(_)) => go.remaining[0] = time,
-                ("wtime", Some(_)) => go.remaining[1] = time,
-                ("binc", Some(_)) => go.increment[0] = time,
-                ("winc", Some(_)) => go.increment[1] = time,
+                ("btime", Some(_)) => go.remaining[Color::Black.to_index()] = time,
+                ("wtime", Some(_)) => go.remaining[Color::White.to_index()] = time,
+                ("binc", Some(_)) => go.increment[Color::Black.to_index()] = time,
+                ("winc", Some(_)) => go.increment[Color::White.to_index()] = time,
                 ("byoyomi", Some(_)) => go.byoyomi = time,
                 ("movetime" | "nodes" | "depth", Some(0)) => go.has_zero_limit = true,
                 ("movetime", Some(_)) => go.move_time = time,
@@ -130,7 +136,7 @@ impl Go {
                     | "depth" | "nodes",
                     None,
                 ) => {
-                    go.complaint.get_or_insert(format!("`{word}` needs a number"));
+                    go.argument_error.get_or_insert(format!("`{word}` needs a number"));
                 }
                 _ => {}
             }
@@ -141,6 +147,7 @@ impl Go {
         go
     }
 
+    /// Whether any time was given, even one of zero.
     pub(crate) fn has_clock(&self) -> bool {
         self.remaining
             .iter()
@@ -167,7 +174,8 @@ impl Go {
             || !(clock.remaining + clock.increment + clock.byoyomi).is_zero();
         if self.infinite || (!has_time && (self.nodes.is_some() || self.depth.is_some())) {
             return None;
-        } else if !has_time {
+        }
+        if !has_time {
             let is_zero = self.has_clock() || self.has_zero_limit;
             clock.byoyomi = if is_zero { TIME_WITH_ZERO_LIMIT } else { TIME_WITH_NO_LIMIT };
         }
@@ -196,9 +204,12 @@ mod tests {
         let go = Go::parse("winc 5 searchmoves 7g7f P*5e wtime 900 colour btime -20 ponder");
         let clock = go.clock(Color::White, Duration::ZERO).unwrap();
         assert_eq!((clock.remaining.as_millis(), clock.increment.as_millis()), (900, 5));
-        assert_eq!((go.moves.join(" "), go.ponder, go.complaint), ("7g7f P*5e".into(), true, None));
+        assert_eq!(
+            (go.moves.join(" "), go.ponder, go.argument_error),
+            ("7g7f P*5e".into(), true, None)
+        );
         assert_eq!(Go::parse("btime 0 wtime 0 nodes 50").clock(Color::Black, Duration::ZERO), None);
-        assert!(Go::parse("byoyomi soon").complaint.unwrap().contains("byoyomi"));
+        assert!(Go::parse("byoyomi soon").argument_error.unwrap().contains("byoyomi"));
     }
 
     #[test]

@@ -16,8 +16,9 @@ use crate::output::Output;
 
 /// The most that an explanation takes from a move's time.
 const MAX_TIME: Duration = Duration::from_secs(2);
-/// A saliency map alone is quick. SmoothGrad takes 32 passes each way.
+/// The time for a saliency map when nothing else is wanted.
 const MAP_TIME: Duration = Duration::from_millis(150);
+/// SmoothGrad's map takes longer, since it runs the network 32 times forwards and backwards.
 const SMOOTHGRAD_TIME: Duration = Duration::from_millis(800);
 /// With a limit on nodes and no clock, it may take this long; it will need far less.
 const MAX_TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(30);
@@ -26,13 +27,14 @@ const MEMORY_DIVISOR: usize = 16;
 
 /// The parts that the options ask for; `None` if everything is off.
 fn wanted_parts(options: &Options) -> Option<Parts> {
-    let (tree, sentences) = (options.comment_tree, options.commentary.is_some());
+    let tree = options.comment_tree;
+    let sentences = options.commentary.is_some();
     let saliency = options.saliency.map(Recipe::from);
     let parts = Parts { tree, sentences, threat: tree || sentences, saliency, ..Parts::default() };
     (parts.threat || saliency.is_some()).then_some(parts)
 }
 
-/// The most time that the explanation which `options` ask for wants.
+/// The most of a move's time that is set aside for the explanation.
 pub(crate) fn explanation_time(options: &Options) -> Duration {
     match wanted_parts(options) {
         None => Duration::ZERO,
@@ -52,7 +54,7 @@ pub(crate) struct Commentator {
 }
 
 impl Commentator {
-    /// `None` if `options` ask for no explanation. `settings` are the game's search's.
+    /// `None` if `options` ask for no explanation. `settings` are those of the main search.
     pub(crate) fn new(model: &LoadedModel, options: &Options, settings: &Settings) -> Option<Self> {
         let parts = wanted_parts(options)?;
         let analyst = OwnSearch::new(model, settings, MEMORY_DIVISOR);
@@ -67,8 +69,9 @@ impl Commentator {
         Ok(())
     }
 
-    /// Explains the finished search `report` within `time`, or until `control` is stopped.
-    pub(crate) fn send(
+    /// Explains the finished search `report` and sends the result. It ends within `time`, or when
+    /// `control` is stopped.
+    pub(crate) fn explain_to_host(
         &mut self,
         position: &Position,
         report: &Report,
@@ -111,7 +114,7 @@ impl Commentator {
         let is_english = self.options.commentary == Some(HostLanguage::English);
         let language = if is_english { Language::English } else { Language::Japanese };
         for sentence in &explanation.sentences {
-            output.prose(&sentence.labelled(language));
+            output.sentence(&sentence.labelled(language));
         }
     }
 }

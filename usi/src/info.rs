@@ -8,21 +8,26 @@ use crate::Options;
 /// Hosts take larger scores for mates.
 const MAX_CENTIPAWNS: f32 = 9000.0;
 
-pub(crate) fn join(moves: &[Move]) -> String {
+/// The moves in USI notation, with spaces between them.
+pub(crate) fn usi_moves(moves: &[Move]) -> String {
     moves.iter().map(|mv| mv.to_usi()).collect::<Vec<_>>().join(" ")
 }
 
 /// Formats the reports of one search.
-pub(crate) struct Info {
-    scale: f32,
-    lines: usize,
-    /// Never decreases, since some hosts discard shallower lines.
+pub(crate) struct InfoFormatter {
+    eval_coef: f32,
+    multi_pv: usize,
+    /// The greatest depth so far. A smaller one is never sent, since some hosts discard such lines.
     depth: usize,
 }
 
-impl Info {
+impl InfoFormatter {
     pub(crate) fn new(options: &Options) -> Self {
-        Self { scale: options.eval_coef.get() as f32, lines: options.multi_pv.count(), depth: 1 }
+        Self {
+            eval_coef: options.eval_coef.get() as f32,
+            multi_pv: options.multi_pv.as_usize(),
+            depth: 1,
+        }
     }
 
     fn score(&self, score: Score) -> String {
@@ -30,52 +35,46 @@ impl Info {
             Score::Win(plies) => format!("mate {plies}"),
             Score::Loss(plies) => format!("mate -{plies}"),
             Score::WinRate(rate) => {
-                format!(
-                    "cp {}",
-                    (self.scale * (rate.get() / rate.for_opponent().get()).ln())
-                        .clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)
-                        .round() as i32
-                )
+                let odds = rate.get() / rate.for_opponent().get();
+                let centipawns =
+                    (self.eval_coef * odds.ln()).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS);
+                format!("cp {}", centipawns.round() as i32)
             }
         }
     }
 
-    /// One complete line for each principal variation.
+    /// One complete line for each principal variation. With no move to play, one line has the score.
     pub(crate) fn lines(&mut self, report: &Report) -> String {
         self.depth = self.depth.max(report.lines.first().map_or(0, |line| line.moves.len()));
-        let (nodes, time) = (report.playouts, report.elapsed);
         let common = format!(
-            "info depth {} seldepth {} time {} nodes {nodes} nps {} hashfull {}",
+            "info depth {} seldepth {} time {} nodes {} nps {} hashfull {}",
             self.depth,
             self.depth.max(report.deepest),
-            time.as_millis(),
-            (nodes as f64 / time.as_secs_f64().max(1e-3)) as u64,
+            report.elapsed.as_millis(),
+            report.playouts,
+            (report.playouts as f64 / report.elapsed.as_secs_f64().max(1e-3)) as u64,
             report.fill,
         );
-        let ending = match report.decision() {
-            Decision::Play(_) => None,
-            Decision::Declare | Decision::Resign => Some(report.score()),
-        };
-        let lines = (1..=self.lines).zip(&report.lines);
-        let lines = lines.map(|(rank, line)| {
-            format!(
-                "{common} multipv {rank} score {} pv {}",
-                self.score(line.score),
-                join(&line.moves)
-            )
-        });
-        lines
-            .chain(ending.map(|score| format!("{common} multipv 1 score {}", self.score(score))))
-            .collect::<Vec<_>>()
-            .join("\n")
+        if report.lines.is_empty() {
+            return format!("{common} multipv 1 score {}", self.score(report.score()));
+        }
+        let mut lines = Vec::new();
+        for (rank, line) in (1..=self.multi_pv).zip(&report.lines) {
+            let score = self.score(line.score);
+            lines.push(format!(
+                "{common} multipv {rank} score {score} pv {}",
+                usi_moves(&line.moves)
+            ));
+        }
+        lines.join("\n")
     }
 }
 
-/// `bestmove`, resigning below the win rate `least`.
-pub(crate) fn best_move(report: &Report, least: WinRate) -> String {
+/// The `bestmove` line. It resigns if the best move's win rate is less than `resign_below`.
+pub(crate) fn best_move(report: &Report, resign_below: WinRate) -> String {
     match (report.decision(), report.lines.first()) {
         (Decision::Declare, _) => "bestmove win".into(),
-        (_, Some(line)) if line.score.win_rate() >= least => match line.moves[..] {
+        (_, Some(line)) if line.score.win_rate() >= resign_below => match line.moves[..] {
             [mv, reply, ..] => format!("bestmove {mv} ponder {reply}"),
             _ => format!("bestmove {}", line.moves[0]),
         },
@@ -83,6 +82,7 @@ pub(crate) fn best_move(report: &Report, least: WinRate) -> String {
     }
 }
 
+/// The `info` line of `go mate`.
 pub(crate) fn mate_progress(progress: &mate::Progress, time: std::time::Duration) -> String {
     let counts = format!(
         "info time {} nodes {} hashfull {}",
@@ -92,6 +92,6 @@ pub(crate) fn mate_progress(progress: &mate::Progress, time: std::time::Duration
     );
     match progress.line {
         [] => counts,
-        line => format!("{counts} multipv 1 score mate {} pv {}", line.len(), join(line)),
+        line => format!("{counts} multipv 1 score mate {} pv {}", line.len(), usi_moves(line)),
     }
 }

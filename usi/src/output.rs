@@ -10,7 +10,7 @@ use crate::data::InfoData;
 use crate::options::{HostLanguage, Options};
 
 /// Words that some hosts read as fields even inside `info string`.
-const FIELDS: [&str; 12] = [
+const INFO_KEYWORDS: [&str; 12] = [
     "depth",
     "seldepth",
     "time",
@@ -32,7 +32,7 @@ pub(crate) enum Encoding {
 }
 
 impl Encoding {
-    /// The one that a Japanese `Commentary` names.
+    /// The encoding that the option `Commentary` names. `None` means ASCII only.
     pub(crate) fn of(options: &Options) -> Option<Self> {
         match options.commentary? {
             HostLanguage::JapaneseUtf8 => Some(Self::Utf8),
@@ -41,8 +41,14 @@ impl Encoding {
         }
     }
 
-    fn can_spell(self, c: char) -> bool {
-        matches!(self, Self::Utf8) || !SHIFT_JIS.encode(c.encode_utf8(&mut [0; 4])).2
+    fn can_encode(self, c: char) -> bool {
+        match self {
+            Self::Utf8 => true,
+            Self::ShiftJis => {
+                let (_, _, is_unmappable) = SHIFT_JIS.encode(c.encode_utf8(&mut [0; 4]));
+                !is_unmappable
+            }
+        }
     }
 }
 
@@ -54,9 +60,10 @@ pub(crate) struct Output {
     closed: Sender<()>,
 }
 
+/// `text` with a `\u` escape for each control character, and for each that the host cannot read.
 fn escaped(text: &str, encoding: Option<Encoding>) -> String {
     let is_kept =
-        |c: char| !c.is_control() && (c.is_ascii() || encoding.is_some_and(|it| it.can_spell(c)));
+        |c: char| !c.is_control() && (c.is_ascii() || encoding.is_some_and(|it| it.can_encode(c)));
     let escape =
         |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect();
     text.chars().map(|c| if is_kept(c) { c.to_string() } else { escape(c) }).collect()
@@ -67,7 +74,7 @@ impl Output {
         Self { writer: Mutex::new(Box::new(writer)), encoding: Mutex::new(None), closed }
     }
 
-    /// Lets sentences and messages hold Japanese as it is.
+    /// With an encoding, Japanese in sentences and messages is sent unescaped.
     pub(crate) fn set_encoding(&self, encoding: Option<Encoding>) {
         *self.encoding.lock() = encoding;
     }
@@ -79,7 +86,7 @@ impl Output {
     }
 
     /// Sends a sentence of our own for a person to read, in the host's encoding.
-    pub(crate) fn prose(&self, sentence: &str) {
+    pub(crate) fn sentence(&self, sentence: &str) {
         log::debug!("> info string {sentence}");
         let line = format!("info string {sentence}\n");
         let encoding = *self.encoding.lock();
@@ -97,18 +104,23 @@ impl Output {
         }
     }
 
-    /// Sends a message that may quote the user, as one line that stays text.
-    pub(crate) fn say(&self, message: &str) {
+    /// Sends a message that may quote the user's input. It is put on one line, and words such as
+    /// `score` get quotation marks, so that no host reads any of it as protocol.
+    pub(crate) fn message(&self, message: &str) {
         let encoding = *self.encoding.lock();
         let quote = |word: &str| {
-            if FIELDS.contains(&word) { format!("'{word}'") } else { escaped(word, encoding) }
+            if INFO_KEYWORDS.contains(&word) {
+                format!("'{word}'")
+            } else {
+                escaped(word, encoding)
+            }
         };
         let words: Vec<String> = message.split_whitespace().map(quote).collect();
-        self.prose(&words.join(" "));
+        self.sentence(&words.join(" "));
     }
 
     pub(crate) fn error(&self, cause: impl std::fmt::Display) {
-        self.say(&format!("error: {cause}"));
+        self.message(&format!("error: {cause}"));
     }
 
     /// Sends custom data: JSON with a `type`, and without spaces.

@@ -19,13 +19,15 @@ use crate::searcher::{GoJob, Job, Searcher};
 /// How long the last answers may take once the host has said `quit`.
 const MAX_TIME_AFTER_QUIT: Duration = Duration::from_secs(3);
 
-/// The latest `go`.
-struct Running {
+/// The latest `go`, until it is stopped. It may have been answered already.
+struct LatestGo {
     go: Go,
     turn: Color,
     control: Arc<Control>,
+    /// The other end of [`GoJob::answered`].
     answered: Arc<AtomicBool>,
-    /// Dropped to let the answer out.
+    /// `go ponder` and `go infinite` must not answer early. The searcher holds its answer back
+    /// until this sender is dropped; nothing is ever sent on it.
     hold: Option<Sender<()>>,
 }
 
@@ -33,8 +35,9 @@ struct Session {
     output: Arc<Output>,
     jobs: Sender<Job>,
     options: Options,
+    /// `None` after a position was refused.
     position: Option<Position>,
-    running: Option<Running>,
+    latest_go: Option<LatestGo>,
 }
 
 /// Speaks USI until `quit`, the end of `input`, or a failure to write. A thread may still be
@@ -49,7 +52,9 @@ pub fn run(input: impl BufRead + Send + 'static, output: impl Write + Send + 'st
     let (finished_sender, finished) = channel::bounded::<()>(0);
     let mut searcher = Searcher::new(Arc::clone(&output));
     std::thread::spawn(move || {
-        queue.iter().for_each(|job| searcher.run(job));
+        for job in queue {
+            searcher.run(job);
+        }
         drop(finished_sender);
     });
 
@@ -58,7 +63,7 @@ pub fn run(input: impl BufRead + Send + 'static, output: impl Write + Send + 'st
         jobs,
         options: Options::for_host(),
         position: Some(Position::start()),
-        running: None,
+        latest_go: None,
     };
     while let Some(line) = select! { recv(lines) -> line => line.ok(), recv(closed) -> _ => None } {
         log::debug!("< {line:?}");
@@ -73,29 +78,31 @@ pub fn run(input: impl BufRead + Send + 'static, output: impl Write + Send + 'st
         }
     }
     session.stop();
+    // Dropping the session closes the queue, so the searcher ends once it has answered every job.
     drop(session);
     let _ = finished.recv_timeout(MAX_TIME_AFTER_QUIT);
+}
+
+fn reply_to_usi() -> String {
+    let mut lines = vec![
+        format!("id name Kansosen {}", env!("CARGO_PKG_VERSION")),
+        "id author the Kansosen developers".into(),
+    ];
+    lines.extend(Options::declarations());
+    lines.push("usiok".into());
+    lines.join("\n")
 }
 
 impl Session {
     fn handle(&mut self, command: Command) {
         match command {
-            Command::Usi => {
-                let name = format!(
-                    "id name Kansosen {}\nid author the Kansosen developers",
-                    env!("CARGO_PKG_VERSION")
-                );
-                let reply: Vec<String> = [name]
-                    .into_iter()
-                    .chain(Options::declarations())
-                    .chain(["usiok".into()])
-                    .collect();
-                self.output.send(&reply.join("\n"));
-            }
+            Command::Usi => self.output.send(&reply_to_usi()),
             Command::IsReady if self.is_searching() => self.output.send("readyok"),
             Command::IsReady => self.queue(Job::Ready(Box::new(self.options.clone()))),
             Command::SetOption { name, value } => {
-                self.options.set(name, value).unwrap_or_else(|error| self.output.error(error));
+                if let Err(error) = self.options.set(name, value) {
+                    self.output.error(error);
+                }
                 self.output.set_encoding(Encoding::of(&self.options));
             }
             Command::NewGame => self.queue(Job::NewGame),
@@ -116,23 +123,24 @@ impl Session {
     }
 
     fn is_searching(&self) -> bool {
-        self.running.as_ref().is_some_and(|running| !running.answered.load(SeqCst))
+        self.latest_go.as_ref().is_some_and(|latest_go| !latest_go.answered.load(SeqCst))
     }
 
-    fn start_clock(&self, running: &Running, clocks: &Go) {
-        if let Some(mut clock) = clocks.clock(running.turn, self.options.overhead()) {
+    /// `clocks` are the arguments of the `go`, or of the `ponderhit` that followed it.
+    fn start_clock(&self, latest_go: &LatestGo, clocks: &Go) {
+        if let Some(mut clock) = clocks.clock(latest_go.turn, self.options.overhead()) {
             clock.afterwards = explanation_time(&self.options);
-            running.control.start_clock(clock);
+            latest_go.control.start_clock(clock);
         }
     }
 
     fn go(&mut self, go: Go) {
         self.stop();
-        if let Some(complaint) = &go.complaint {
-            self.output.error(complaint);
+        if let Some(error) = &go.argument_error {
+            self.output.error(error);
         }
         let (hold, release) = channel::bounded(0);
-        let running = Running {
+        let latest_go = LatestGo {
             turn: self.position.as_ref().map_or(Color::Black, Position::turn),
             control: Arc::new(Control::new()),
             answered: Arc::default(),
@@ -140,35 +148,36 @@ impl Session {
             go: go.clone(),
         };
         if !go.ponder {
-            self.start_clock(&running, &go);
+            self.start_clock(&latest_go, &go);
         }
         self.queue(Job::Go(Box::new(GoJob {
             go,
             position: self.position.clone(),
             options: self.options.clone(),
-            control: Arc::clone(&running.control),
+            control: Arc::clone(&latest_go.control),
             received: Instant::now(),
             release,
-            answered: Arc::clone(&running.answered),
+            answered: Arc::clone(&latest_go.answered),
         })));
-        self.running = Some(running);
+        self.latest_go = Some(latest_go);
     }
 
     fn ponder_hit(&mut self, clocks: Go) {
-        let Some(mut running) =
-            self.running.take_if(|running| running.go.ponder && !running.go.infinite)
+        let Some(mut latest_go) =
+            self.latest_go.take_if(|latest_go| latest_go.go.ponder && !latest_go.go.infinite)
         else {
             return;
         };
-        self.start_clock(&running, if clocks.has_clock() { &clocks } else { &running.go });
-        running.go.ponder = false;
-        running.hold = None;
-        self.running = Some(running);
+        self.start_clock(&latest_go, if clocks.has_clock() { &clocks } else { &latest_go.go });
+        latest_go.go.ponder = false;
+        latest_go.hold = None;
+        self.latest_go = Some(latest_go);
     }
 
+    /// Stops the search, and lets its answer out if it was held back.
     fn stop(&mut self) {
-        if let Some(running) = self.running.take() {
-            running.control.stop();
+        if let Some(latest_go) = self.latest_go.take() {
+            latest_go.control.stop();
         }
     }
 }

@@ -5,21 +5,21 @@ use std::time::{Duration, Instant};
 use engine::Score;
 use shogi::text::excerpt;
 
-use super::process::{Process, message, tell_user};
+use super::process::{Process, message_in, tell_user};
 
-const MAX_GREETING_TIME: Duration = Duration::from_secs(10);
+const MAX_WAIT_FOR_USIOK: Duration = Duration::from_secs(10);
 /// Building a TensorRT network takes minutes, in silence.
 const MAX_LOADING_TIME: Duration = Duration::from_secs(1200);
 /// After this long, the user is told what we are waiting for.
 const NOTICEABLE_WAIT: Duration = Duration::from_secs(10);
 /// A message is held for this long: if the engine exits meanwhile, it belongs in the error.
 const MESSAGE_DELAY: Duration = Duration::from_millis(300);
-/// What engines call the switch of their book. A book move has no score worth the name.
+/// The names of options that turn a book on. We turn it off, since a book move has no real score.
 const BOOK_SWITCHES: [&str; 3] = ["USI_OwnBook", "OwnBook", "UseBook"];
 
 /// What an engine answers to `usi`.
 #[derive(Default)]
-pub(super) struct Greeting {
+pub(super) struct UsiReply {
     pub name: Option<String>,
     book_switches: Vec<String>,
     /// The default of its `Eval_Coef`, if it has that option.
@@ -30,22 +30,23 @@ fn is_eval_coef(name: &str) -> bool {
     name.eq_ignore_ascii_case("Eval_Coef")
 }
 
-fn positive(text: &str) -> Option<f32> {
+fn positive_number(text: &str) -> Option<f32> {
     text.trim().parse().ok().filter(|number: &f32| number.is_finite() && *number > 0.0)
 }
 
-impl Greeting {
+impl UsiReply {
     pub(super) fn ask(process: &mut Process) -> Result<Self, String> {
-        let (mut greeting, started) = (Self::default(), Instant::now());
+        let mut reply = Self::default();
+        let started = Instant::now();
         process.send("usi");
-        while started.elapsed() < MAX_GREETING_TIME {
+        while started.elapsed() < MAX_WAIT_FOR_USIOK {
             match process.receive(MESSAGE_DELAY)? {
-                Some(line) if line == "usiok" => return Ok(greeting),
-                Some(line) => greeting.read(&line),
+                Some(line) if line == "usiok" => return Ok(reply),
+                Some(line) => reply.read(&line),
                 None => {}
             }
         }
-        Err(format!("did not say usiok in {} seconds", MAX_GREETING_TIME.as_secs()))
+        Err(format!("did not say usiok in {} seconds", MAX_WAIT_FOR_USIOK.as_secs()))
     }
 
     fn read(&mut self, line: &str) {
@@ -55,7 +56,7 @@ impl Greeting {
             }
             ["option", "name", name, ref rest @ ..] if is_eval_coef(name) => {
                 let default = rest.iter().skip_while(|&&word| word != "default").nth(1);
-                self.eval_coef = default.and_then(|default| positive(default));
+                self.eval_coef = default.and_then(|default| positive_number(default));
             }
             ["option", "name", name, ..]
                 if BOOK_SWITCHES.iter().any(|switch| switch.eq_ignore_ascii_case(name)) =>
@@ -66,11 +67,13 @@ impl Greeting {
         }
     }
 
-    /// What takes the engine's centipawns to the usual scale, once it has the user's `options`.
-    pub(super) fn scale(&self, options: &[(String, String)]) -> f32 {
+    /// The factor that brings the engine's centipawns to the usual scale, once it has been given
+    /// the user's `options`.
+    pub(super) fn centipawn_factor(&self, options: &[(String, String)]) -> f32 {
         let Some(default) = self.eval_coef else { return 1.0 };
         let chosen = options.iter().rfind(|(name, _)| is_eval_coef(name));
-        Score::CENTIPAWN_SCALE / chosen.and_then(|(_, value)| positive(value)).unwrap_or(default)
+        Score::CENTIPAWN_SCALE
+            / chosen.and_then(|(_, value)| positive_number(value)).unwrap_or(default)
     }
 
     /// Turns the book off, and then sets the user's `options`.
@@ -83,26 +86,27 @@ impl Greeting {
 }
 
 /// Waits for `readyok`, and shows the user what the engine `name` says meanwhile.
-pub(super) fn load(process: &mut Process, name: &str) -> Result<(), String> {
+pub(super) fn wait_until_ready(process: &mut Process, name: &str) -> Result<(), String> {
     let started = Instant::now();
-    let mut held = None;
-    let mut has_told = false;
+    let mut held_message = None;
+    let mut has_announced_wait = false;
     process.send("isready");
     while started.elapsed() < MAX_LOADING_TIME {
         let line = process.receive(MESSAGE_DELAY)?;
-        if let Some(message) = std::mem::replace(&mut held, line.as_deref().and_then(message)) {
+        if let Some(message) = held_message {
             tell_user(&format!("{name}: {message}"));
         }
+        held_message = line.as_deref().and_then(message_in);
         if line.as_deref() == Some("readyok") {
             process.send("usinewgame");
             return Ok(());
         }
-        if !has_told && started.elapsed() > NOTICEABLE_WAIT {
+        if !has_announced_wait && started.elapsed() > NOTICEABLE_WAIT {
             tell_user(&format!(
                 "kansosen: waiting up to {} minutes for {name} to load",
                 MAX_LOADING_TIME.as_secs() / 60
             ));
-            has_told = true;
+            has_announced_wait = true;
         }
     }
     Err(format!("did not say readyok in {} minutes", MAX_LOADING_TIME.as_secs() / 60))

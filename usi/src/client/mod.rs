@@ -1,7 +1,7 @@
 //! The other end of the protocol: an outside USI engine as the judge of positions.
 
-mod findings;
 mod handshake;
+mod info_reader;
 mod process;
 
 use std::path::{Path, PathBuf};
@@ -10,17 +10,18 @@ use std::time::{Duration, Instant};
 use engine::{Control, Limits, Player, PlayerError, Report, Settings};
 use shogi::Position;
 
-use findings::Findings;
-use handshake::Greeting;
+use handshake::UsiReply;
+use info_reader::InfoReader;
 use process::{POLL_INTERVAL, Process, tell_user};
 
-/// With no node count from the user, it thinks for as long as our search would on one core.
-const PLAYOUTS_A_SECOND: f64 = 8000.0;
+/// About the speed of our own search on one core. It turns a limit on playouts into a time for the
+/// outside engine, unless the user has given a number of nodes.
+const PLAYOUTS_PER_SECOND: f64 = 8000.0;
 const MIN_TIME: Duration = Duration::from_millis(20);
 /// How long after `stop` an answer may take.
 const MAX_WAIT_AFTER_STOP: Duration = Duration::from_secs(5);
 /// A search by nodes is stopped once it is slower than this.
-const MIN_NODES_A_SECOND: u64 = 200;
+const MIN_NODES_PER_SECOND: u64 = 200;
 
 /// What is asked for when only the clock, or a stop, is to end the search.
 const UNLIMITED_NODES: u64 = 1 << 48;
@@ -30,10 +31,11 @@ const UNLIMITED_NODES: u64 = 1 << 48;
 pub struct OutsideEngine {
     path: PathBuf,
     options: Vec<(String, String)>,
+    /// See [`OutsideEngine::start`].
     by_nodes: bool,
     name: String,
-    /// Takes its centipawns to the usual scale.
-    scale: f32,
+    /// Multiplies its centipawns, to bring them to the usual scale.
+    centipawn_factor: f32,
     /// `None` after a failure.
     process: Option<Process>,
     /// It has judged a position since it last failed.
@@ -41,8 +43,9 @@ pub struct OutsideEngine {
 }
 
 /// The argument of `position`. Few engines take a pass, so the history starts after the last one.
-fn describe(position: &Position) -> String {
-    let (mut start, mut moves) = (position.clone(), Vec::new());
+fn position_argument(position: &Position) -> String {
+    let mut start = position.clone();
+    let mut moves = Vec::new();
     while let Some(mv) = start.last_move() {
         moves.push(mv.to_usi());
         start.undo();
@@ -72,7 +75,7 @@ impl OutsideEngine {
             options: options.to_vec(),
             by_nodes,
             name: path.display().to_string(),
-            scale: 1.0,
+            centipawn_factor: 1.0,
             process: None,
             has_worked: false,
         };
@@ -84,23 +87,23 @@ impl OutsideEngine {
         let mut process = Process::spawn(&self.path).map_err(|error| {
             PlayerError::OutsideEngine(format!("{}: {error}", self.path.display()))
         })?;
-        let ready = Greeting::ask(&mut process).and_then(|greeting| {
-            greeting.set_options(&process, &self.options);
-            self.scale = greeting.scale(&self.options);
-            if let Some(name) = greeting.name {
+        let ready = UsiReply::ask(&mut process).and_then(|reply| {
+            reply.set_options(&process, &self.options);
+            self.centipawn_factor = reply.centipawn_factor(&self.options);
+            if let Some(name) = reply.name {
                 self.name = name;
             }
-            handshake::load(&mut process, &self.name)
+            handshake::wait_until_ready(&mut process, &self.name)
         });
         match ready {
             Ok(()) => Ok(process),
-            Err(cause) => Err(self.failed(process, &cause)),
+            Err(cause) => Err(self.kill_with_error(process, &cause)),
         }
     }
 
-    /// Ends the process, since whatever it said later would be taken for the next position's.
-    fn failed(&self, process: Process, cause: &str) -> PlayerError {
-        PlayerError::OutsideEngine(format!("the engine {} {}", self.name, process.abandon(cause)))
+    /// Ends a process that has failed, since a late answer would be taken for the next position's.
+    fn kill_with_error(&self, process: Process, cause: &str) -> PlayerError {
+        PlayerError::OutsideEngine(format!("the engine {} {}", self.name, process.kill(cause)))
     }
 
     /// One search, in a new process if the last one failed.
@@ -120,7 +123,7 @@ impl OutsideEngine {
                 self.has_worked = true;
                 Ok(report)
             }
-            Err(cause) => Err(self.failed(process, &cause)),
+            Err(cause) => Err(self.kill_with_error(process, &cause)),
         }
     }
 
@@ -131,8 +134,9 @@ impl OutsideEngine {
         nodes: u64,
         control: &Control,
     ) -> Result<Report, String> {
-        let (nodes, started) = (nodes.max(1), Instant::now());
-        process.send(format!("position {}", describe(position)));
+        let nodes = nodes.max(1);
+        let started = Instant::now();
+        process.send(format!("position {}", position_argument(position)));
         // Engines read clocks in their own ways, but all of them stop when told to.
         process.send(if self.by_nodes {
             format!("go nodes {nodes}")
@@ -140,16 +144,17 @@ impl OutsideEngine {
             "go infinite".into()
         });
         let time = if self.by_nodes {
-            MAX_WAIT_AFTER_STOP.saturating_add(Duration::from_secs(nodes / MIN_NODES_A_SECOND))
+            MAX_WAIT_AFTER_STOP.saturating_add(Duration::from_secs(nodes / MIN_NODES_PER_SECOND))
         } else {
-            Duration::from_secs_f64(nodes as f64 / PLAYOUTS_A_SECOND).max(MIN_TIME)
+            Duration::from_secs_f64(nodes as f64 / PLAYOUTS_PER_SECOND).max(MIN_TIME)
         };
-        let (mut findings, mut stopped) = (Findings::new(position, self.scale), None);
+        // A judge's clock is a fixed time, so the move number that `is_over` takes does not matter.
+        let should_stop =
+            || started.elapsed() >= time || (control.is_over(1) && started.elapsed() >= MIN_TIME);
+        let mut reader = InfoReader::new(position, self.centipawn_factor);
+        let mut stopped = None;
         loop {
-            if stopped.is_none()
-                && (started.elapsed() >= time
-                    || control.is_over(1) && started.elapsed() >= MIN_TIME)
-            {
+            if stopped.is_none() && should_stop() {
                 process.send("stop");
                 stopped = Some(Instant::now());
             }
@@ -162,8 +167,8 @@ impl OutsideEngine {
             let Some(line) = process.receive(POLL_INTERVAL)? else { continue };
             let mut words = line.split_whitespace();
             match words.next() {
-                Some("info") => findings.read(&line),
-                Some("bestmove") => return findings.conclude(words.next().unwrap_or("")),
+                Some("info") => reader.read(&line),
+                Some("bestmove") => return reader.into_report(words.next().unwrap_or("")),
                 _ => {}
             }
         }
@@ -184,7 +189,7 @@ impl Player for OutsideEngine {
         }
     }
 
-    /// Of the limits, it heeds the nodes alone. It shows nothing until it has answered.
+    /// It ignores every limit but the nodes, and reports nothing until it has answered.
     fn think(
         &mut self,
         position: &Position,
@@ -210,5 +215,5 @@ impl Player for OutsideEngine {
 #[test]
 fn the_history_starts_after_the_last_pass() {
     let passed = Position::parse("startpos moves 7g7f pass 2g2f").unwrap();
-    assert!(describe(&passed).ends_with("b - 3 moves 2g2f"));
+    assert!(position_argument(&passed).ends_with("b - 3 moves 2g2f"));
 }

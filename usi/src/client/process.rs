@@ -19,7 +19,7 @@ pub(super) struct Process {
     /// A thread writes them, so that an engine that does not read cannot block us.
     commands: Sender<String>,
     lines: Receiver<String>,
-    /// Its last message for a person since the last one of `usiok`, `readyok` and `bestmove`.
+    /// Its latest message for a person. `usiok`, `readyok` and `bestmove` clear it.
     last_message: Option<String>,
     /// The last line of its standard error, once that is closed.
     last_error: Receiver<String>,
@@ -31,19 +31,19 @@ pub(super) fn tell_user(line: &str) {
 }
 
 /// An engine's text, made safe for one line of a terminal.
-fn plain(text: &str) -> String {
+fn printable(text: &str) -> String {
     let shown = text.trim().chars().take(MAX_MESSAGE_CHARS);
     shown.map(|c| if c.is_control() { ' ' } else { c }).collect()
 }
 
 /// What `line` says to a person: an `info string`, or text that is not USI.
-pub(super) fn message(line: &str) -> Option<String> {
+pub(super) fn message_in(line: &str) -> Option<String> {
     let text = match line.split_whitespace().next()? {
         "info" => line.split_once(" string ")?.1,
         "id" | "option" | "usiok" | "readyok" | "bestmove" => return None,
         _ => line,
     };
-    Some(plain(text))
+    Some(printable(text))
 }
 
 impl Process {
@@ -64,18 +64,18 @@ impl Process {
             unsent.iter().try_for_each(|line| input.write_all(format!("{line}\n").as_bytes()))
         });
         let output = child.stdout.take().expect("piped");
-        let (heard, lines) = channel::bounded(1024);
+        let (line_sender, lines) = channel::bounded(1024);
         std::thread::spawn(move || {
-            Lines::new(BufReader::new(output)).flatten().try_for_each(|line| heard.send(line))
+            Lines::new(BufReader::new(output)).flatten().try_for_each(|line| line_sender.send(line))
         });
         let errors = child.stderr.take().expect("piped");
-        let (closed, last_error) = channel::bounded(1);
+        let (error_sender, last_error) = channel::bounded(1);
         std::thread::spawn(move || {
             let lines = Lines::new(BufReader::new(errors)).flatten();
             lines
                 .filter(|line| !line.trim().is_empty())
                 .last()
-                .map(|line| closed.send(plain(&line)))
+                .map(|line| error_sender.send(printable(&line)))
         });
         Ok(Self { child, commands, lines, last_message: None, last_error })
     }
@@ -84,7 +84,7 @@ impl Process {
         let _ = self.commands.send(line.into());
     }
 
-    /// The next line, or `None` after `time`.
+    /// The next line, or `None` if none comes within `time`. It is an error if the engine has exited.
     pub(super) fn receive(&mut self, time: Duration) -> Result<Option<String>, String> {
         let line = match self.lines.recv_timeout(time) {
             Ok(line) => line.trim().to_owned(),
@@ -98,14 +98,15 @@ impl Process {
         };
         if matches!(line.split_whitespace().next(), Some("usiok" | "readyok" | "bestmove")) {
             self.last_message = None;
-        } else if let Some(message) = message(&line) {
+        } else if let Some(message) = message_in(&line) {
             self.last_message = Some(message);
         }
         Ok(Some(line))
     }
 
-    /// Ends a process that failed, and returns `cause` with its last words.
-    pub(super) fn abandon(mut self, cause: &str) -> String {
+    /// Ends a process that failed. Returns `cause`, followed by the engine's last message and the
+    /// last line of its standard error.
+    pub(super) fn kill(mut self, cause: &str) -> String {
         let _ = self.child.kill();
         let last_error = self.last_error.recv_timeout(MAX_EXIT_TIME).ok();
         let words: Vec<String> = self.last_message.take().into_iter().chain(last_error).collect();
@@ -116,7 +117,7 @@ impl Process {
         }
     }
 
-    /// Gives it a moment to exit.
+    /// Its exit status, if it exits within [`MAX_EXIT_TIME`].
     fn wait(&mut self) -> Option<ExitStatus> {
         let started = Instant::now();
         loop {

@@ -10,6 +10,7 @@ use super::value::Kind;
 #[error("{0}")]
 pub struct OptionError(String);
 
+/// The option called `name`, in any case. Some hosts call `MultiPV` `USI_MultiPV`.
 pub(super) fn find(name: &str) -> Option<&'static Declaration> {
     let name = if name.eq_ignore_ascii_case("USI_MultiPV") { "MultiPV" } else { name };
     DECLARATIONS.iter().find(|option| option.name.eq_ignore_ascii_case(name))

@@ -13,6 +13,11 @@ impl Declaration {
     }
 }
 
+fn without_comment(line: &str) -> &str {
+    let start = ["#", ";", "//"].iter().filter_map(|mark| line.find(mark)).min();
+    &line[..start.unwrap_or(line.len())]
+}
+
 impl Options {
     /// These options, with the model's suggestions wherever they have their defaults. Hosts send
     /// every default back, so a default is never taken as the user's choice.
@@ -28,6 +33,7 @@ impl Options {
         Ok(self.with_suggestions(&suggested))
     }
 
+    /// The default options, except for those that set the `search` constants.
     fn with_constants(search: &SearchConstants) -> Self {
         Self {
             c_init: Spin::nearest(100.0 * search.inner.init),
@@ -44,11 +50,8 @@ impl Options {
     /// Applies `Name=value` words. Names that are not our numeric options are skipped, and so are
     /// comments, from `#`, `;` or `//` to the end of the line.
     fn read_ini(&mut self, text: &str) -> Result<(), OptionError> {
-        let comment_start =
-            |line: &str| ["#", ";", "//"].iter().filter_map(|mark| line.find(mark)).min();
-        let lines =
-            text.split(['\r', '\n']).map(|line| &line[..comment_start(line).unwrap_or(line.len())]);
-        let text = lines.collect::<Vec<_>>().join("\n");
+        let text = text.split(['\r', '\n']).map(without_comment).collect::<Vec<_>>().join("\n");
+        // Spaces around `=` are removed, so that each assignment is one word.
         let words = text.split('=').map(str::trim).collect::<Vec<_>>().join("=");
         for (name, value) in words.split_whitespace().filter_map(|word| word.split_once('=')) {
             if find(name).is_some_and(|option| option.is_numeric(self)) {
@@ -58,6 +61,7 @@ impl Options {
         Ok(())
     }
 
+    /// These options, with the `suggested` value for each that still has its default.
     fn with_suggestions(&self, suggested: &Self) -> Self {
         let defaults = Self::default();
         let mut merged = self.clone();

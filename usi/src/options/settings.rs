@@ -11,7 +11,7 @@ use super::value::Spin;
 
 impl Options {
     /// The defaults for a USI host, which may start the engine from any directory: relative paths
-    /// start from the program's.
+    /// start from the program's own folder.
     pub(crate) fn for_host() -> Self {
         let folder = std::env::current_exe().ok().and_then(|exe| exe.parent().map(Path::to_owned));
         Self { base_folder: folder.unwrap_or_default(), ..Self::default() }
@@ -34,12 +34,12 @@ impl Options {
 
     /// `Threads`.
     pub fn threads(&self) -> usize {
-        self.threads.count()
+        self.threads.as_usize()
     }
 
     /// `USI_Hash`, in bytes.
     pub fn memory(&self) -> usize {
-        self.hash_megabytes.count().saturating_mul(1 << 20)
+        self.hash_megabytes.as_usize().saturating_mul(1 << 20)
     }
 
     pub(crate) fn overhead(&self) -> Duration {
@@ -51,7 +51,7 @@ impl Options {
     }
 
     fn chosen_batch_size(&self) -> Option<usize> {
-        Some(self.batch_size.count()).filter(|&size| size > 0)
+        Some(self.batch_size.as_usize()).filter(|&size| size > 0)
     }
 
     /// Which model to load, and on what.
@@ -73,9 +73,9 @@ impl Options {
         let mut settings = Settings::for_model(profile);
         settings.memory = self.memory();
         settings.threads = self.threads();
-        settings.multi_pv = self.multi_pv.count();
+        settings.multi_pv = self.multi_pv.as_usize();
         settings.batch_size = self.chosen_batch_size();
-        settings.mate_threads = self.mate_threads.count();
+        settings.mate_threads = self.mate_threads.as_usize();
         settings.gate = self.mate_gate;
         settings.rules.max_moves = Some(self.max_moves.get()).filter(|&moves| moves > 0);
         settings.rules.entering_king = self.entering_king;

@@ -17,6 +17,7 @@ pub(super) enum Kind {
     File,
 }
 
+/// The value of an option, as the protocol declares, shows and sets it.
 pub(super) trait Value {
     fn kind(&self) -> Kind;
 
@@ -42,7 +43,7 @@ impl Value for bool {
     }
 }
 
-/// A whole number from `MIN` to `MAX`.
+/// A whole number from `MIN` to `MAX`. USI calls this type of option `spin`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Spin<const MIN: u32, const MAX: u32>(pub(super) u32);
 
@@ -51,15 +52,16 @@ impl<const MIN: u32, const MAX: u32> Spin<MIN, MAX> {
         self.0
     }
 
-    pub(crate) fn count(self) -> usize {
+    pub(crate) fn as_usize(self) -> usize {
         self.0 as usize
     }
 
-    /// For an option that is given in hundredths.
+    /// The number divided by 100, for an option that is given in hundredths.
     pub(super) fn hundredths(self) -> f32 {
         self.0 as f32 / 100.0
     }
 
+    /// The whole number in range that is nearest to `number`.
     pub(super) fn nearest(number: f32) -> Self {
         Self((number.round() as u32).clamp(MIN, MAX))
     }
@@ -86,7 +88,7 @@ impl<const MIN: u32, const MAX: u32> Value for Spin<MIN, MAX> {
     }
 }
 
-/// A value that is one of a list.
+/// A value that is one of a list. USI calls this type of option `combo`.
 pub(super) trait Combo: Sized + PartialEq {
     /// Each value with its name, in the order in which hosts show them.
     fn choices() -> Vec<(String, Self)>;

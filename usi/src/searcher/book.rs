@@ -14,7 +14,7 @@ pub(super) struct BookFile {
 }
 
 impl BookFile {
-    /// Tells the host of whatever is wrong with it.
+    /// Opens the book, and tells the host if that fails or if lines had to be skipped.
     pub(super) fn open(path: PathBuf, output: &Output) -> Self {
         let book = Book::open(&path).inspect_err(|error| output.error(error)).ok();
         if let Some(skipped) = book.as_ref().and_then(Book::skipped) {

@@ -6,7 +6,7 @@ use engine::{Clock, Control, Limits, Player, PlayerError, Report};
 use shogi::Position;
 
 use crate::commentary::{Commentator, explanation_time};
-use crate::info::Info;
+use crate::info::InfoFormatter;
 use crate::output::Output;
 
 /// The position is explained after this long, and again after each later round of the search.
@@ -16,14 +16,15 @@ const ROUND_GROWTH: u32 = 8;
 /// An analysis that is stopped within its first round gets this much for an explanation.
 const TIME_AFTER_EARLY_STOP: Duration = Duration::from_millis(50);
 
-/// `go infinite` with explanations: ever longer rounds of one search, each followed by one.
+/// `go infinite` with explanations: the search runs in ever longer rounds that share one tree,
+/// and each round is followed by an explanation.
 pub(super) fn analyse(
     player: &mut dyn Player,
     commentator: &mut Commentator,
     position: &Position,
     limits: &Limits,
     control: &Control,
-    info: &mut Info,
+    info: &mut InfoFormatter,
     output: &Output,
 ) -> Result<Report, PlayerError> {
     let started = Instant::now();
@@ -44,7 +45,7 @@ pub(super) fn analyse(
         let whole = with_earlier_rounds(&report);
         if control.is_stopped() {
             if round == FIRST_ROUND {
-                commentator.send(
+                commentator.explain_to_host(
                     position,
                     &report,
                     Some(TIME_AFTER_EARLY_STOP),
@@ -54,11 +55,11 @@ pub(super) fn analyse(
             }
             return Ok(whole);
         }
-        // Only a proof ends a round early.
+        // A round that was not stopped ends early only if the result is proved.
         let is_decided = round_started.elapsed() < round / 2;
         output.send(&info.lines(&whole));
         let time = explanation_time(&commentator.options).min(round);
-        commentator.send(position, &report, Some(time), control, output);
+        commentator.explain_to_host(position, &report, Some(time), control, output);
         if is_decided {
             return Ok(whole);
         }

@@ -12,6 +12,7 @@ use crate::Options;
 use crate::command::Go;
 
 pub(crate) enum Job {
+    /// `isready`, with the options that held when it came.
     Ready(Box<Options>),
     NewGame,
     Go(Box<GoJob>),
@@ -24,6 +25,7 @@ pub(crate) struct GoJob {
     pub position: Option<Position>,
     pub options: Options,
     pub control: Arc<Control>,
+    /// When the `go` was read.
     pub received: Instant,
     /// Disconnects when the answer may be sent: at once, unless it ponders or is infinite.
     pub release: Receiver<()>,
@@ -32,6 +34,11 @@ pub(crate) struct GoJob {
 }
 
 impl GoJob {
+    /// Blocks until the answer may be sent.
+    pub(super) fn wait_until_released(&self) {
+        let _ = self.release.recv();
+    }
+
     /// Whether the answer has to wait for `stop` or `ponderhit`.
     pub(super) fn is_held(&self) -> bool {
         self.release.try_recv().is_err_and(|error| error.is_empty())

@@ -18,7 +18,7 @@ use crate::Options;
 use crate::command::Go;
 use crate::commentary::Commentator;
 use crate::data::InfoData;
-use crate::info::{self, Info};
+use crate::info::{self, InfoFormatter};
 use crate::output::Output;
 use book::BookFile;
 pub(crate) use job::{GoJob, Job};
@@ -26,7 +26,7 @@ pub(crate) use job::{GoJob, Job};
 /// While something loads, an empty line is sent this often, so that the host does not give up.
 const KEEP_ALIVE_INTERVAL: Duration = Duration::from_secs(5);
 
-/// A model, and what works with it.
+/// A loaded model, with the search and the commentator that use it.
 struct Loaded {
     model: LoadedModel,
     player: Box<dyn Player>,
@@ -49,22 +49,27 @@ impl Searcher {
     pub(crate) fn run(&mut self, job: Job) {
         match job {
             Job::Ready(options) => {
-                // A book that failed is tried again, as a model is.
-                self.book.take_if(|book| book.has_failed());
-                let prepared = self.prepare(&options).and_then(|loaded| {
-                    loaded.commentator.as_ref().map_or(Ok(()), Commentator::prepare_map)
-                });
-                if let Err(cause) = prepared {
+                if let Err(cause) = self.get_ready(&options) {
                     self.output.error(cause);
                 }
                 self.output.send("readyok");
             }
-            Job::NewGame => self.forget(),
+            Job::NewGame => self.clear_search(),
             Job::Go(job) => self.answer(&job),
         }
     }
 
-    fn forget(&mut self) {
+    /// Does the slow work that `isready` allows time for.
+    fn get_ready(&mut self, options: &Options) -> Result<(), nn::Error> {
+        // A book that failed to open is tried again, as a model is.
+        self.book.take_if(|book| book.has_failed());
+        if let Some(commentator) = &self.prepare(options)?.commentator {
+            commentator.prepare_map()?;
+        }
+        Ok(())
+    }
+
+    fn clear_search(&mut self) {
         if let Some(loaded) = &mut self.loaded {
             loaded.player.new_game();
         }
@@ -78,8 +83,8 @@ impl Searcher {
                 .as_ref()
                 .ok_or("the last position was refused, so there is none to search")?;
             if job.go.mate {
-                // The solver gets all of the memory.
-                self.forget();
+                // The tree is freed, since the solver gets all of the memory.
+                self.clear_search();
                 Ok(solve::solve(job, position, &self.output))
             } else {
                 self.search(job, position).map_err(|error| error.to_string())
@@ -93,24 +98,26 @@ impl Searcher {
             self.output.error(cause);
             if job.go.mate { "checkmate timeout" } else { "bestmove resign" }.into()
         });
-        let _ = job.release.recv();
+        job.wait_until_released();
         job.answered.store(true, SeqCst);
         self.output.send(&answer);
     }
 
-    /// Loads whatever `options` have changed, and a book that was edited. Otherwise it costs nothing.
+    /// Loads the model and the book, unless they are loaded already as `options` ask. A book whose
+    /// file has changed is loaded again.
     fn prepare(&mut self, options: &Options) -> Result<&mut Loaded, nn::Error> {
-        let (output, book_path) = (&self.output, options.book_path());
+        let output = &self.output;
+        let book_path = options.book_path();
         self.book.take_if(|book| Some(&book.path) != book_path.as_ref() || book.has_changed());
         if self.book.is_none()
             && let Some(path) = book_path
         {
-            self.book = Some(keeping_alive(output, || BookFile::open(path, output)));
+            self.book = Some(with_keep_alive(output, || BookFile::open(path, output)));
         }
         self.loaded.take_if(|loaded| !loaded.model.matches(&options.load_settings()));
         let loaded = match &mut self.loaded {
             Some(loaded) => loaded,
-            unloaded => unloaded.insert(keeping_alive(output, || Loaded::new(options, output))?),
+            unloaded => unloaded.insert(with_keep_alive(output, || Loaded::new(options, output))?),
         };
         loaded.configure(options)?;
         Ok(loaded)
@@ -119,7 +126,8 @@ impl Searcher {
     /// Searches, and returns the lines that end with `bestmove`.
     fn search(&mut self, job: &GoJob, position: &Position) -> Result<String, PlayerError> {
         self.prepare(&job.options)?;
-        let (go, output) = (&job.go, &self.output);
+        let go = &job.go;
+        let output = &self.output;
         let loaded = self.loaded.as_mut().expect("just prepared");
         let limits = limits_of(go, position, output);
         let book_move = match &self.book {
@@ -131,7 +139,7 @@ impl Searcher {
         } else {
             WinRate::LOST
         };
-        let mut info = Info::new(&loaded.options);
+        let mut info = InfoFormatter::new(&loaded.options);
         let report = match book_move {
             Some(report) => report,
             None => loaded.think(job, position, &limits, &mut info, output)?,
@@ -141,6 +149,7 @@ impl Searcher {
             output.data(&InfoData::MateStats(report.mate_stats));
         }
         let lines = info.lines(&report);
+        // The host sees the final lines now, although it has to wait for `bestmove`.
         if job.is_held() {
             output.send(&lines);
         }
@@ -152,7 +161,7 @@ impl Loaded {
     fn new(options: &Options, output: &Output) -> Result<Self, nn::Error> {
         let model = LoadedModel::load(&options.load_settings())?;
         let options = options.for_model(&model)?;
-        output.say(&model.description());
+        output.message(&model.description());
         let player = Box::new(model.engine(options.search_settings(model.model().profile())));
         Ok(Self { model, player, commentator: None, options })
     }
@@ -174,7 +183,7 @@ impl Loaded {
         job: &GoJob,
         position: &Position,
         limits: &Limits,
-        info: &mut Info,
+        info: &mut InfoFormatter,
         output: &Output,
     ) -> Result<Report, PlayerError> {
         let GoJob { go, control, .. } = job;
@@ -197,7 +206,7 @@ impl Loaded {
         let time = control.spare_time(position.move_number());
         let may_explain = !control.is_stopped() && (time.is_some() || !go.ponder);
         if may_explain && let Some(commentator) = &mut self.commentator {
-            commentator.send(position, &report, time, control, output);
+            commentator.explain_to_host(position, &report, time, control, output);
         }
         Ok(report)
     }
@@ -216,7 +225,8 @@ fn limits_of(go: &Go, position: &Position, output: &Output) -> Limits {
     limits
 }
 
-fn keeping_alive<T>(output: &Output, load: impl FnOnce() -> T) -> T {
+/// Runs `load`, and sends empty lines meanwhile: see [`KEEP_ALIVE_INTERVAL`].
+fn with_keep_alive<T>(output: &Output, load: impl FnOnce() -> T) -> T {
     std::thread::scope(|scope| {
         let (_loading, done) = channel::bounded::<()>(0);
         scope.spawn(move || {

@@ -29,7 +29,7 @@ pub(super) fn solve(job: &GoJob, position: &Position, output: &Output) -> String
     // Returning gigabytes to the system takes a while, and the answer should not wait for it.
     let _ = std::thread::Builder::new().spawn(move || drop(solver));
     match verdict {
-        Verdict::Mate(solution) => format!("checkmate {}", info::join(&solution.line)),
+        Verdict::Mate(solution) => format!("checkmate {}", info::usi_moves(&solution.line)),
         Verdict::NoMate => "checkmate nomate".into(),
         Verdict::Unknown => "checkmate timeout".into(),
     }
