@@ -28,8 +28,8 @@ impl Setup {
         Network::from(&self.model)
     }
 
-    /// One of `count` analysts that share the memory, each on one thread.
-    pub fn one_of(&self, count: usize) -> OwnSearch {
+    /// An analyst on one thread, with its share of the memory if `count` of them run at once.
+    pub fn single_threaded_analyst(&self, count: usize) -> OwnSearch {
         let mut settings = self.settings.clone();
         settings.threads = 1;
         OwnSearch::new(&self.model, &settings, count)
@@ -45,11 +45,11 @@ impl Setup {
     pub fn analysts(&self, judge: &JudgeArgs) -> Result<Vec<Box<dyn Analyst>>> {
         let threads = self.settings.threads;
         let count = if judge.engine.is_some() { 1 } else { threads };
-        (0..count).map(|_| judged_by(judge, self.one_of(threads))).collect()
+        (0..count).map(|_| judged_by(judge, self.single_threaded_analyst(threads))).collect()
     }
 }
 
-/// Starts the outside engine, if the flags name one.
+/// `ours`, unless the flags name an outside engine. That is started, and judges in its place.
 fn judged_by(judge: &JudgeArgs, ours: OwnSearch) -> Result<Box<dyn Analyst>> {
     let Some(path) = &judge.engine else { return Ok(Box::new(ours)) };
     let engine = OutsideEngine::start(path, &judge.engine_option, judge.nodes.is_some())?;

@@ -48,8 +48,8 @@ fn measure(setup: &Setup, limits: &Limits) -> Result<BenchJson> {
         reports.push(engine.search(&Position::parse(text)?, limits, &Control::new(), |_| {})?);
     }
     let total = |count: fn(&Report) -> u64| reports.iter().map(count).sum::<u64>();
-    let (playouts, evaluations) =
-        (total(|report| report.playouts), total(|report| report.evaluations));
+    let playouts = total(|report| report.playouts);
+    let evaluations = total(|report| report.evaluations);
     let seconds = reports.iter().map(|report| report.elapsed).sum::<Duration>().as_secs_f64();
     Ok(BenchJson {
         network: setup.model.description(),
@@ -62,7 +62,7 @@ fn measure(setup: &Setup, limits: &Limits) -> Result<BenchJson> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let setup = Setup::load(&args.options.over(Options::default().without_mate_threads())?)?;
+    let setup = Setup::load(&args.options.applied_to(Options::default().without_mate_threads())?)?;
     let bench = measure(&setup, &Limits::nodes(args.nodes))?;
     if args.json {
         return print_json(&bench);

@@ -15,16 +15,17 @@ pub fn progress_bar(length: usize, message: &str) -> ProgressBar {
     bar.with_finish(indicatif::ProgressFinish::AndClear)
 }
 
-/// A bar like [`progress_bar`]'s, which any thread may tell the share that is done.
-pub fn share_bar(message: &str) -> impl Fn(f32) + Sync + use<> {
+/// Shows a progress bar, and returns a function that takes the share done, from 0 to 1. Any thread
+/// may call it, and the bar never moves backwards.
+pub fn progress_callback(message: &str) -> impl Fn(f32) + Sync + use<> {
     const STEPS: usize = 1000;
     let bar = progress_bar(STEPS, message);
     move |share| bar.set_position(bar.position().max((share * STEPS as f32) as u64))
 }
 
-/// A bar like [`progress_bar`]'s, as the sink of a request.
+/// Shows a progress bar, and returns a request's sink that moves it.
 pub fn progress_sink(message: &str) -> impl Fn(Update) + Sync + use<> {
-    let bar = share_bar(message);
+    let bar = progress_callback(message);
     move |update: Update| {
         if let Update::Progress(share) = update {
             bar(share);
@@ -43,7 +44,8 @@ pub fn print_json(document: &impl serde::Serialize) -> Result<()> {
     print(serde_json::to_string(document)?)
 }
 
-/// Prints a line of a batch whose real results are files: it goes on when the reader has gone.
+/// Prints a line, and ignores a closed pipe. It is for commands whose real results are files, which
+/// should go on although nobody reads standard output any more.
 pub fn print_if_read(line: impl std::fmt::Display) -> Result<()> {
     print(line).or_else(|error| if is_broken_pipe(&error) { Ok(()) } else { Err(error) })
 }

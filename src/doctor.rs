@@ -45,40 +45,52 @@ struct ProviderJson {
 }
 
 /// How to get one of ONNX Runtime's providers.
-struct Source {
+struct ProviderSource {
     provider: Provider,
     /// Whether this operating system can have it.
     is_possible: bool,
+    /// The Python package that has the library with this provider.
     wheel: &'static str,
+    /// The hardware and the other software that it needs.
     needs: Option<&'static str>,
 }
 
 const IS_MACOS: bool = cfg!(target_os = "macos");
-const SOURCES: [Source; 5] = [
-    Source { provider: Provider::Cpu, is_possible: true, wheel: "onnxruntime", needs: None },
-    Source {
+const PROVIDER_SOURCES: [ProviderSource; 5] = [
+    ProviderSource {
+        provider: Provider::Cpu,
+        is_possible: true,
+        wheel: "onnxruntime",
+        needs: None,
+    },
+    ProviderSource {
         provider: Provider::Cuda,
         is_possible: !IS_MACOS,
         wheel: "onnxruntime-gpu",
         needs: Some("NVIDIA GPU, CUDA, cuDNN"),
     },
-    Source {
+    ProviderSource {
         provider: Provider::TensorRt,
         is_possible: !IS_MACOS,
         wheel: "onnxruntime-gpu",
         needs: Some("NVIDIA GPU, CUDA, cuDNN, TensorRT"),
     },
-    Source {
+    ProviderSource {
         provider: Provider::DirectMl,
         is_possible: cfg!(windows),
         wheel: "onnxruntime-directml",
         needs: Some("DirectX 12 GPU"),
     },
-    Source { provider: Provider::CoreMl, is_possible: IS_MACOS, wheel: "onnxruntime", needs: None },
+    ProviderSource {
+        provider: Provider::CoreMl,
+        is_possible: IS_MACOS,
+        wheel: "onnxruntime",
+        needs: None,
+    },
 ];
 
-impl Source {
-    fn remedy(&self, language: Language) -> String {
+impl ProviderSource {
+    fn how_to_install(&self, language: Language) -> String {
         let needs = self.needs.map(|needs| {
             language.pick(format!("It needs: {needs}. "), format!("{needs} が必要です。"))
         });
@@ -96,7 +108,7 @@ impl Source {
 fn examine(options: &Options) -> Result<DoctorJson> {
     let in_use = Setup::load(options)?.model;
     let mut providers = IndexMap::new();
-    for Source { provider, .. } in SOURCES {
+    for ProviderSource { provider, .. } in PROVIDER_SOURCES {
         let settings =
             LoadSettings { backend: BackendChoice::Runtime(provider), ..options.load_settings() };
         let error = LoadedModel::load(&settings)
@@ -133,17 +145,17 @@ fn to_text(found: &DoctorJson, language: Language) -> String {
         "内蔵のネットワークと miniosl には、以下はどれも必要ありません。",
     );
     lines.push(reassurance.into());
-    for source in SOURCES.iter().filter(|source| source.is_possible) {
+    for source in PROVIDER_SOURCES.iter().filter(|source| source.is_possible) {
         lines.push(match &found.providers[&source.provider.to_string()].error {
             None => format!("  {}: {}", source.provider, language.pick("works", "使えます")),
-            Some(error) => format!("  {error}\n    {}", source.remedy(language)),
+            Some(error) => format!("  {error}\n    {}", source.how_to_install(language)),
         });
     }
     lines.join("\n")
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let found = examine(&args.options.over(Options::default())?)?;
+    let found = examine(&args.options.applied_to(Options::default())?)?;
     if args.output.json {
         print_json(&found)
     } else {

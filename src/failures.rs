@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Result, anyhow};
 use shogi::record::{Record, RecordError};
 
-/// The end of a batch whose failures have each been reported already.
+/// An error that only sets the exit status, because its causes have been printed already.
 #[derive(Debug)]
 pub struct Reported;
 
@@ -18,20 +18,21 @@ impl std::fmt::Display for Reported {
 
 impl std::error::Error for Reported {}
 
-/// What went wrong in a batch, which goes on regardless.
+/// The messages of the errors in a batch, which goes on in spite of them.
 #[derive(Default)]
 pub struct Failures(pub Vec<String>);
 
 impl Failures {
-    /// The value, or `None` once the error has been reported.
+    /// Returns the value. An error is printed and kept instead, and gives `None`.
     pub fn note<T>(&mut self, result: Result<T>) -> Option<T> {
-        let report = |error: &anyhow::Error| {
+        if let Err(error) = &result {
             complain(error);
             self.0.push(format!("{error:#}"));
-        };
-        result.inspect_err(report).ok()
+        }
+        result.ok()
     }
 
+    /// Fails with [`Reported`] if there has been any error.
     pub fn finish(self) -> Result<()> {
         if self.0.is_empty() { Ok(()) } else { Err(Reported.into()) }
     }

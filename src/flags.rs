@@ -18,7 +18,7 @@ pub struct OptionArgs {
 
 impl OptionArgs {
     /// The options, starting from a subcommand's own `defaults`.
-    pub fn over(&self, mut defaults: Options) -> Result<Options> {
+    pub fn applied_to(&self, mut defaults: Options) -> Result<Options> {
         for (name, value) in &self.options {
             defaults.set(name, value)?;
         }
@@ -27,7 +27,7 @@ impl OptionArgs {
 
     /// The options, with `Threads` at every core by default.
     pub fn on_every_core(&self) -> Result<Options> {
-        self.over(Options::default().with_threads(cores()))
+        self.applied_to(Options::default().with_threads(cores()))
     }
 }
 
@@ -61,9 +61,13 @@ pub enum Lang {
 impl Lang {
     /// The language chosen, or else the locale's.
     pub fn or_locale(chosen: Option<Self>) -> Language {
-        let by_locale = || sys_locale::get_locale().is_some_and(|locale| locale.starts_with("ja"));
-        let japanese = chosen.map_or_else(by_locale, |lang| matches!(lang, Self::Ja));
-        if japanese { Language::Japanese } else { Language::English }
+        let is_japanese_locale =
+            || sys_locale::get_locale().is_some_and(|locale| locale.starts_with("ja"));
+        match chosen {
+            Some(Self::Ja) => Language::Japanese,
+            None if is_japanese_locale() => Language::Japanese,
+            Some(Self::En) | None => Language::English,
+        }
     }
 }
 
@@ -83,16 +87,19 @@ impl OutputArgs {
     }
 }
 
+/// Parses `NAME=VALUE`.
 pub fn assignment(text: &str) -> Result<(String, String)> {
     let (name, value) =
         text.split_once('=').with_context(|| format!("`{}` has no `=`", excerpt(text)))?;
     Ok((name.trim().into(), value.into()))
 }
 
+/// Parses a number of seconds, which may have a fraction.
 pub fn seconds(text: &str) -> Result<Duration> {
     Ok(Duration::try_from_secs_f64(text.parse()?)?.min(Duration::from_secs(u32::MAX.into())))
 }
 
+/// The machine's cores, up to the most that `Threads` can be.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from).min(256)
 }

@@ -31,7 +31,7 @@ fn on_ctrl_c() {
     CONTROL.stop();
 }
 
-/// From now on, the first Ctrl-C only sets the flag.
+/// From now on, the first Ctrl-C does not end the program: it only stops [`control`].
 pub fn watch() -> Result<()> {
     match ctrlc::set_handler(on_ctrl_c) {
         Ok(()) | Err(ctrlc::Error::MultipleHandlers) => Ok(()),
@@ -39,11 +39,12 @@ pub fn watch() -> Result<()> {
     }
 }
 
-/// What Ctrl-C stops.
+/// The control that Ctrl-C stops, for searches to watch.
 pub fn control() -> &'static Control {
     &CONTROL
 }
 
+/// Whether Ctrl-C has been pressed since [`watch`].
 pub fn happened() -> bool {
     CONTROL.is_stopped()
 }

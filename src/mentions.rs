@@ -43,8 +43,8 @@ fn json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let (games, mut comments): (Vec<Game>, Vec<Commented>) =
-        (json_lines(&args.games)?, json_lines(&args.mentions)?);
+    let games: Vec<Game> = json_lines(&args.games)?;
+    let mut comments: Vec<Commented> = json_lines(&args.mentions)?;
     for (number, comment) in (1..).zip(&mut comments) {
         let game = |id: &str| {
             games.iter().find(|game| game.id == id).map(|game| (&*game.start, &*game.moves))
@@ -55,10 +55,12 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let mut analysts =
         Setup::load(&args.options.on_every_core()?)?.analysts(&JudgeArgs::default())?;
-    let (control, sink) = (Control::new(), progress_sink(""));
+    let control = Control::new();
+    let sink = progress_sink("");
     let request =
         Request::new(analysts[0].affordable_playouts(PLAYOUTS), &control).with_sink(&sink);
     let fitted = mention::fit(&mut analysts, &comments, request)?;
+    // This clears the progress bar.
     drop(sink);
     writing::write(&args.out, fitted.json)?;
     print(fitted.table.trim_end())

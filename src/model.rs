@@ -14,7 +14,7 @@ use crate::console::{print, print_json};
 use crate::flags::OutputArgs;
 
 /// The ways of starting pip. The first that works is used.
-const PIPS: [&[&str]; 5] = [
+const PIP_COMMANDS: [&[&str]; 5] = [
     &["pip3"],
     &["pip"],
     &["python3", "-m", "pip"],
@@ -23,7 +23,7 @@ const PIPS: [&[&str]; 5] = [
 ];
 /// Every wheel holds the same model, and nothing in it is run. So one wheel serves all systems,
 /// including Windows, for which the package has none.
-const DOWNLOAD: &str = "download --no-deps --only-binary=:all: --platform=manylinux_2_28_x86_64 \
+const PIP_DOWNLOAD_ARGS: &str = "download --no-deps --only-binary=:all: --platform=manylinux_2_28_x86_64 \
     --python-version=3.11 --implementation=cp --no-input --quiet --disable-pip-version-check";
 
 #[derive(clap::Subcommand)]
@@ -63,16 +63,18 @@ pub fn run(command: &Command) -> Result<()> {
     let folders = ModelFolders::standard();
     match command {
         Command::List(output) => list(&folders, output),
-        Command::Get(output) => report(&folders, &get(&folders, output.language())?, output),
+        Command::Get(output) => {
+            print_installed(&folders, &get(&folders, output.language())?, output)
+        }
         Command::Add { path, output } => {
-            report(&folders, &install(&folders, path, output.language())?, output)
+            print_installed(&folders, &install(&folders, path, output.language())?, output)
         }
     }
 }
 
 /// What to do for stronger play, unless the recommended model is installed.
 pub fn advice(folders: &ModelFolders, language: Language) -> Option<String> {
-    let name = Package::recommended().0;
+    let (name, _) = Package::recommended();
     folders.installed().iter().all(|model| model.name != name).then(|| {
         language.pick(
             format!("`kansosen model get` installs {name}, which is far stronger than the embedded network."),
@@ -117,8 +119,10 @@ fn list(folders: &ModelFolders, output: &OutputArgs) -> Result<()> {
     advice(folders, language).map_or(Ok(()), print)
 }
 
-fn report(folders: &ModelFolders, model: &Installed, output: &OutputArgs) -> Result<()> {
-    let (name, path, language) = (&model.name, model.path.display(), output.language());
+fn print_installed(folders: &ModelFolders, model: &Installed, output: &OutputArgs) -> Result<()> {
+    let name = &model.name;
+    let path = model.path.display();
+    let language = output.language();
     let is_default = folders.installed().first().is_some_and(|best| best.name == *name);
     if output.json {
         return print_json(&ModelJson {
@@ -143,6 +147,7 @@ fn report(folders: &ModelFolders, model: &Installed, output: &OutputArgs) -> Res
     })
 }
 
+/// Downloads and installs the recommended model, unless it is installed already.
 fn get(folders: &ModelFolders, language: Language) -> Result<Installed> {
     let (name, package) = Package::recommended();
     if let Some(present) = folders.installed().into_iter().find(|model| model.name == name) {
@@ -160,12 +165,16 @@ fn get(folders: &ModelFolders, language: Language) -> Result<Installed> {
     };
     let works =
         |words: &&[&str]| pip(words).arg("--version").output().is_ok_and(|it| it.status.success());
-    let Some(words) = PIPS.into_iter().find(works) else {
+    let Some(words) = PIP_COMMANDS.into_iter().find(works) else {
         bail!("{} {by_hand}", language.pick("pip was not found.", "pip が見つかりません。"));
     };
     let folder = tempfile::tempdir().context("a temporary folder cannot be made")?;
     let mut download = pip(words);
-    download.args(DOWNLOAD.split(' ')).arg("--dest").arg(folder.path()).arg(package.requirement);
+    download
+        .args(PIP_DOWNLOAD_ARGS.split(' '))
+        .arg("--dest")
+        .arg(folder.path())
+        .arg(package.requirement);
     if std::io::stderr().is_terminal() {
         eprintln!(
             "{} {}",

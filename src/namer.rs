@@ -10,9 +10,12 @@ use crate::writing::folder_of;
 const MAX_NAME_BYTES: usize = 255;
 
 /// Hands out output paths, so that none is an input's or is used twice.
-pub struct Namer(HashSet<String>);
+pub struct Namer {
+    /// The [`identity`] of each input, and of each path that has been handed out.
+    taken: HashSet<String>,
+}
 
-/// Windows and macOS ignore case.
+/// The same text for all paths to one file. It is in lower case, since Windows and macOS ignore case.
 fn identity(path: &Path) -> String {
     let in_folder = || Some(folder_of(path).canonicalize().ok()?.join(path.file_name()?));
     let resolved = path.canonicalize().ok().or_else(in_folder);
@@ -20,7 +23,7 @@ fn identity(path: &Path) -> String {
 }
 
 /// `name` in at most `room` bytes. One that is cut ends in a fingerprint of the whole.
-fn fitted(name: String, room: usize) -> String {
+fn shortened(name: String, room: usize) -> String {
     if name.len() <= room {
         return name;
     }
@@ -29,12 +32,13 @@ fn fitted(name: String, room: usize) -> String {
 }
 
 impl Namer {
+    /// A namer that never hands out the path of one of the `inputs`.
     pub fn sparing<'a>(inputs: impl IntoIterator<Item = &'a Path>) -> Self {
-        Self(inputs.into_iter().map(identity).collect())
+        Self { taken: inputs.into_iter().map(identity).collect() }
     }
 
-    /// `folder/name` with each of the `endings`, and with a number after the name until
-    /// `may_replace` accepts what is at each path.
+    /// Reserves `folder/name` with each of the `endings`. If one of those paths is taken, or
+    /// `may_replace` refuses what is there, it tries `name-2`, then `name-3`, and so on.
     pub fn claim<const N: usize>(
         &mut self,
         folder: &Path,
@@ -46,11 +50,11 @@ impl Namer {
         let names =
             [name.to_owned()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
         let mut choices = names
-            .map(|name| fitted(name, room))
+            .map(|name| shortened(name, room))
             .map(|name| endings.map(|ending| folder.join(format!("{name}{ending}"))));
-        let is_free = |path: &PathBuf| !self.0.contains(&identity(path)) && may_replace(path);
+        let is_free = |path: &PathBuf| !self.taken.contains(&identity(path)) && may_replace(path);
         let free = choices.find(|paths| paths.iter().all(is_free)).expect("a free name");
-        self.0.extend(free.iter().map(|path| identity(path)));
+        self.taken.extend(free.iter().map(|path| identity(path)));
         free
     }
 }

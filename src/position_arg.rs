@@ -10,12 +10,10 @@ use shogi::text::excerpt;
 use crate::{failures, reading};
 
 pub enum PositionArg {
+    /// An SFEN, or the argument of `position`.
     Written(Box<Position>),
     /// The first game of a file.
-    File {
-        path: PathBuf,
-        record: Box<Record>,
-    },
+    File { path: PathBuf, record: Box<Record> },
 }
 
 impl PositionArg {
@@ -69,6 +67,7 @@ impl PositionArg {
         Ok(position)
     }
 
+    /// Fails if the record has an illegal move.
     fn refuse_foul(&self) -> Result<()> {
         match self {
             Self::Written(_) => Ok(()),

@@ -45,11 +45,13 @@ pub fn records_in(bytes: &[u8], source: &Path) -> Vec<Result<Record>> {
     record::read(bytes).into_iter().map(|game| game.map_err(located)).collect()
 }
 
+/// Each game in the file, or what is wrong with it. There is always at least one item.
 pub fn records(path: &Path) -> Vec<Result<Record>> {
     read(path).map_or_else(|error| vec![Err(error)], |bytes| records_in(&bytes, path))
 }
 
-/// For uses that would silently get another position than the one meant.
+/// Fails if the record has an illegal move. A record is read only up to such a move, so its last
+/// position is then not the one that the user meant.
 pub fn refuse_foul(record: &Record, source: &Path) -> Result<()> {
     let Some(foul) = record.foul() else { return Ok(()) };
     bail!(

@@ -1,5 +1,6 @@
 //! The comment by which a later run knows a file as ours, what it is about, and that nobody has
-//! edited it. It is the file's second line: `Kansosen seal 1 SUBJECT CHECKSUM`.
+//! edited it. It is the file's second line: `Kansosen seal 1 SUBJECT CHECKSUM`. The subject is one
+//! word for what the file is about, such as the fingerprint of a game.
 
 use std::io::Read;
 use std::path::Path;
@@ -7,18 +8,18 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 
 /// The 1 is this format's version.
-const WORDS: &str = "Kansosen seal 1";
-/// Far above any page of ours.
+const PREFIX: &str = "Kansosen seal 1";
+/// A longer file is not read to its end, since no page of ours comes near this size.
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// What comes before and after a comment, in the file's own format.
-pub struct Comment {
+pub struct CommentStyle {
     open: &'static str,
     close: &'static str,
 }
 
-pub const HTML: Comment = Comment { open: "<!-- ", close: " -->\n" };
-pub const KIF: Comment = Comment { open: "# ", close: "\r\n" };
+pub const HTML: CommentStyle = CommentStyle { open: "<!-- ", close: " -->\n" };
+pub const KIF: CommentStyle = CommentStyle { open: "# ", close: "\r\n" };
 
 /// Sixteen hex digits that stand for `bytes`, the same in every release.
 pub fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
@@ -31,9 +32,9 @@ fn split_line(bytes: &[u8]) -> (&[u8], &[u8]) {
 }
 
 /// `content` with a seal. `subject` is one word.
-pub fn apply(content: &[u8], subject: &str, Comment { open, close }: Comment) -> Vec<u8> {
+pub fn apply(content: &[u8], subject: &str, CommentStyle { open, close }: CommentStyle) -> Vec<u8> {
     let (first, rest) = split_line(content);
-    let seal = format!("{open}{WORDS} {subject} {}{close}", fingerprint(content));
+    let seal = format!("{open}{PREFIX} {subject} {}{close}", fingerprint(content));
     [first, seal.as_bytes(), rest].concat()
 }
 
@@ -46,33 +47,35 @@ pub enum Found {
     Other,
 }
 
-/// The file's first `most` bytes; `None` if it is no plain file, or cannot be read.
-pub fn beginning(path: &Path, most: u64) -> Option<Vec<u8>> {
+/// The file's first `count` bytes; `None` if it is no plain file, or cannot be read.
+pub fn first_bytes(path: &Path, count: u64) -> Option<Vec<u8>> {
     if !path.symlink_metadata().ok()?.is_file() {
         return None;
     }
     let mut bytes = Vec::new();
-    std::fs::File::open(path).ok()?.take(most).read_to_end(&mut bytes).ok()?;
+    std::fs::File::open(path).ok()?.take(count).read_to_end(&mut bytes).ok()?;
     Some(bytes)
 }
 
+/// The content without its seal, if that is intact and names `subject`.
 fn unsealed(sealed: &[u8], subject: &str) -> Option<Vec<u8>> {
     let (first, rest) = split_line(sealed);
     let content = [first, split_line(rest).1].concat();
-    let is_intact = [HTML, KIF].into_iter().any(|it| apply(&content, subject, it) == sealed);
+    let is_intact = [HTML, KIF].into_iter().any(|style| apply(&content, subject, style) == sealed);
     is_intact.then_some(content)
 }
 
+/// What is at `path`, as seen by a run that wants to write about `subject` there.
 pub fn examine(path: &Path, subject: &str) -> Found {
     if path.symlink_metadata().is_err() {
         return Found::Nothing;
     }
     // Most files that are in the way need not be read whole.
-    let head = beginning(path, 256).unwrap_or_default();
-    if !String::from_utf8_lossy(&head).contains(&format!("{WORDS} {subject} ")) {
+    let head = first_bytes(path, 256).unwrap_or_default();
+    if !String::from_utf8_lossy(&head).contains(&format!("{PREFIX} {subject} ")) {
         return Found::Other;
     }
-    let content = beginning(path, MAX_FILE_BYTES).and_then(|sealed| unsealed(&sealed, subject));
+    let content = first_bytes(path, MAX_FILE_BYTES).and_then(|sealed| unsealed(&sealed, subject));
     content.map_or(Found::Other, Found::Ours)
 }
 

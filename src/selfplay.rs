@@ -53,12 +53,12 @@ pub struct Args {
 
 /// A new file that threads add whole games to. It does not exist until the first one is added,
 /// so a run that fails before then leaves nothing in the way of the next.
-struct Sink<'a> {
+struct GameFile<'a> {
     path: &'a Path,
     file: Mutex<Option<File>>,
 }
 
-impl<'a> Sink<'a> {
+impl<'a> GameFile<'a> {
     /// Fails now if the file could not be made later.
     fn new(path: &'a Path) -> Result<Self> {
         let tried = File::create_new(path).map(drop).and_then(|()| std::fs::remove_file(path));
@@ -93,12 +93,14 @@ impl<'a> Sink<'a> {
     }
 }
 
+/// What the threads that play the games share.
 struct Run<'a> {
     args: &'a Args,
     setup: Setup,
+    /// Each is an argument of USI's `position`, to which more moves can be appended.
     openings: Vec<String>,
-    games: Sink<'a>,
-    leaves: Option<Sink<'a>>,
+    games: GameFile<'a>,
+    leaves: Option<GameFile<'a>>,
     seed: u64,
     started: Instant,
     next_game: AtomicU64,
@@ -106,18 +108,21 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
+    fn has_time_left(&self) -> bool {
+        let seconds = self.started.elapsed().as_secs_f64();
+        self.args.minutes.is_none_or(|minutes| seconds < 60.0 * minutes)
+    }
+
     /// Plays games until there are enough, and returns how many positions they had.
     fn play(&self) -> Result<usize> {
         let args = self.args;
         let mut engine = self.setup.engine();
         let mut positions = 0;
-        while args
-            .minutes
-            .is_none_or(|minutes| self.started.elapsed().as_secs_f64() < 60.0 * minutes)
+        while self.has_time_left()
             && let number = self.next_game.fetch_add(1, Relaxed)
             && number < args.games
         {
-            let mut rng = fastrand::Rng::with_seed(self.seed ^ number << 32);
+            let mut rng = fastrand::Rng::with_seed(self.seed ^ (number << 32));
             let opening = &self.openings[rng.usize(..self.openings.len())];
             let start = Position::parse(opening)?;
             engine.clear();
@@ -156,14 +161,15 @@ fn openings(path: &Path) -> Result<Vec<String>> {
 
 pub fn run(args: &Args) -> Result<()> {
     ensure!(args.leaves.as_ref() != Some(&args.out), "--out and --leaves name the same file");
-    let options =
-        args.options.over(Options::default().without_mate_threads().with_hash_megabytes(64))?;
+    let options = args
+        .options
+        .applied_to(Options::default().without_mate_threads().with_hash_megabytes(64))?;
     let run = Run {
         args,
         setup: Setup::load(&options)?,
         openings: args.openings.as_deref().map_or(Ok(vec!["startpos moves".into()]), openings)?,
-        games: Sink::new(&args.out)?,
-        leaves: args.leaves.as_deref().map(Sink::new).transpose()?,
+        games: GameFile::new(&args.out)?,
+        leaves: args.leaves.as_deref().map(GameFile::new).transpose()?,
         seed: args.seed.unwrap_or_else(|| fastrand::u64(..)),
         started: Instant::now(),
         next_game: AtomicU64::new(0),

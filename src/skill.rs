@@ -14,14 +14,14 @@ use extensions::skill::{self, Cohorts, Rules, Study};
 use shogi::record::Record;
 
 use crate::analysts::Setup;
-use crate::console::{print, share_bar};
+use crate::console::{print, print_json, progress_callback};
 use crate::failures::{Failures, warn_of};
 use crate::flags::{JudgeArgs, OptionArgs, OutputArgs, assignment};
 use crate::namer::Namer;
 use crate::{interrupt, named_page, reading, seal, sources, writing};
 
 /// This many playouts a position find the mistakes that lose 10 points, at a few seconds a game.
-const MISTAKE_NODES: u64 = 150;
+const MISTAKE_PLAYOUTS: u64 = 150;
 /// The terminal gets this many of each class's rules. The page has them all.
 const MAX_PRINTED_RULES: usize = 10;
 
@@ -98,21 +98,22 @@ fn read_games(paths: &[PathBuf], failures: &mut Failures) -> Vec<Record> {
     records
 }
 
-/// Fails if `path` cannot be written, or holds something that does not start as ours would.
-fn try_output(path: &Path, start: &str) -> Result<()> {
+/// Fails if `path` cannot be written, or if it holds someone else's file: ours begin with `start`.
+fn check_output(path: &Path, start: &str) -> Result<()> {
     writing::try_output(path)?;
     let is_ours = |found: Vec<u8>| found.is_empty() || found == start.as_bytes();
-    let is_free = !path.exists() || seal::beginning(path, start.len() as u64).is_some_and(is_ours);
+    let is_free =
+        !path.exists() || seal::first_bytes(path, start.len() as u64).is_some_and(is_ours);
     ensure!(is_free, seal::refusal(path));
     Ok(())
 }
 
-/// Tries every output before the work, and returns the page's path.
-fn try_outputs(args: &LearnArgs) -> Result<PathBuf> {
-    try_output(&args.out, Rules::JSON_START)?;
+/// Fails before the work if any output could not be written. Returns the page's path.
+fn check_outputs(args: &LearnArgs) -> Result<PathBuf> {
+    check_output(&args.out, Rules::JSON_START)?;
     if let Some(folder) = &args.export {
         for (name, start) in Study::EXPORT_STARTS {
-            try_output(&folder.join(name), start)?;
+            check_output(&folder.join(name), start)?;
         }
     }
     let is_html = args.out.extension().is_some_and(|ending| ending == "html");
@@ -156,9 +157,10 @@ fn split<'a>(args: &LearnArgs, by: Split, records: &'a [Record]) -> Result<Cohor
             let mut analysts =
                 Setup::load(&args.options.on_every_core()?)?.analysts(&args.judge)?;
             let control = Control::new();
-            let request = Request::new(args.judge.playouts(&*analysts[0], MISTAKE_NODES), &control);
+            let request =
+                Request::new(args.judge.playouts(&*analysts[0], MISTAKE_PLAYOUTS), &control);
             let judge = |record: &Record| review::judge_moves(&mut analysts, record, request);
-            let progress = share_bar(args.output.language().pick("Reviewing", "検討中"));
+            let progress = progress_callback(args.output.language().pick("Reviewing", "検討中"));
             Cohorts::by_mistakes(records, args.player.as_deref(), judge, &progress)?
         }
     })
@@ -167,7 +169,7 @@ fn split<'a>(args: &LearnArgs, by: Split, records: &'a [Record]) -> Result<Cohor
 fn learn(args: &LearnArgs) -> Result<()> {
     let language = args.output.language();
     let mut failures = Failures::default();
-    let page_path = try_outputs(args)?;
+    let page_path = check_outputs(args)?;
     let threads = args.options.on_every_core()?.threads();
     let mut classes = Vec::<(String, Vec<Record>)>::new();
     for (name, path) in &args.classes {
@@ -186,7 +188,7 @@ fn learn(args: &LearnArgs) -> Result<()> {
         cohorts,
         args.moves as usize,
         threads,
-        &share_bar(language.pick("Learning", "学習中")),
+        &progress_callback(language.pick("Learning", "学習中")),
     )?;
 
     interrupt::watch()?;
@@ -205,7 +207,7 @@ fn learn(args: &LearnArgs) -> Result<()> {
             page: page_path.display().to_string(),
             errors: failures.0.clone(),
         };
-        print(serde_json::to_string(&document)?)?;
+        print_json(&document)?;
     } else {
         print(format!(
             "{}\n\n{}\n{}",
@@ -218,7 +220,8 @@ fn learn(args: &LearnArgs) -> Result<()> {
 }
 
 fn estimate(args: &EstimateArgs) -> Result<()> {
-    args.options.over(Default::default())?;
+    // No option is used here, but a wrong one is still an error.
+    args.options.applied_to(Default::default())?;
     let rules = match &args.rules {
         Some(path) => Rules::from_json(&shogi::text::decode(&reading::read(path)?))
             .with_context(|| path.display().to_string())?,
@@ -240,7 +243,7 @@ fn estimate(args: &EstimateArgs) -> Result<()> {
         }
     }
     if args.output.json {
-        print(serde_json::to_string(&json::Estimates { games, errors: failures.0.clone() })?)?;
+        print_json(&json::Estimates { games, errors: failures.0.clone() })?;
     }
     failures.finish()
 }

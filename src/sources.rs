@@ -9,10 +9,10 @@ use shogi::record::Record;
 
 use crate::{reading, seal, writing};
 
-const RECORDS: [&str; 12] =
+const RECORD_EXTENSIONS: [&str; 12] =
     ["kif", "kifu", "ki2", "ki2u", "csa", "jkf", "psn", "pgn", "sfen", "usi", "jsonl", "xz"];
-/// In a folder, such a file is passed over if it holds no game.
-const PERHAPS_RECORDS: [&str; 2] = ["txt", "json"];
+/// Files that may or may not be records. In a folder, one that holds no game is skipped in silence.
+const TEXT_EXTENSIONS: [&str; 2] = ["txt", "json"];
 const MAX_FOLDER_DEPTH: usize = 32;
 
 /// One game, and where it came from.
@@ -56,8 +56,10 @@ pub fn named(
     path: &Path,
     records: Vec<Result<Record>>,
 ) -> impl Iterator<Item = Result<Game>> + use<> {
-    let (path, stem) = (path.to_owned(), stem(path));
-    let (several, digits) = (records.len() > 1, records.len().to_string().len());
+    let stem = stem(path);
+    let path = path.to_owned();
+    let several = records.len() > 1;
+    let digits = records.len().to_string().len();
     (1..).zip(records).map(move |(number, record)| {
         Ok(Game {
             record: record?,
@@ -89,15 +91,19 @@ fn files_in(folder: &Path) -> (Vec<PathBuf>, Vec<anyhow::Error>) {
             Err(error) => errors.push(anyhow!("{error}")),
         }
     }
-    paths.retain(|path| has_extension(path, &RECORDS) || has_extension(path, &PERHAPS_RECORDS));
+    paths.retain(|path| {
+        has_extension(path, &RECORD_EXTENSIONS) || has_extension(path, &TEXT_EXTENSIONS)
+    });
     (paths, errors)
 }
 
+/// Whether the file is named as the KIF of one of our reviews is.
 fn is_review(path: &Path) -> bool {
     has_extension(path, &["kif", "kifu"]) && stem(path).ends_with(".review")
 }
 
-/// `NAME.review.kif`, `NAME-2.review.kif` and `NAME-2-3.review.kif` may all come from `NAME`.
+/// Whether the file that `review` was made from is among `stems`, which are folders with the names
+/// of files in them. `NAME.review.kif`, `NAME-2.review.kif` and `NAME-2-3.review.kif` may all come from `NAME`.
 fn has_source_beside(review: &Path, stems: &HashSet<(PathBuf, String)>) -> bool {
     let stem = stem(review);
     let mut names = std::iter::successors(stem.strip_suffix(".review"), |name| {
@@ -107,7 +113,8 @@ fn has_source_beside(review: &Path, stems: &HashSet<(PathBuf, String)>) -> bool 
     names.any(|name| stems.contains(&(writing::folder_of(review).into(), name.into())))
 }
 
-/// A review is no new game: not if its game is in the folder too, nor in a subfolder `out`.
+/// The games under `folder`. The KIF of an earlier review is left out if its game is there too, or
+/// if it lies in the subfolder `out`, where reviews are written.
 fn in_folder(folder: &Path, out: Option<&Path>) -> impl Iterator<Item = Result<Game>> + use<> {
     let (mut paths, errors) = files_in(folder);
     let stems = paths.iter().map(|path| (writing::folder_of(path).into(), stem(path))).collect();
@@ -118,6 +125,7 @@ fn in_folder(folder: &Path, out: Option<&Path>) -> impl Iterator<Item = Result<G
         })
     };
     paths.retain(|path| !is_review(path) || !(has_source_beside(path, &stems) || is_in_out(path)));
+    // Reviews come last, so that one whose game has been seen by then can be left out.
     paths.sort_by_key(|path| is_review(path));
     let has_reviews = paths.last().is_some_and(|path| is_review(path));
     let games = paths.into_iter().flat_map(|path| {
@@ -127,7 +135,7 @@ fn in_folder(folder: &Path, out: Option<&Path>) -> impl Iterator<Item = Result<G
         };
         let mut records = reading::records_in(&bytes, &path);
         // A folder of games also holds other text.
-        if !has_extension(&path, &RECORDS)
+        if !has_extension(&path, &RECORD_EXTENSIONS)
             && records.iter().all(Result::is_err)
             && !shogi::record::seems_a_record(&bytes)
         {
@@ -141,8 +149,9 @@ fn in_folder(folder: &Path, out: Option<&Path>) -> impl Iterator<Item = Result<G
         _ => true,
     });
     let mut all = errors.into_iter().map(Err).chain(new_games);
-    let none = || Err(anyhow!("{}: no game record in this folder", folder.display()));
-    [all.next().unwrap_or_else(none)].into_iter().chain(all)
+    let no_game = || Err(anyhow!("{}: no game record in this folder", folder.display()));
+    let first = all.next().unwrap_or_else(no_game);
+    std::iter::once(first).chain(all)
 }
 
 /// Every game under `path`, or what is wrong with it. `-` is standard input. A file is read when

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::interrupt;
 
+/// The folder that holds `path`. For a bare name, that is `.`.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -19,7 +20,7 @@ pub fn try_folder(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Fails, before any work is done, if a file could not be written at `path`. It leaves nothing.
+/// Fails, before any work is done, if a file could not be written at `path`. It creates no file.
 pub fn try_output(path: &Path) -> Result<()> {
     let attempt = || -> Result<()> {
         match path.metadata() {
@@ -43,7 +44,8 @@ pub fn write_with(
     content: &dyn Fn(&mut dyn Write) -> std::io::Result<()>,
 ) -> Result<()> {
     let write = || -> Result<()> {
-        let (folder, _writing) = (folder_of(path), interrupt::WRITING.lock());
+        let folder = folder_of(path);
+        let _writing = interrupt::WRITING.lock();
         std::fs::create_dir_all(folder)?;
         // Opened as any file is, so that it gets the usual permissions.
         let mut partial =

@@ -13,11 +13,11 @@ use crate::answer::Answer;
 #[derive(Clone)]
 pub struct Id {
     text: Box<RawValue>,
-    /// The same for every spelling of one id.
+    /// What ids are compared by. It ignores spaces and, where it can, the order of fields.
     key: String,
 }
 
-/// Reading a number as a float may lose digits.
+/// Whether `value` holds a float. Such an id is compared as text, since parsing may lose digits.
 fn has_float(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().any(has_float),

@@ -40,8 +40,11 @@ pub struct Args {
 struct Service {
     in_flight: InFlight,
     network: Network,
+    /// The search threads, which the queries divide among themselves.
     threads: usize,
+    /// How many queries are worked on at once.
     workers: usize,
+    /// For queries that name no language.
     language: Language,
 }
 
@@ -112,13 +115,17 @@ pub fn run(args: &Args) -> Result<()> {
     let (answers, unwritten) = channel::bounded(workers);
     let spawn_worker = |_| {
         let (service, queue, answers) = (service.clone(), queue.clone(), answers.clone());
-        let analyst = setup.one_of(workers);
+        let analyst = setup.single_threaded_analyst(workers);
         std::thread::spawn(move || service.work(analyst, &queue, &answers))
     };
     let mut handles: Vec<_> = (0..workers).map(spawn_worker).collect();
     handles.push(std::thread::spawn(move || service.read(&jobs, &answers)));
     // If an answer cannot be written, the program ends now, although the input may stay open.
-    unwritten.into_iter().try_for_each(print).context("standard output")?;
-    handles.into_iter().for_each(|handle| handle.join().expect("a query does not panic"));
+    for line in unwritten {
+        print(line).context("standard output")?;
+    }
+    for handle in handles {
+        handle.join().expect("a query does not panic");
+    }
     Ok(())
 }

@@ -14,6 +14,7 @@ const MAX_QUERIES: usize = 500_000;
 const MAX_MIB: usize = 256;
 
 pub struct Job {
+    /// Tells jobs apart, since several may have the same `id`.
     serial: u64,
     pub id: Id,
     /// The query's line.
@@ -28,6 +29,7 @@ struct Jobs {
     bytes: usize,
 }
 
+/// The queries that are waiting or being worked on.
 #[derive(Default)]
 pub struct InFlight(Mutex<Jobs>);
 

@@ -67,7 +67,7 @@ pub struct Batch<'a> {
 impl<'a> Batch<'a> {
     pub fn new(args: &'a Args) -> Result<Self> {
         if let Some(path) = &args.html {
-            named_page::try_first(path)?;
+            named_page::ensure_writable(path)?;
         }
         let paths: Vec<PathBuf> = args.position.iter().map(PathBuf::from).collect();
         let mut refusals = Refusals::default();
