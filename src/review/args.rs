@@ -14,7 +14,7 @@ pub struct Args {
     /// Where the results go [default: beside each game]
     #[arg(long, value_name = "DIR")]
     pub(super) out: Option<PathBuf>,
-    /// Also write one page on this player's games
+    /// Show this player's side first, and also write one page on their games
     #[arg(long, value_name = "NAME")]
     pub(super) player: Option<String>,
     /// Also review the games that an earlier run has finished with the same settings

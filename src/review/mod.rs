@@ -100,7 +100,8 @@ impl<'a> Batch<'a> {
     fn take(&mut self, game: &Game) -> Result<()> {
         let warnings = warn_of(&game.record, &game.path);
         let folder = self.args.out.as_deref().unwrap_or(beside(&game.path));
-        let saved = Saved::claim(&mut self.namer, folder, game, &self.settings);
+        let viewpoint = self.player.as_ref().and_then(|player| player.side_in(&game.record));
+        let saved = Saved::claim(&mut self.namer, folder, game, &self.settings, viewpoint);
         let mut digest = if self.args.again { None } else { saved.finished() };
         if digest.is_none() {
             let reviewer = match self.reviewer.take() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use extensions::Language;
 use extensions::review::{Digest, PlayerReport};
+use shogi::Color;
 use shogi::record::Record;
 use shogi::text::excerpt;
 
@@ -35,7 +36,7 @@ pub fn ensure_has_game(name: &str, inputs: &Inputs, language: Language) -> Resul
     let mut records = inputs.games().flatten().map(|game| game.record).peekable();
     let Some(first) = records.peek() else { return Ok(()) };
     let names: Vec<_> =
-        shogi::Color::iter().filter_map(|color| first.player(color)).map(excerpt).collect();
+        Color::iter().filter_map(|color| first.player(color)).map(excerpt).collect();
     if !records.any(|record| report.side_in(&record).is_some()) {
         bail!("--player: no game is {}'s; the first one names {names:?}", excerpt(name));
     }
@@ -61,8 +62,12 @@ impl PlayerPage {
         }
     }
 
+    pub fn side_in(&self, record: &Record) -> Option<Color> {
+        self.report.side_in(record)
+    }
+
     pub fn add(&mut self, record: &Record, digest: &Digest, page: &Path) {
-        if self.report.side_in(record).is_none() {
+        if self.side_in(record).is_none() {
             self.not_counted.push(page.display().to_string());
         }
         self.report.add(record, digest, &link(writing::folder_of(&self.path), page));

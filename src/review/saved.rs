@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use extensions::Language;
 use extensions::review::{Digest, Review};
+use shogi::Color;
 
 use crate::namer::Namer;
 use crate::seal::{self, Found};
@@ -18,19 +19,29 @@ pub struct Saved {
     utf8: PathBuf,
     /// Which game it is.
     subject: String,
-    /// A line of the page, which stands for the whole record and the settings.
+    /// A line of the page, which stands for the whole record, the settings and the viewpoint.
     origin: String,
+    /// The side that the page shows first.
+    viewpoint: Option<Color>,
 }
 
 impl Saved {
     /// Finds a name in `folder` under which there is nothing, or this game's unedited review.
-    pub fn claim(namer: &mut Namer, folder: &Path, game: &Game, settings: &str) -> Self {
+    pub fn claim(
+        namer: &mut Namer,
+        folder: &Path,
+        game: &Game,
+        settings: &str,
+        viewpoint: Option<Color>,
+    ) -> Self {
         let subject = sources::identity(&game.record);
         let endings = [".html", ".review.kif", ".review.kifu"];
         let [page, shift_jis, utf8] =
             namer.claim(folder, &game.name, endings, |path| seal::may_replace(path, &subject));
+        let settings = format!("{settings} {viewpoint:?}");
         let origin = seal::fingerprint([settings.as_bytes(), &game.record.to_kif()].concat());
-        Self { page, shift_jis, utf8, subject, origin: format!("\n<!-- Made from {origin} -->\n") }
+        let origin = format!("\n<!-- Made from {origin} -->\n");
+        Self { page, shift_jis, utf8, subject, origin, viewpoint }
     }
 
     pub fn kif(&self) -> &Path {
@@ -63,7 +74,8 @@ impl Saved {
         if outdated.exists() {
             std::fs::remove_file(outdated)?;
         }
-        let page = web::review_page(review, language).replacen('\n', &self.origin, 1);
+        let page =
+            web::review_page(review, self.viewpoint, language).replacen('\n', &self.origin, 1);
         writing::write(&self.page, seal::apply(page.as_bytes(), &self.subject, seal::HTML))
     }
 }

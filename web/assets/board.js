@@ -10,7 +10,8 @@ const LEFT = 4;
 const TOP = 64;
 
 class Board {
-  // `view` has a position, and may have arrows, heat, marks, selected and targets.
+  // `view` has a position, and may have arrows, heat, marks, selected and targets. Its `mentioned`
+  // squares are those that the text beside it speaks of, and its `pointed` ones those of one sentence.
   constructor(names, onPick) {
     this.root = svg("svg", { viewBox: "0 0 384 474", class: "board", role: "img", "aria-label": t("Board", "盤面") });
     Object.assign(this, { names, onPick, flipped: false });
@@ -48,7 +49,9 @@ class Board {
     const count = view.position.hands[place];
     const group = svg("g", { "data-place": place, "data-piece": piece || "" },
       square(place === view.selected ? "selected" : place === view.position.last ? "last" : "plain"),
+      view.pointed?.includes(place) && square("pointed"),
       piece && this.piece(piece, [x, y]),
+      (view.pointed ?? view.mentioned)?.includes(place) && square("mentioned", { rx: 4 }),
       heat && square(heat > 0 ? "warm" : "cool", { "fill-opacity": Math.abs(heat) * 0.007 }),
       Math.abs(heat) >= 40 && svg("text", { x: x - 13, y: y - 8, class: "sign" }, heat > 0 ? "+" : "−"),
       count > 1 && svg("text", { x: x + 14, y: y + 19, class: "count" }, String(count)),

@@ -1,28 +1,86 @@
 // The review. `ply` moves have been played on the board; move n leads from position n - 1 to n.
 
 const MARKS = { inaccuracy: "?!", dubious: "?", mistake: "??", blunder: "???" };
-const { moves, positions, moments, sides, first } = data;
+const { moves, positions, sides, first } = data;
+const names = sides.map((side, index) => data.names[index] || side);
+// The moves that the reader is led to, in the order of their headings.
+const moments = data.moments.flatMap(({ indices }) => indices);
 const boards = [parseSfen(data.start)];
 for (const move of moves) boards.push(afterMove(boards.at(-1), move.step[0]));
 
 let ply = 0;
 let heatShown = false;
-const viewer = new Viewer(sides.map((side, index) => data.names[index] || side), refresh);
+const viewer = new Viewer(names, refresh);
+viewer.board.flipped = data.flipped;
 const panel = el("section", "panel");
 const percent = (rate) => (rate > 0 && rate < 1 ? Math.min(99, Math.max(1, Math.round(rate * 100))) : rate * 100) + "%";
 const moverRate = (index, at) => (boards[index].black ? positions[at].rate : 1 - positions[at].rate);
-const mark = (move) => MARKS[move.label] || (move.slip ? "#" : "");
+const mark = (move) => (move.good ? "!" : MARKS[move.label] || (move.slip ? "#" : ""));
+const colour = (move) => (move.good ? "good" : move.label || (move.slip ? "mistake" : ""));
+const squaresOf = (sentences) => sentences.flatMap(({ squares }) => squares);
 const number = (index) => t(`${first + index}. `, `${first + index}手目 `);
 const thought = ({ time }) => time && el("span", "fall time", t("time ", "消費時間 ") + time);
 // A move that has sentences is shown before it is played, beside the better one.
 const goToMove = (index) => go(moves[index].sentences ? index : index + 1);
 
-function sentence(origin, { text, basis, visits, steps }) {
-  const play = () => {
-    viewer.play(origin, steps, steps[0][0] === "pass" ? 1 : 0);
-    viewer.board.root.scrollIntoView({ block: "nearest" });
+// The move played and the better one, if move `index` is explained.
+function arrowsOf(index) {
+  const move = moves[index];
+  if (!move?.sentences) return [];
+  return [[move.step[0], move.good ? "good" : "played"], move.better && [move.better[0], "better"]].filter(Boolean);
+}
+
+function arrowKey(index) {
+  const { step, better, good } = moves[index];
+  return [el("span", `swatch ${good ? "good" : "played"}`), t("Played ", "本譜 ") + step[1],
+    better && el("span", "swatch better"), better && t("Better ", "最善 ") + better[1]];
+}
+
+const showBoard = () => viewer.board.root.scrollIntoView({ block: "nearest" });
+
+// While the mouse, the focus or a finger is on `node`, the board shows position `index` with `squares` marked.
+function pointing(node, index, squares) {
+  if (squares.length === 0) return node;
+  const point = () => viewer.point({ position: boards[index], arrows: arrowsOf(index), pointed: squares });
+  const release = () => viewer.point(null);
+  node.tabIndex = 0;
+  node.classList.add("pointing");
+  node.addEventListener("focusin", point);
+  node.addEventListener("focusout", release);
+  // A finger leaves as soon as it is lifted, so its mark lasts as long as the focus that its tap gives.
+  node.onpointerenter = ({ pointerType }) => pointerType === "mouse" && point();
+  node.onpointerleave = ({ pointerType }) => pointerType === "mouse" && release();
+  node.onclick = () => (node.focus({ preventScroll: true }), point(), showBoard());
+  return node;
+}
+
+// A sentence about position `index`.
+function sentence(index, { text, basis, visits, steps, squares }) {
+  const play = (event) => {
+    event.stopPropagation();
+    viewer.play(boards[index], steps, steps[0][0] === "pass" ? 1 : 0);
+    showBoard();
   };
-  return el("p", "sentence", badge(basis, visits), " ", text, " ", steps.length > 0 && button("link", play, t("Play ▶", "再生 ▶")));
+  const node = el("p", "sentence", badge(basis, visits), " ", text, " ", steps.length > 0 && button("link", play, t("Play ▶", "再生 ▶")));
+  return pointing(node, index, squares);
+}
+
+// A passage that speaks of a position leads to it.
+function passage({ part, text, index, sentences }) {
+  const gap = t(" ", "");
+  const leadIn = index === undefined ? el("span", "", text) : el("a", part, text);
+  if (index !== undefined) Object.assign(leadIn, { href: "#", onclick: (event) => (event.preventDefault(), go(index), showBoard()) });
+  return [leadIn, gap, ...sentences.flatMap((each) => [pointing(el("span", "", each.text), index, each.squares), gap])];
+}
+
+// The passage that tells how the game was decided starts a paragraph, and so does the finish.
+function story() {
+  const paragraphs = [];
+  for (const each of data.story) {
+    if (paragraphs.length === 0 || ["losing_move", "turning_point", "finish"].includes(each.part)) paragraphs.push([]);
+    paragraphs.at(-1).push(...passage(each));
+  }
+  return el("section", "story", el("h2", "", t("The game", "総評")), ...paragraphs.map((parts) => el("p", "", ...parts)));
 }
 
 function tree(origin, nodes, before) {
@@ -43,28 +101,42 @@ function ask(index) {
   viewer.ask(moves[index].quiz, t(`${side} to move. Pick a piece, then its square.`, `${side}の手番です。駒を選び、動かす先を選んでください。`));
 }
 
+// The move, what it is called, and what it did to its player's win rate.
+function heading(index) {
+  const move = moves[index];
+  const rates = [index, index + 1].map((at) => percent(moverRate(index, at)));
+  return [
+    el("h2", "", number(index), move.step[1], move.name && el("span", `label ${colour(move)}`, move.name),
+      el("span", "fall", t("win rate ", "勝率 ") + (move.good ? rates[1] : rates.join(" → "))), thought(move)),
+    move.levelled && !move.good && el("p", "levelled", t("Allowing for the handicap: ", "手合いの差を割り引くと ") + move.levelled.map(percent).join(" → ")),
+  ];
+}
+
 function explanation(index) {
   const [move, origin] = [moves[index], boards[index]];
   return [
-    el("h2", "", number(index), move.step[1], ...move.names.map((name) => el("span", `label ${move.label || "mistake"}`, name)),
-      el("span", "fall", t("win rate ", "勝率 ") + `${percent(moverRate(index, index))} → ${percent(moverRate(index, index + 1))}`), thought(move)),
-    move.levelled && el("p", "levelled", t("Allowing for the handicap: ", "手合いの差を割り引くと ") + move.levelled.map(percent).join(" → ")),
-    ply === index && el("p", "key",
-      el("span", "swatch played"), t("Played ", "本譜 ") + move.step[1],
-      move.better && el("span", "swatch better"), move.better && t("Better ", "最善 ") + move.better[1],
-      move.quiz && button("choice try", () => ask(index), t("Try it yourself", "自分で考える"))),
-    ...move.sentences.map((each) => sentence(origin, each)),
+    ...heading(index),
+    ply === index && el("p", "key", ...arrowKey(index), move.quiz && button("choice try", () => ask(index), t("Try it yourself", "自分で考える"))),
+    ...move.sentences.map((each) => sentence(index, each)),
     move.tree && el("h3", "", t("Lines", "変化"), " ", badge("searched"), el("small", "", t(` Percentages are ${sides[0]}'s win rate`, ` 数字は${sides[0]}の勝率`))),
     move.tree && tree(origin, move.tree, []),
   ];
 }
 
+// For a move that repeats a mistake: the way to the move at which that is explained.
+function repetition({ told_at: index }) {
+  return el("p", "repeat", t("The same oversight, several moves running. ", "同じ見落としが続いた中の一手です。"),
+    button("link", () => go(index), t(`See move ${first + index} ▶`, `${first + index}手目の解説へ ▶`)));
+}
+
 function standing() {
   const { rate, basis, visits, pv, threat } = positions[ply];
+  const last = moves[ply - 1];
+  const isRepeat = last?.told_at !== undefined;
   return [
-    el("h2", "", ply ? number(ply - 1) + moves[ply - 1].step[1] : t("Start", "開始局面"), ply > 0 && thought(moves[ply - 1])),
+    ...(isRepeat ? [...heading(ply - 1), repetition(last)] : [el("h2", "", last ? number(ply - 1) + last.step[1] : t("Start", "開始局面"), last && thought(last))]),
     el("p", "sentence", badge(basis, visits), " ", t(`${sides[0]} ${percent(rate)}, ${sides[1]} ${percent(1 - rate)}`, `勝率は${sides[0]}${percent(rate)}、${sides[1]}${percent(1 - rate)}`)),
-    threat && sentence(boards[ply], threat),
+    threat && sentence(ply, threat),
     pv.length > 0 && el("p", "sentence", badge(basis, visits), t(" Best play: ", " 読み筋 "), viewer.moves(boards[ply], pv)),
   ];
 }
@@ -74,11 +146,13 @@ const explained = () => [ply, ply - 1].find((index) => moves[index]?.sentences);
 
 function go(to) {
   ply = Math.max(0, Math.min(to, moves.length));
-  const [next, index, { comment, heat }] = [moves[ply], explained(), positions[ply]];
-  const arrows = next?.sentences ? [[next.step[0], "played"], next.better && [next.better[0], "better"]].filter(Boolean) : [];
-  const parts = [...(index === undefined ? standing() : explanation(index)), comment && el("blockquote", "", comment)];
+  const [index, { comment, heat, threat }] = [explained(), positions[ply]];
+  const ending = ply === moves.length ? data.story.at(-1).sentences : [];
+  const shown = index === undefined ? [threat].filter(Boolean) : moves[index].sentences;
+  const parts = [...(index === undefined ? standing() : explanation(index)),
+    ...ending.map((each) => sentence(ply, each)), comment && el("blockquote", "", comment)];
   panel.replaceChildren(...parts.filter(Boolean));
-  viewer.show({ position: boards[ply], arrows, heat: heatShown && heat });
+  viewer.show({ position: boards[ply], arrows: arrowsOf(ply), heat: heatShown && heat, mentioned: squaresOf([...shown, ...ending]) });
 }
 
 const graph = svg("svg", { viewBox: "0 0 400 130", class: "graph", role: "img", "aria-label": t("Win rate", "勝率") });
@@ -92,7 +166,7 @@ graph.append(
   svg("path", { d: `M${curve}`, class: "curve" }),
   cursor,
   ...moves.map((move, index) => (moments.includes(index) || (move.label && move.label !== "inaccuracy")) &&
-    svg("circle", { cx: point(index + 1)[0], cy: point(index + 1)[1], r: moments.includes(index) ? 4 : 2.5, class: move.label || "inaccuracy" })).filter(Boolean));
+    svg("circle", { cx: point(index + 1)[0], cy: point(index + 1)[1], r: moments.includes(index) ? 4 : 2.5, class: colour(move) })).filter(Boolean));
 graph.onclick = ({ clientX }) => {
   const { left, width } = graph.getBoundingClientRect();
   const at = Math.round(((((clientX - left) / width) * 400 - 24) / 370) * moves.length);
@@ -106,16 +180,20 @@ const heatButton = control("heat", t("Heat map", "駒の働き"), t("Heat map (H
 const leave = button("choice leave", () => go(ply), t("Back to the game", "本譜に戻る"));
 const where = el("span", "where");
 const legend = el("p", "legend", badge("network"), " − " + data.legend[1], el("span", "ramp"), data.legend[0] + " +");
-const chips = moments.map((index) => button(`moment ${moves[index].label || "inaccuracy"}`, () => go(index),
-  el("small", "", number(index) + moves[index].names.join(t(", ", "・"))), moves[index].step[1]));
-const listed = moves.map((move, index) => button(`move ${move.label || ""}`, () => goToMove(index),
+const chips = new Map(moments.map((index) => [index,
+  button(`moment ${colour(moves[index])}`, () => go(index), el("small", "", number(index) + moves[index].name), moves[index].step[1])]));
+const groups = data.moments.map(({ heading: title, indices }) => el("section", "", el("h2", "", title), el("div", "", ...indices.map((index) => chips.get(index)))));
+const hasMistakes = moments.some((index) => !moves[index].good);
+const told = story();
+const summary = el("section", "summary", ...data.blocks.map(block));
+const listed = moves.map((move, index) => button(`move ${colour(move)}`, () => goToMove(index),
   el("small", "", String(first + index)), move.step[1], el("b", "", mark(move)), move.time && el("span", "time", move.time)));
 const list = el("div", "moves", ...listed);
 
 function refresh() {
   const current = explained() ?? ply - 1;
   listed.forEach((node, index) => node.classList.toggle("current", index === current));
-  chips.forEach((node, index) => node.classList.toggle("current", moments[index] === current));
+  chips.forEach((node, index) => node.classList.toggle("current", index === current));
   if (listed[current]) list.scrollTop = listed[current].offsetTop - list.clientHeight / 2;
   cursor.setAttribute("d", `M${point(ply)[0]} 0v130`);
   where.textContent = viewer.line ? t("Line", "変化") : `${first - 1 + ply} / ${first - 1 + moves.length}`;
@@ -124,13 +202,14 @@ function refresh() {
   leave.hidden = !viewer.line && !viewer.quiz;
   // While the reader thinks, nothing gives the answer away.
   panel.hidden = Boolean(viewer.quiz);
+  told.classList.toggle("withheld", Boolean(viewer.quiz));
 }
 
 document.body.append(
   el("header", "", el("h1", "", data.title), el("p", "facts", ...data.facts.map((fact) => el("span", "", fact)))),
   el("main", "review",
-    el("nav", "moments", el("h2", "", t("Turning points", "勝負の分かれ目")),
-      chips.length ? el("div", "", ...chips) : el("p", "", t("No move changed the win rate much.", "勝率を大きく落とした手はありません。"))),
+    told,
+    el("nav", "moments", ...groups, !hasMistakes && el("p", "", t("No move changed the win rate much.", "勝率を大きく落とした手はありません。"))),
     el("div", "stage", viewer.board.root, legend,
       el("div", "controls",
         control("first", "|◀", t("Start (Home)", "最初へ (Home)"), () => go(0)),
@@ -141,14 +220,21 @@ document.body.append(
       viewer.note, leave),
     panel,
     el("div", "game", graph, list),
-    el("section", "summary", ...data.blocks.map(block))),
+    summary),
   el("footer", "", ...Object.keys(BASES).map((basis) => el("span", "", badge(basis), " " + BASES[basis][1])),
     el("span", "", t("Judge: ", "形勢判断: ") + data.judge)));
+
+// From a moment, the next in their order. From elsewhere, the next in the game.
+function nextMoment() {
+  const later = moments.filter((index) => index > ply);
+  if (moments.includes(ply) || later.length === 0) return moments[(moments.indexOf(ply) + 1) % moments.length];
+  return Math.min(...later);
+}
 
 document.onkeydown = (event) => {
   const actions = {
     ArrowLeft: () => step(-1), ArrowRight: () => step(1), Home: () => go(0), End: () => go(moves.length), Escape: () => go(ply),
-    n: () => go(moments.find((index) => index > ply) ?? moments[0] ?? ply), f: () => viewer.flip(), h: () => heatButton.click(),
+    n: () => go(nextMoment() ?? ply), f: () => viewer.flip(), h: () => heatButton.click(),
   };
   const action = actions[event.key] || actions[event.key.toLowerCase()];
   if (!action || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -22,13 +22,20 @@ class Viewer {
 
   // Shows a view of the game itself, which ends any line or quiz.
   show(view) {
-    Object.assign(this, { view, line: null, quiz: null, selected: null });
+    Object.assign(this, { view, line: null, quiz: null, selected: null, glimpse: null });
     this.note.replaceChildren();
     this.draw();
   }
 
+  // Shows `glimpse` in place of the game's view, until it is called with null. A line or a quiz is left alone.
+  point(glimpse) {
+    const isBusy = this.line || this.quiz;
+    this.glimpse = isBusy ? null : glimpse;
+    if (!isBusy) this.board.draw(this.glimpse ?? this.view);
+  }
+
   draw() {
-    let view = this.view;
+    let view = this.glimpse ?? this.view;
     if (this.line) {
       const { origin, steps, at } = this.line;
       const position = steps.slice(0, at).reduce((now, [usi]) => afterMove(now, usi), origin);
@@ -36,7 +43,7 @@ class Viewer {
       const isAim = steps[at - 1]?.[0] === "pass";
       view = { position, arrows: next && next !== "pass" ? [[next, isAim ? "aim" : "next"]] : [] };
     } else if (this.quiz) {
-      view = { position: view.position, selected: this.selected, targets: this.choices().map((usi) => usi.slice(2, 4)) };
+      view = { position: this.view.position, selected: this.selected, targets: this.choices().map((usi) => usi.slice(2, 4)) };
     }
     this.board.root.classList.toggle("aside", Boolean(this.line));
     this.board.root.classList.toggle("asking", Boolean(this.quiz));

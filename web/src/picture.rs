@@ -1,4 +1,4 @@
-//! The board with its heat map, and the text beside it, as one SVG.
+//! The board with its heat map and the squares that the text speaks of, and the text beside it, as one SVG.
 
 use std::fmt::Write;
 
@@ -70,6 +70,23 @@ fn arrow(svg: &mut String, mv: Move) {
     }
 }
 
+/// Frames the squares that the sentences speak of.
+fn marks(svg: &mut String, explanation: &Explanation) {
+    let is_spoken_of = |square: &Square| {
+        explanation.sentences.iter().any(|sentence| sentence.squares.contains(square))
+    };
+    for square in (0..81).map(Square::from_index).filter(is_spoken_of) {
+        let (x, y) = corner(square);
+        let _ = writeln!(
+            svg,
+            r##"<rect class="mark" x="{}" y="{}" width="{size}" height="{size}" rx="5" fill="none" stroke="#7a1fc0" stroke-width="3"/>"##,
+            x + 2,
+            y + 2,
+            size = CELL - 4
+        );
+    }
+}
+
 fn board(svg: &mut String, explanation: &Explanation, language: Language) {
     for square in (0..81).map(Square::from_index) {
         tile(svg, corner(square), CELL, explanation.heat_at(Place::Board(square)));
@@ -138,6 +155,7 @@ pub fn picture(explanation: &Explanation, language: Language) -> String {
     let language = language.for_position(&explanation.position);
     let mut body = String::new();
     board(&mut body, explanation, language);
+    marks(&mut body, explanation);
     hand(&mut body, explanation, Color::White, 12, language);
     hand(&mut body, explanation, Color::Black, TOP + 9 * CELL + 12, language);
     if let Some(&best) = explanation.assessment.best_moves().first() {

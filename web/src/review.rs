@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use extensions::commentary::{Branch, Sentence, Source};
 use extensions::document::{Block, QuizReplies, Step};
 use extensions::json::{Chance, place_name};
-use extensions::review::{Digest, Label, MateSlip, Review};
+use extensions::review::{Digest, Label, Mark, MateSlip, Passage, Review, StoryPart};
 use extensions::saliency::Legend;
 use extensions::{Basis, Language};
 use serde::{Deserialize, Serialize};
@@ -28,8 +28,10 @@ struct Data<'a> {
     judge: &'a str,
     /// The number of the first move.
     first: u32,
-    /// The turning points, as indices of moves.
-    moments: &'a [usize],
+    /// Whether the board is seen from White's side at first.
+    flipped: bool,
+    story: Vec<PassageData>,
+    moments: Vec<Moments>,
     /// What the heat map's warm and cool ends mean.
     legend: [String; 2],
     blocks: Vec<Block>,
@@ -37,6 +39,61 @@ struct Data<'a> {
     positions: Vec<Box<RawValue>>,
     moves: Vec<Box<RawValue>>,
     digest: Digest,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct PassageData {
+    part: StoryPart,
+    text: String,
+    /// The position that it speaks of.
+    index: Option<usize>,
+    sentences: Vec<SentenceData>,
+}
+
+impl PassageData {
+    fn new(review: &Review, passage: &Passage, language: Language) -> Self {
+        let position = review.position(passage.index.unwrap_or(0));
+        let sentence = |sentence: &&Sentence| SentenceData::new(sentence, &position, language);
+        Self {
+            part: passage.part,
+            text: passage.text.get(language),
+            index: passage.index,
+            sentences: passage.sentences.iter().map(sentence).collect(),
+        }
+    }
+}
+
+/// Moves that the reader is led to, under one heading.
+#[derive(Serialize)]
+struct Moments {
+    heading: String,
+    indices: Vec<usize>,
+}
+
+impl Moments {
+    /// The mistakes of `viewpoint` come first. No heading is left without a move.
+    fn list(review: &Review, viewpoint: Option<Color>, language: Language) -> Vec<Self> {
+        let mut list = Vec::new();
+        let mut turning_points = review.turning_points.clone();
+        let mut heading = language.pick("Turning points", "勝負の分かれ目");
+        if let Some(side) = viewpoint {
+            let name = review.record.player(side).unwrap_or(language.side(side));
+            list.push(Self {
+                heading: language.pick(format!("{name}'s mistakes"), format!("{name}の反省点")),
+                indices: review.mistakes_of(side),
+            });
+            turning_points.retain(|&index| review.mover(index) != side);
+            heading = language.pick("The opponent's mistakes", "相手のミス");
+        }
+        list.push(Self { heading: heading.into(), indices: turning_points });
+        list.push(Self {
+            heading: language.pick("Fine moves", "好手").into(),
+            indices: review.good_moves().collect(),
+        });
+        list.retain(|moments| !moments.indices.is_empty());
+        list
+    }
 }
 
 #[skip_serializing_none]
@@ -81,7 +138,11 @@ struct MoveData {
     levelled: Option<[Chance; 2]>,
     time: Option<String>,
     slip: Option<MateSlip>,
-    names: Vec<&'static str>,
+    good: bool,
+    /// What the move is called.
+    name: Option<&'static str>,
+    /// The move at which a repeated mistake is explained.
+    told_at: Option<usize>,
     better: Option<Step>,
     sentences: Option<Vec<SentenceData>>,
     tree: Option<Vec<BranchData>>,
@@ -103,11 +164,13 @@ impl MoveData {
         let quiz = commentary.and_then(|commentary| commentary.quiz.as_ref());
         Self {
             step: Step::new(position, verdict.mv, language),
-            label: verdict.label(),
+            label: verdict.blame(),
             levelled: review.levelled_rates(index).map(|rates| rates.map(Chance::from)),
             time: seconds.map(clock_text),
             slip: verdict.slip,
-            names: verdict.names(language),
+            good: verdict.mark() == Some(Mark::Good),
+            name: verdict.mark().map(|mark| mark.name(language)),
+            told_at: verdict.told_at(),
             better: verdict
                 .better
                 .as_ref()
@@ -126,6 +189,7 @@ struct SentenceData {
     basis: Basis,
     visits: u64,
     steps: Vec<Step>,
+    squares: Vec<String>,
 }
 
 impl SentenceData {
@@ -135,6 +199,7 @@ impl SentenceData {
             basis: sentence.basis,
             visits: sentence.visits,
             steps: Step::of_line(position, sentence.line.iter().copied(), language),
+            squares: sentence.squares.iter().map(|square| square.to_usi()).collect(),
         }
     }
 }
@@ -177,8 +242,8 @@ fn clock_text(seconds: u32) -> String {
     }
 }
 
-/// One self-contained HTML file.
-pub fn review_page(review: &Review, language: Language) -> String {
+/// One self-contained HTML file. With a `viewpoint`, it shows that side first.
+pub fn review_page(review: &Review, viewpoint: Option<Color>, language: Language) -> String {
     let record = &review.record;
     let (language, times) = (language.for_record(record), record.times());
     let mut positions = Vec::new();
@@ -200,14 +265,21 @@ pub fn review_page(review: &Review, language: Language) -> String {
         facts: [review.setting(language), vec![review.outcome(language)]].concat(),
         judge: &review.judge,
         first: start.move_number(),
-        moments: &review.turning_points,
+        flipped: viewpoint == Some(Color::White),
+        story: review
+            .story()
+            .iter()
+            .map(|passage| PassageData::new(review, passage, language))
+            .collect(),
+        moments: Moments::list(review, viewpoint, language),
         legend: [warm, cool.unwrap_or_default()],
         blocks: review.scorecard(language),
         positions,
         moves,
         digest: review.digest(language),
     };
-    page::html(&review.title(language), language, include_str!("../assets/review.js"), data)
+    let script = concat!(include_str!("../assets/review.js"), include_str!("../assets/handout.js"));
+    page::html(&review.title(language), language, script, data)
 }
 
 /// The digest in a page from [`review_page`], unless it has none of the current version.

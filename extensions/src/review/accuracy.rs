@@ -52,7 +52,7 @@ impl Review {
         }
         for &label in Label::VARIANTS {
             let count = |color| {
-                self.verdicts_of(color).filter(|verdict| verdict.label() == Some(label)).count()
+                self.verdicts_of(color).filter(|verdict| verdict.blame() == Some(label)).count()
             };
             rows.push(row(label.name(language), &|color| count(color).to_string()));
         }

@@ -12,7 +12,8 @@ use crate::Language;
 use crate::concepts::Phase;
 use crate::document::Diagram;
 
-const VERSION: u32 = 1;
+/// A page whose digest has another version is reviewed again.
+const VERSION: u32 = 2;
 /// The most missed mates that a page has room for.
 const MAX_PROBLEMS: usize = 60;
 

@@ -8,11 +8,12 @@ use shogi::record::{FoulKind, Reason};
 
 use super::accuracy::accuracy;
 use super::reviewed::Review;
+use super::story::{Passage, StoryPart};
 use super::verdict::{Label, MateSlip};
 use crate::Language;
 use crate::commentary::json::SentenceJson;
 use crate::concepts::Phase;
-use crate::json::{Chance, Number, Side, UsiLine, UsiMove};
+use crate::json::{Chance, Number, Side, UsiLine, UsiMove, is_false};
 
 /// A reviewed game.
 #[derive(Serialize, JsonSchema)]
@@ -27,7 +28,35 @@ pub struct ReviewJson {
     foul: Option<FoulJson>,
     /// Places in `moves`, from 1.
     turning_points: Vec<usize>,
+    /// The place in `moves`, from 1, of the move after which the loser never recovered.
+    losing_move: Option<usize>,
+    /// The places in `moves`, from 1, of the moves that are praised.
+    good_moves: Vec<usize>,
+    story: Vec<PassageJson>,
     moves: Vec<MoveJson>,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "passage")]
+struct PassageJson {
+    part: StoryPart,
+    text: String,
+    /// It speaks of the position before the move with this place in `moves`, from 1.
+    ply: Option<usize>,
+    /// They follow the text, and their lines start in that position.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sentences: Vec<SentenceJson>,
+}
+
+/// The same mistake in several of a player's moves running. Each is a place in `moves`, from 1.
+#[derive(Serialize, JsonSchema)]
+#[schemars(inline)]
+struct RepeatJson {
+    first: usize,
+    last: usize,
+    /// The one that has the sentences.
+    told_at: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -71,6 +100,10 @@ struct MoveJson {
     phase: Phase,
     better: Option<UsiLine>,
     mate: Option<MateSlip>,
+    /// Its player was lost whatever they played.
+    #[serde(skip_serializing_if = "is_false")]
+    already_lost: bool,
+    repeat: Option<RepeatJson>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     sentences: Vec<SentenceJson>,
     #[serialize_always]
@@ -92,6 +125,18 @@ impl PlayerJson {
     }
 }
 
+impl PassageJson {
+    fn new(passage: &Passage, language: Language) -> Self {
+        let sentences = passage.sentences.iter();
+        Self {
+            part: passage.part,
+            text: passage.text.get(language),
+            ply: passage.index.map(|index| index + 1),
+            sentences: sentences.map(|sentence| SentenceJson::new(sentence, language)).collect(),
+        }
+    }
+}
+
 impl ReviewJson {
     pub(super) fn new(review: &Review, language: Language) -> Self {
         let Review { record, verdicts, .. } = review;
@@ -99,7 +144,7 @@ impl ReviewJson {
         let mut moves = Vec::new();
         review.for_each_position(|index, position| {
             let Some(verdict) = verdicts.get(index) else { return };
-            let sentences = verdict.commentary.iter().flat_map(|commentary| &commentary.sentences);
+            let sentences = verdict.sentences().iter();
             moves.push(MoveJson {
                 r#move: UsiMove(verdict.mv),
                 number: position.move_number(),
@@ -109,6 +154,12 @@ impl ReviewJson {
                 phase: verdict.phase,
                 better: verdict.better.as_ref().map(|line| UsiLine::new(&line.moves)),
                 mate: verdict.slip,
+                already_lost: verdict.is_already_lost,
+                repeat: verdict.repeat.map(|repeat| RepeatJson {
+                    first: repeat.first + 1,
+                    last: repeat.last + 1,
+                    told_at: repeat.told_at + 1,
+                }),
                 sentences: sentences
                     .map(|sentence| SentenceJson::new(sentence, language))
                     .collect(),
@@ -128,6 +179,13 @@ impl ReviewJson {
                 r#move: foul.written.clone(),
             }),
             turning_points: review.turning_points.iter().map(|index| index + 1).collect(),
+            losing_move: review.losing_move().map(|index| index + 1),
+            good_moves: review.good_moves().map(|index| index + 1).collect(),
+            story: review
+                .story()
+                .iter()
+                .map(|passage| PassageJson::new(passage, language))
+                .collect(),
             moves,
         }
     }

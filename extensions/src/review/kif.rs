@@ -24,6 +24,15 @@ fn refutation_comment(language: Language) -> &'static str {
     language.pick("The best play after the mistake.", "悪手をとがめる変化。")
 }
 
+fn final_line_comment(language: Language) -> &'static str {
+    language.pick("How the game would have ended.", "終局図以下の詰み手順。")
+}
+
+/// Each passage of the story starts so.
+fn story_tag(language: Language) -> &'static str {
+    language.pick("[story] ", "[総評] ")
+}
+
 /// Whether a comment has the shape of one of ours. A user's may start with the mark too.
 fn is_our_sentence(comment: &str) -> bool {
     let Some(text) = comment.strip_prefix(MARK) else { return false };
@@ -35,6 +44,8 @@ fn is_our_sentence(comment: &str) -> bool {
             Basis::VARIANTS
                 .iter()
                 .any(|basis| text.starts_with(&format!("[{}] ", basis.name(language))))
+                || text.starts_with(story_tag(language))
+                || text == final_line_comment(language)
                 || text == better_line_comment(language)
                 || text == refutation_comment(language)
                 || text.ends_with(foul_ending)
@@ -120,10 +131,10 @@ impl Review {
     fn annotate_move(&self, record: &mut Record, index: usize, language: Language) {
         let Some(verdict) = self.verdicts.get(index) else { return };
         let Some(commentary) = &verdict.commentary else { return };
-        if verdict.is_marked() {
+        if let Some(mark) = verdict.mark() {
             let [from, to] = self.rates_around(index).map(WinRate::percent);
-            let names = verdict.names(language).join(", ");
-            record.add_comment(index + 1, &format!("{MARK}{names} ({from}% → {to}%)"));
+            let name = mark.name(language);
+            record.add_comment(index + 1, &format!("{MARK}{name} ({from}% → {to}%)"));
         }
         for sentence in &commentary.sentences {
             record.add_comment(index + 1, &format!("{MARK}{}", sentence.labelled(language)));
@@ -135,8 +146,24 @@ impl Review {
                 &format!("{MARK}{}", better_line_comment(language)),
             );
         }
-        let refutation = shortened(&commentary.objection.line);
-        record.add_variation(index, refutation, &format!("{MARK}{}", refutation_comment(language)));
+        if let Some(refutation) = &commentary.refutation {
+            let comment = format!("{MARK}{}", refutation_comment(language));
+            record.add_variation(index, shortened(refutation), &comment);
+        }
+    }
+
+    /// Adds what would have followed the last position, and its mate as a variation.
+    fn annotate_end(&self, record: &mut Record, language: Language) {
+        let end = self.verdicts.len();
+        for sentence in &self.final_sentences {
+            record.add_comment(end, &format!("{MARK}{}", sentence.labelled(language)));
+        }
+        if self.record.foul().is_some() {
+            record.add_comment(end, &format!("{MARK}{}", self.outcome(language)));
+        } else if self.positions[end].mating_side().is_some() && !self.record.has_pass() {
+            let mate = self.positions[end].assessment.best_moves();
+            record.add_variation(end, mate, &format!("{MARK}{}", final_line_comment(language)));
+        }
     }
 
     /// The record with the review in its comments and variations, as [`Record::to_kif`] writes it.
@@ -150,6 +177,10 @@ impl Review {
         } else {
             format!("{ENGINE} ({})", self.judge)
         };
+        for passage in self.story() {
+            let (tag, paragraph) = (story_tag(language), passage.paragraph(language));
+            record.add_comment(0, &format!("{MARK}{tag}{paragraph}"));
+        }
         record.add_comment(0, &format!("*Engines {engine} {judge}"));
         self.for_each_position(|index, position| {
             record.add_comment(index, &self.analysis_comment(engine, index, position));
@@ -158,9 +189,7 @@ impl Review {
             }
             self.annotate_move(&mut record, index, language);
         });
-        if self.record.foul().is_some() {
-            record.add_comment(self.verdicts.len(), &format!("{MARK}{}", self.outcome(language)));
-        }
+        self.annotate_end(&mut record, language);
         record.to_kif()
     }
 }

@@ -3,8 +3,13 @@
 //! `run.rs` has the steps in order, and yields a [`Review`]. The files after it in this list turn
 //! that into words, JSON and KIF.
 
+mod course;
+mod final_position;
 mod loss;
+mod praise;
 mod quiz;
+mod remarks;
+mod repeats;
 mod run;
 mod scan;
 mod turning_points;
@@ -19,6 +24,7 @@ mod outcome;
 mod player;
 mod quiz_replies;
 mod reviewed;
+mod story;
 
 pub use digest::Digest;
 pub use json::ReviewJson;
@@ -27,4 +33,5 @@ pub use quiz::Quiz;
 pub use reviewed::Review;
 pub use run::{DEFAULT_PLAYOUTS, judge_moves, review_game};
 pub use scan::{SearchedPosition, SecondLooks};
-pub use verdict::{Commentary, Label, MateSlip, Verdict};
+pub use story::{Passage, StoryPart};
+pub use verdict::{Commentary, Label, Mark, MateSlip, Verdict};

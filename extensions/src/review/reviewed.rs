@@ -4,8 +4,10 @@ use engine::{BlackWinRate, WinRate};
 use shogi::record::Record;
 use shogi::{Color, Position};
 
+use super::course::Course;
 use super::loss::LossScale;
 use super::scan::SearchedPosition;
+use super::turning_points::explained_mistakes;
 use super::verdict::Verdict;
 use crate::commentary::Sentence;
 use crate::concepts::Phase;
@@ -15,6 +17,9 @@ use crate::{Basis, Language};
 
 /// Castles are named as they stand when the opening ends, but not before this move.
 const MIN_MOVES_FOR_FORMATION: usize = 40;
+
+/// A player who is shown first is shown this many of their mistakes, if they made so many.
+const MIN_OWN_MISTAKES: usize = 3;
 
 /// A reviewed game. Position `index` is the one before move `index`, both counted from 0.
 pub struct Review {
@@ -31,6 +36,9 @@ pub struct Review {
     pub verdicts: Vec<Verdict>,
     /// Indices of moves, in order.
     pub turning_points: Vec<usize>,
+    pub(super) course: Course,
+    /// What would have followed the last position.
+    pub(super) final_sentences: Vec<Sentence>,
 }
 
 impl Review {
@@ -44,15 +52,45 @@ impl Review {
         visit(self.verdicts.len(), &position);
     }
 
+    /// Position `index`.
+    pub fn position(&self, index: usize) -> Position {
+        let moves: Vec<_> = self.verdicts[..index].iter().map(|verdict| verdict.mv).collect();
+        self.record.start().after_line(&moves)
+    }
+
+    /// The index of the move after which the loser never recovered.
+    pub(super) fn losing_move(&self) -> Option<usize> {
+        self.verdicts.iter().position(|verdict| verdict.is_losing_move)
+    }
+
+    /// The indices of the moves that are praised.
+    pub fn good_moves(&self) -> impl Iterator<Item = usize> {
+        (0..self.verdicts.len()).filter(|&index| self.verdicts[index].is_praised)
+    }
+
+    /// The turning points that are moves of `side`, and its greatest other mistakes if those are
+    /// few. They are indices of moves, in order.
+    pub fn mistakes_of(&self, side: Color) -> Vec<usize> {
+        let is_own = |index: &usize| self.mover(*index) == side;
+        let mut mistakes: Vec<usize> = self.turning_points.iter().copied().filter(is_own).collect();
+        for index in explained_mistakes(&self.verdicts).into_iter().filter(is_own) {
+            if mistakes.len() < MIN_OWN_MISTAKES && !mistakes.contains(&index) {
+                mistakes.push(index);
+            }
+        }
+        mistakes.sort_unstable();
+        mistakes
+    }
+
     /// The side to move in position `index`.
-    pub(super) fn mover(&self, index: usize) -> Color {
+    pub fn mover(&self, index: usize) -> Color {
         let first = self.record.start().turn();
         if index.is_multiple_of(2) { first } else { !first }
     }
 
     /// Black's win rate in position `index`.
     pub fn black_rate(&self, index: usize) -> BlackWinRate {
-        self.positions[index].assessment.win_rate().for_black(self.mover(index))
+        self.course.rates[index]
     }
 
     /// The mover's win rate before move `index`, and after it.
@@ -80,25 +118,25 @@ impl Review {
     }
 
     /// The sentence on a mate, threatmate or brinkmate in `position`, which has this `index`,
-    /// unless the next move's own sentences tell it, or a mate is only being played out.
+    /// unless other sentences tell it, or a mate is only being played out or missed again.
     pub fn threat_sentence(&self, index: usize, position: &Position) -> Option<Sentence> {
         let threat = self.positions[index].mating_threat.as_ref()?;
         let mates = |index: usize| self.positions[index].mating_side() == Some(threat.by);
-        if let Some(verdict) = self.verdicts.get(index) {
-            let is_played_out = index > 0 && mates(index) && mates(index - 1);
-            if verdict.commentary.is_some() || is_played_out {
-                return None;
+        let is_told = match self.verdicts.get(index) {
+            Some(verdict) => {
+                let is_played_out = index > 0 && mates(index) && mates(index - 1);
+                verdict.commentary.is_some() || verdict.repeat.is_some() || is_played_out
             }
-        }
-        Some(threat.sentence(position))
+            None => !self.final_sentences.is_empty(),
+        };
+        (!is_told).then(|| threat.sentence(position))
     }
 
     /// The opening, with the castles as they stood when it ended.
     pub(super) fn formation(&self) -> Formation {
         let opening = self.verdicts.iter().take_while(|verdict| verdict.phase == Phase::Opening);
         let length = opening.count().max(MIN_MOVES_FOR_FORMATION);
-        let moves: Vec<_> = self.verdicts.iter().take(length).map(|verdict| verdict.mv).collect();
-        Formation::of(&self.record.start().after_line(&moves))
+        Formation::of(&self.position(length.min(self.verdicts.len())))
     }
 
     /// The two players.

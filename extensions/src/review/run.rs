@@ -2,10 +2,15 @@
 
 use shogi::record::Record;
 
+use super::course::Course;
+use super::final_position::explain_final_position;
+use super::praise::{GoodMove, find_good_moves};
 use super::quiz::Quiz;
+use super::remarks;
+use super::repeats::mark_repeats;
 use super::reviewed::Review;
 use super::scan::{MainLine, Scan, SecondLooks};
-use super::turning_points::turning_points;
+use super::turning_points::{explained_mistakes, turning_points};
 use super::verdict::{Commentary, MateSlip, Verdict};
 use super::verdict_search::find_verdicts;
 use crate::Error;
@@ -37,11 +42,16 @@ pub fn review_game(
     // 1. Search every position, and judge every move.
     let mut scan = Scan::of(analysts, &game, second_looks, request.for_stage(0.0..SCAN_SHARE))?;
     let mut verdicts = find_verdicts(analysts[0].prover(), &game, &mut scan, request);
+
+    // 2. Find the moves that decided the game.
+    let course = scan.course(&game);
+    mark_losing_move(&mut verdicts, &course, &record);
+    mark_repeats(&mut verdicts, &scan.positions);
     let turning_points = turning_points(&verdicts);
 
-    // 2. Explain the turning points, which take longest, and then the other marked moves.
-    let others = (0..verdicts.len())
-        .filter(|index| verdicts[*index].is_marked() && !turning_points.contains(index));
+    // 3. Explain the turning points, which take longest, and then the other mistakes.
+    let mut others = explained_mistakes(&verdicts);
+    others.retain(|index| !turning_points.contains(index));
     let explained: Vec<usize> = turning_points.iter().copied().chain(others).collect();
     let progress = Progress::new(request.for_stage(SCAN_SHARE..1.0), explained.len());
     let judged = JudgedGame { game: &game, scan: &scan, verdicts: &verdicts };
@@ -54,8 +64,20 @@ pub fn review_game(
     for (index, commentary) in explained.into_iter().zip(commentaries) {
         verdicts[index].commentary = Some(commentary);
     }
+    remark_on_lost_positions(&mut verdicts, &course, &game);
 
-    // 3. Make each position's heat map.
+    // 4. Praise the good moves, and say what would have followed the last one.
+    for GoodMove { index, sentences } in
+        find_good_moves(analysts, network, &game, &scan, &verdicts, request)?
+    {
+        verdicts[index].is_praised = true;
+        verdicts[index].commentary = Some(Commentary::of_sentences(sentences));
+    }
+    let (end, searched) = (game.position(course.end()), &scan.positions[course.end()]);
+    let final_sentences =
+        explain_final_position(&mut *analysts[0], &record, &end, searched, request)?;
+
+    // 5. Make each position's heat map.
     let maps = map_in_parallel(analysts, &Vec::from_iter(0..scan.positions.len()), |_, &index| {
         saliency::map(network, &game.position(index), Recipe::default(), request)
     })?;
@@ -68,7 +90,32 @@ pub fn review_game(
         maps,
         verdicts,
         turning_points,
+        course,
+        final_sentences,
     })
+}
+
+/// A review that ends at a pass has not seen how the game was lost.
+fn mark_losing_move(verdicts: &mut [Verdict], course: &Course, record: &Record) {
+    if let Some(winner) = record.winner()
+        && !record.has_pass()
+        && let Some(index) = course.losing_move(!winner, course.end())
+    {
+        verdicts[index].is_losing_move = verdicts[index].is_blamed();
+    }
+}
+
+/// A move that loses enough for a label, in a game that is already lost, has that said instead.
+fn remark_on_lost_positions(verdicts: &mut [Verdict], course: &Course, game: &MainLine) {
+    for (index, verdict) in verdicts.iter_mut().enumerate() {
+        if verdict.is_already_lost
+            && verdict.label().is_some()
+            && let Some(better) = &verdict.better
+        {
+            let sentences = remarks::on_lost_position(game, course, index, better);
+            verdict.commentary = Some(Commentary::of_sentences(sentences));
+        }
+    }
 }
 
 /// Only the first step of [`review_game`], with all of its second looks.
@@ -143,6 +190,10 @@ impl JudgedGame<'_> {
                 request,
             )?);
         }
-        Ok(Commentary { sentences: explanation.sentences, tree: explanation.tree, quiz, objection })
+        let mut sentences = explanation.sentences;
+        if let Some(repeat) = verdict.repeat {
+            sentences.push(remarks::on_repeat(self.game, repeat, explanation.assessment.visits()));
+        }
+        Ok(Commentary { sentences, tree: explanation.tree, quiz, refutation: Some(objection.line) })
     }
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use shogi::record::Record;
 use shogi::{Color, Move, Position};
 
+use super::course::Course;
 use super::loss::LossScale;
 use crate::Error;
 use crate::analysis::{Analyst, Assessment, Progress, Request, map_in_parallel};
@@ -17,11 +18,13 @@ const MAX_MOVES: usize = 2000;
 /// number, the results do not depend on which thread gets which positions.
 const POSITIONS_IN_A_ROW: usize = 8;
 /// See [`SecondLooks::WhileTimeLasts`].
-const TIME_PER_MOVE: Duration = Duration::from_millis(320);
+const TIME_PER_MOVE: Duration = Duration::from_millis(240);
 /// All second looks together take at most this many times the first pass's playouts.
 const MAX_EFFORT_PER_POSITION: u64 = 4;
 /// A shorter game gets as much for its second looks as one of this length.
 const MIN_POSITIONS_COUNTED: usize = 30;
+/// The last position gets this many times the first pass's playouts, since a resignation is judged by it.
+const EFFORT_OF_LAST_POSITION: u64 = 3;
 /// The first pass's part of the progress.
 const FIRST_PASS_SHARE: f32 = 0.4;
 
@@ -46,7 +49,7 @@ const ROUNDS: [Round; 5] = [
 pub enum SecondLooks {
     /// Every position gets the same search, from an empty tree, as `explain` would give it.
     None,
-    /// Until about a third of a second has been spent for each move of the game.
+    /// Until about a quarter of a second has been spent for each move of the game.
     WhileTimeLasts,
     /// However long they take.
     All,
@@ -62,6 +65,22 @@ pub struct SearchedPosition {
 }
 
 impl SearchedPosition {
+    /// Looks for mates, and searches with `effort` times the request's playouts.
+    fn search(
+        analyst: &mut dyn Analyst,
+        position: &Position,
+        effort: u64,
+        request: Request,
+    ) -> Result<Self, Error> {
+        let request = request.with_playouts(request.playouts() * effort);
+        let mating_threat = find_mating_threat(analyst.prover(), position, request);
+        let mut assessment = analyst.assess(position, request)?;
+        if let Some(threat) = &mating_threat {
+            threat.put_mate_first(position, &mut assessment);
+        }
+        Ok(Self { assessment, effort, mating_threat })
+    }
+
     /// The side that is proved to mate.
     pub(super) fn mating_side(&self) -> Option<Color> {
         let threat = self.mating_threat.as_ref()?;
@@ -111,9 +130,8 @@ impl Scan {
     ) -> Result<Self, Error> {
         let deadline = (second_looks == SecondLooks::WhileTimeLasts)
             .then(|| Instant::now() + TIME_PER_MOVE * game.moves.len() as u32);
-        let in_a_row = if second_looks == SecondLooks::None { 1 } else { POSITIONS_IN_A_ROW };
         let positions =
-            first_pass(analysts, game, in_a_row, request.for_stage(0.0..FIRST_PASS_SHARE))?;
+            first_pass(analysts, game, second_looks, request.for_stage(0.0..FIRST_PASS_SHARE))?;
         let scale = if game.is_handicap {
             LossScale::of_handicap(game.mover(0), positions[0].assessment.score)
         } else {
@@ -124,6 +142,12 @@ impl Scan {
             scan.look_again(analysts, game, deadline, request.for_stage(FIRST_PASS_SHARE..1.0))?;
         }
         Ok(scan)
+    }
+
+    pub(super) fn course(&self, game: &MainLine) -> Course {
+        let rates = (self.positions.iter().enumerate())
+            .map(|(index, searched)| searched.assessment.win_rate().for_black(game.mover(index)));
+        Course { first_mover: game.mover(0), rates: rates.collect() }
     }
 
     /// The positions that `round` searches, those around the greatest losses first.
@@ -187,9 +211,11 @@ impl Scan {
 fn first_pass(
     analysts: &mut [Box<dyn Analyst>],
     game: &MainLine,
-    in_a_row: usize,
+    second_looks: SecondLooks,
     request: Request,
 ) -> Result<Vec<SearchedPosition>, Error> {
+    let is_uniform = second_looks == SecondLooks::None;
+    let in_a_row = if is_uniform { 1 } else { POSITIONS_IN_A_ROW };
     let indices = Vec::from_iter(0..=game.moves.len());
     let progress = Progress::new(request, indices.len());
     let rows =
@@ -197,13 +223,14 @@ fn first_pass(
             analyst.forget();
             let mut searched = Vec::new();
             for &index in *row {
-                let position = game.position(index);
-                let mating_threat = find_mating_threat(analyst.prover(), &position, request);
-                let mut assessment = analyst.assess(&position, request)?;
-                if let Some(threat) = &mating_threat {
-                    threat.put_mate_first(&position, &mut assessment);
-                }
-                searched.push(SearchedPosition { assessment, effort: 1, mating_threat });
+                let is_last = index == game.moves.len();
+                let effort = if is_last && !is_uniform { EFFORT_OF_LAST_POSITION } else { 1 };
+                searched.push(SearchedPosition::search(
+                    analyst,
+                    &game.position(index),
+                    effort,
+                    request,
+                )?);
                 progress.step();
             }
             Ok(searched)

@@ -1,16 +1,14 @@
 //! From the searched positions of a game to a verdict on each move.
 
-use engine::{Line, Score, WinRate};
+use engine::{Line, Score};
 use mate::Verdict::NoMate;
 use shogi::{Move, Position};
 
+use super::course::MIN_RATE_NOT_LOST;
 use super::scan::{MainLine, Scan};
 use super::verdict::{MateSlip, Verdict};
 use crate::analysis::{Prover, Request};
 use crate::concepts::Phase;
-
-/// A lost game has to end somehow, so a mate counts as allowed only if another move kept this much.
-const MIN_RATE_BEFORE_ALLOWED_MATE: WinRate = WinRate::new(0.1);
 
 /// Judges every move. Where the move played proves to be at least as good as the search's choice,
 /// it becomes that position's best line in `scan`.
@@ -49,14 +47,12 @@ pub(super) fn find_verdicts(
         if better.is_none() && !is_settled {
             assessment.set_best_line(played);
         }
-        verdicts.push(Verdict {
-            mv,
-            phase: Phase::of(&position),
-            loss,
-            better,
-            slip,
-            commentary: None,
-        });
+        let best_rate = assessment.win_rate();
+        // The side that gives a handicap starts with a low win rate, and is not lost for that.
+        let is_already_lost = slip.is_none()
+            && best_rate.max(scan.scale.levelled(position.turn(), best_rate)) < MIN_RATE_NOT_LOST;
+        let verdict = Verdict::new(mv, Phase::of(&position), loss, better, slip);
+        verdicts.push(Verdict { is_already_lost, ..verdict });
     }
     verdicts.reverse();
     // A game does not go back to its opening because a trade has emptied the hands.
@@ -78,13 +74,14 @@ fn lets_mate_go(prover: &mut Prover, position: &Position, mv: Move, request: Req
             .any(|&evasion| prover.prove(&after.after(evasion), request) == NoMate)
 }
 
-/// Whether the first move of `other` would have kept the game going.
+/// Whether the first move of `other` would have kept the game going. A lost game has to end
+/// somehow, so a mate counts as allowed only then.
 fn would_have_held(
     prover: &mut Prover,
     position: &Position,
     other: &Line,
     request: Request,
 ) -> bool {
-    other.score.win_rate() >= MIN_RATE_BEFORE_ALLOWED_MATE
+    other.score.win_rate() >= MIN_RATE_NOT_LOST
         && !prover.has_mate(&position.after(other.moves[0]), request)
 }
