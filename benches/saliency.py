@@ -1,6 +1,6 @@
 """Compares the saliency maps, and tests that they are faithful to the network.
 
-python benches/saliency.py PROGRAM POSITIONS [--mates FILE.tsv]
+python benches/saliency.py PROGRAM POSITIONS [--model FILE.onnx] [--mates FILE.tsv]
 """
 
 import argparse
@@ -25,7 +25,7 @@ MAPS: dict[str, Answer] = {
     f"{method}, {merge}": {"saliency": method, "merge": merge}
     for method in ("gradient", "smoothgrad")
     for merge in ("sum", "abs", "max")
-} | {"occlusion": {"saliency": "occlusion"}}
+} | {method: {"saliency": method} for method in ("integrated", "occlusion")}
 WORTH = {"P": 1, "L": 3, "N": 4, "S": 5, "G": 6, "B": 8, "R": 10}
 HAND = "PLNSGBR"
 DELETIONS = 5
@@ -63,9 +63,22 @@ def rank_correlation(a: Map, b: Map, places: Sequence[str]) -> float:
     return float(np.corrcoef(ranks(a), ranks(b))[0, 1])
 
 
+def with_error(samples: Sequence[float]) -> str:
+    """The mean, and its standard error."""
+    return f"{np.mean(samples):.3f} ± {np.std(samples, ddof=1) / len(samples) ** 0.5:.3f}"
+
+
+def print_scores(title: str, scores: dict[str, list[float]]) -> None:
+    """Each order's mean over the positions, and its lead in the same positions over piece values."""
+    print(f"| Order | {title} | Less that of piece values |")
+    for name, own in scores.items():
+        lead = [a - b for a, b in zip(own, scores["piece value"], strict=True)]
+        print(f"| {name} | {with_error(own)} | {with_error(lead)} |")
+
+
 class Study:
-    def __init__(self, program: str, sfens: list[str]) -> None:
-        self._program, self._rng = program, random.Random(0)
+    def __init__(self, program: str, model: Path, sfens: list[str]) -> None:
+        self._program, self._model, self._rng = program, model, random.Random(0)
         self.sfens = sfens
         answers = {name: self.ask(sfens, recipe) for name, recipe in MAPS.items()}
         self.maps = {name: [flat(a["saliency"]) for a in found] for name, found in answers.items()}
@@ -81,8 +94,8 @@ class Study:
         pairs = zip(self.sfens, self.changes, strict=True)
         return [{place: value(sfen, place) for place in places} for sfen, places in pairs]
 
-    def ask(self, sfens: Sequence[str], fields: Answer, model: Path = WEIGHTS) -> list[Answer]:
-        return self._send([{"position": sfen} | fields for sfen in sfens], model)
+    def ask(self, sfens: Sequence[str], fields: Answer, model: Path | None = None) -> list[Answer]:
+        return self._send([{"position": sfen} | fields for sfen in sfens], model or self._model)
 
     def _send(self, parts: Sequence[Answer], model: Path) -> list[Answer]:
         queries = ({"id": index, "nodes": 0} | part for index, part in enumerate(parts))
@@ -95,13 +108,19 @@ class Study:
         return sorted(places, key=lambda place: (-abs(values[place]), self._rng.random()))
 
     def top_piece(self) -> None:
-        print("| Map | Change in value | Times random | Rank correlation with piece value |")
-        chance = np.mean([np.mean(np.abs(list(found.values()))) for found in self.changes])
+        """How far the win rate moves when the map's top piece is removed."""
+        scores = {}
         for name, maps in self.maps.items():
-            rows = list(zip(maps, self.changes, self.maps["piece value"], strict=True))
-            change = np.mean([abs(real[self._order(m, list(real))[0]]) for m, real, _ in rows])
-            material = np.nanmean([rank_correlation(m, v, list(v)) for m, _, v in rows])
-            print(f"| {name} | {change:.3f} | {change / chance:.2f} | {material:.2f} |")
+            pairs = zip(maps, self.changes, strict=True)
+            scores[name] = [abs(real[self._order(m, list(real))[0]]) for m, real in pairs]
+        print_scores("Change in value", scores)
+
+    def likeness_to_material(self) -> None:
+        print("| Map | Rank correlation with piece value |")
+        for name, maps in self.maps.items():
+            pairs = zip(maps, self.maps["piece value"], strict=True)
+            material = np.nanmean([rank_correlation(m, v, list(v)) for m, v in pairs])
+            print(f"| {name} | {material:.2f} |")
 
     def distances(self) -> None:
         print("| Maps | L2 distance, at length 1 |")
@@ -115,38 +134,51 @@ class Study:
             distance = np.mean([np.linalg.norm(unit(x) - unit(y)) for x, y in pairs])
             print(f"| {a}; {b} | {distance:.2f} |")
 
+    def _after_removals(self, orders: Sequence[Sequence[str]]) -> list[list[Answer]]:
+        """For each position, the network's opinion after each of the first removals of its order."""
+        steps, owners = [], []
+        for index, (sfen, places) in enumerate(zip(self.sfens, orders, strict=True)):
+            for place in places[:DELETIONS]:
+                sfen = removed(sfen, place)
+                steps.append(sfen)
+                owners.append(index)
+        curves: list[list[Answer]] = [[] for _ in self.sfens]
+        for index, answer in zip(owners, self.ask(steps, {}), strict=True):
+            # Several removals together can expose a king, and then there is no opinion.
+            if "network" in answer:
+                curves[index].append(answer["network"])
+        return curves
+
     def deletion_curves(self) -> None:
         """The likeliest move's prior, as pieces other than the moving one are removed."""
-        print(f"| Order | Mean prior over {DELETIONS} removals |")
-        opinions = self.ask(self.sfens, {})
-        moves = [next(iter(answer["network"]["policy"])) for answer in opinions]
-        orders = {name: self.maps[name] for name in ("piece value", "random")}
-        for method in ("gradient", "smoothgrad", "occlusion", "sarfa"):
-            orders[method] = self._targeted(method, moves)
-        for name, maps in orders.items():
-            steps, wanted = [], []
-            for sfen, move, values, real in zip(self.sfens, moves, maps, self.changes, strict=True):
+        moves = [next(iter(answer["network"]["policy"])) for answer in self.ask(self.sfens, {})]
+        recipes = MAPS | {"sarfa": {"saliency": "sarfa"}}
+        by_name = {name: self._targeted(recipe, moves) for name, recipe in recipes.items()}
+        by_name |= {name: self.maps[name] for name in ("piece value", "random")}
+        scores = {}
+        for name, maps in by_name.items():
+            orders = []
+            for move, values, real in zip(moves, maps, self.changes, strict=True):
                 mover = move[:2] if move[1] != "*" else move[0]
                 places = [place for place in real if place.lower() != mover.lower()]
                 places.sort(key=lambda place: (-values[place], self._rng.random()))
-                for place in places[:DELETIONS]:
-                    sfen = removed(sfen, place)
-                    steps.append(sfen)
-                    wanted.append(move)
-            pairs = zip(self.ask(steps, {}), wanted, strict=True)
-            priors = [a["network"]["policy"].get(move, 0) for a, move in pairs if "network" in a]
-            print(f"| {name} | {np.mean(priors):.3f} |")
+                orders.append(places)
+            scores[name] = [
+                float(np.mean([opinion["policy"].get(move, 0) for opinion in curve]))
+                for move, curve in zip(moves, self._after_removals(orders), strict=True)
+            ]
+        print_scores(f"Mean prior over {DELETIONS} removals", scores)
 
-    def _targeted(self, method: str, moves: Sequence[str]) -> list[Map]:
+    def _targeted(self, recipe: Answer, moves: Sequence[str]) -> list[Map]:
         pairs = zip(self.sfens, moves, strict=True)
-        queries = [{"position": sfen, "saliency": method, "target": move} for sfen, move in pairs]
-        return [flat(answer["saliency"]) for answer in self._send(queries, WEIGHTS)]
+        queries = [recipe | {"position": sfen, "target": move} for sfen, move in pairs]
+        return [flat(answer["saliency"]) for answer in self._send(queries, self._model)]
 
     def randomisation(self) -> None:
         """Shuffles each tensor's weights, from the heads back to the stem."""
         names = ("gradient, abs", "smoothgrad, abs", "gradient, sum", "occlusion")
         print("| Shuffled, of the weight tensors |", " | ".join(names), "|")
-        model, rng = onnx.load(WEIGHTS), np.random.default_rng(0)
+        model, rng = onnx.load(self._model), np.random.default_rng(0)
         tensors = {tensor.name: tensor for tensor in model.graph.initializer}
         layers = [node for node in model.graph.node if node.op_type in ("Conv", "Gemm", "MatMul")]
         done = 0
@@ -174,7 +206,7 @@ class Study:
     def known_answers(self, sfens: Sequence[str]) -> None:
         """How often a piece without which there is no mate outranks one of its side's others."""
         print("| Map of the mate head | Needed piece outranks a bystander |")
-        methods = ("gradient", "smoothgrad", "occlusion")
+        methods = ("gradient", "smoothgrad", "integrated", "occlusion")
         found = [self.ask(sfens, {"saliency": method, "target": "mate"}) for method in methods]
         wins: dict[str, list[float]] = {method: [] for method in methods}
         for sfen, *answers in zip(sfens, *found, strict=True):
@@ -195,15 +227,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program")
     parser.add_argument("positions", type=Path, help="arguments of USI's position, one a line")
+    parser.add_argument("--model", type=Path, default=WEIGHTS)
     parser.add_argument("--mates", type=Path, help="TSV whose second column is a mate's SFEN")
     args = parser.parse_args()
     boards = [(cshogi.Board(), line) for line in args.positions.read_text().splitlines()]
     for board, line in boards:
         board.set_position(line)
-    study = Study(args.program, [board.sfen() for board, _ in boards if len(board.legal_moves)])
-    print(len(study.sfens), "positions")
-    for table in (study.top_piece, study.distances, study.deletion_curves, study.randomisation):
-        table()
+    sfens = [board.sfen() for board, _ in boards if len(board.legal_moves)]
+    study = Study(args.program, args.model, sfens)
+    print(len(sfens), "positions")
+    study.top_piece()
+    study.likeness_to_material()
+    study.distances()
+    study.deletion_curves()
+    study.randomisation()
     if args.mates:
         rows = args.mates.read_text().splitlines()[1:]
         study.known_answers([row.split("\t")[1] for row in rows[:900:9]])

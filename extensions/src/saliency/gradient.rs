@@ -1,13 +1,13 @@
 //! Maps from the derivatives by the input planes.
 
-use nn::{Output, Query};
+use nn::Query;
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use shogi::{Color, HAND_KINDS, Move, Place, Position, Square};
 
 use super::heat_map::{Map, scaled_to_one};
-use super::recipe::{Merge, Method, Recipe, Target};
+use super::recipe::{Merge, Method, Recipe};
 use crate::Error;
 use crate::analysis::{Network, Request};
 
@@ -44,11 +44,7 @@ pub(super) fn map(
         let mut rng = SmallRng::seed_from_u64(seed);
         move || deviation * rng.sample::<f32, _>(StandardNormal)
     });
-    let output = match recipe.target {
-        Target::Value => Output::Value,
-        Target::Mate => Output::Mate,
-        Target::Move(_) => Output::Prior(0),
-    };
+    let output = recipe.target.output();
     let query = Query::new(position, moves);
     let gradient = network.differentiator()?.gradient(&query, output, noise_by_pass)?;
     request.fail_if_stopped()?;

@@ -51,7 +51,7 @@ impl Map {
         let has_cool = self.heat.iter().any(|(_, heat)| *heat < 0.0);
         let legend = if self.adjusted.is_some() {
             Legend::of_adjusted_map(language)
-        } else if self.recipe.method.uses_gradients() && !has_cool {
+        } else if self.recipe.method.uses_merge() && !has_cool {
             let warm = language
                 .pick(format!("{subject} is sensitive here"), format!("{subject}を左右する所"));
             Legend { warm, cool: None }

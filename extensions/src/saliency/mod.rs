@@ -1,10 +1,12 @@
 //! Saliency maps: which pieces and squares the network's judgement rests on.
 //!
-//! The gradient maps follow Nakayashiki and Kaneko; SARFA follows Puri and others, with the
-//! policy's logits as its move values. All of them explain the network, not the search.
+//! The gradient maps follow Nakayashiki and Kaneko, and integrated gradients Sundararajan and
+//! others. SARFA follows Puri and others, with the policy's logits as its move values. All of them
+//! explain the network, not the search.
 
 mod gradient;
 mod heat_map;
+mod integrated;
 mod recipe;
 mod removal;
 
@@ -32,16 +34,20 @@ pub(crate) fn map(
         },
         _ => {}
     }
-    // Both kinds of map take the target, if it is a move, to be the first of `moves`.
+    // Every map takes the target, if it is a move, to be the first of `moves`.
     let mut moves = Network::known_moves(position);
     if let Target::Move(mv) = recipe.target {
         moves.retain(|&other| other != mv);
         moves.insert(0, mv);
     }
-    if recipe.method.uses_gradients() {
-        gradient::map(network, position, &moves, recipe, request)
-    } else {
-        removal::map(network, position, &moves, recipe, request)
+    match recipe.method {
+        Method::Gradient | Method::SmoothGrad => {
+            gradient::map(network, position, &moves, recipe, request)
+        }
+        Method::Integrated => integrated::map(network, position, &moves, recipe, request),
+        Method::Occlusion | Method::Sarfa => {
+            removal::map(network, position, &moves, recipe, request)
+        }
     }
 }
 

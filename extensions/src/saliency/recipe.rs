@@ -1,5 +1,6 @@
 //! Which map is wanted.
 
+use nn::Output;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use shogi::{Move, Position, PositionError};
@@ -27,6 +28,8 @@ pub enum Method {
     Gradient,
     /// Its mean over noisy inputs.
     SmoothGrad,
+    /// Integrated gradients: each piece's share of the change as all pieces fade together.
+    Integrated,
     /// The change when a piece is taken away.
     #[default]
     Occlusion,
@@ -87,6 +90,15 @@ impl Target {
             mv => Self::Move(position.parse_written_move(mv)?),
         })
     }
+
+    /// The network's output for it, if a move that is the target comes first in the query.
+    pub(super) fn output(self) -> Output {
+        match self {
+            Self::Value => Output::Value,
+            Self::Mate => Output::Mate,
+            Self::Move(_) => Output::Prior(0),
+        }
+    }
 }
 
 /// Which map.
@@ -101,6 +113,11 @@ pub struct Recipe {
 impl Method {
     /// Whether it runs the network backwards.
     pub fn uses_gradients(self) -> bool {
+        self.uses_merge() || self == Self::Integrated
+    }
+
+    /// Whether it has a derivative for each plane, which a [`Merge`] makes into one number.
+    pub fn uses_merge(self) -> bool {
         matches!(self, Self::Gradient | Self::SmoothGrad)
     }
 }

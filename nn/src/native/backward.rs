@@ -5,6 +5,7 @@ use shogi::{Color, HAND_KINDS, Place};
 use super::graph::{Activation, Graph, Layer, Operation, Shape, Step};
 use super::import::import;
 use super::layers::{self, combine, dot};
+use crate::board::Board;
 use crate::kernels::{Epilogue, Filter, Kernels, Workspace};
 use crate::kind::Encoder;
 use crate::planes::transposed;
@@ -144,32 +145,61 @@ impl Differentiator {
         output: Output,
         noises: impl Iterator<Item = impl FnMut() -> f32>,
     ) -> Result<InputGradient, Error> {
-        if output == Output::Mate && self.graph.mate.is_none() {
-            return Err(Error::Model("the model has no mate head".into()));
-        }
         let encoder = &self.model.kind.encoder;
-        let encoded = self.model.encode(query);
         let spatial = encoder.spatial_planes;
-        let width = Shape::map(encoder.plane_count()).width();
-        let mut map = vec![0.0; SQUARES * width];
-        let mut passes = 0.0_f32;
-        let mut work = Workspace::default();
-        for mut noise in noises {
+        let width = self.input_width();
+        let plain = self.input(&query.board);
+        let noisy_inputs = noises.map(|mut noise| {
             let uniform_noise: Vec<f32> = (spatial..width).map(|_| noise()).collect();
-            let mut input = Vec::with_capacity(map.len());
+            let mut input = Vec::with_capacity(plain.len());
             for _ in 0..SQUARES {
                 input.extend((0..spatial).map(|_| noise()).chain(uniform_noise.iter().copied()));
             }
-            encoded.planes.for_each(|plane, square, value| input[square * width + plane] += value);
-            let tape = self.forward(&input, &mut work);
-            let slopes = self.output_slopes(&tape, query, &encoded.labels, output);
-            self.backward(&tape, slopes, &mut map, &mut work);
-            passes += 1.0;
-        }
-        map.iter_mut().for_each(|cell| *cell /= passes.max(1.0));
+            combine(&mut input, &plain, |a, b| a + b);
+            input
+        });
+        let map = self.mean_gradient(query, output, noisy_inputs)?;
         let over_the_board = |plane: usize| map.iter().skip(plane).step_by(width).sum();
         let uniform = (spatial..encoder.plane_count()).map(over_the_board).collect();
         Ok(InputGradient { encoder, turn: query.board.turn(), map, uniform })
+    }
+
+    /// The number of planes, with the padding.
+    fn input_width(&self) -> usize {
+        Shape::map(self.model.kind.encoder.plane_count()).width()
+    }
+
+    /// The planes of `board`, as `[square][padded plane]`.
+    pub(super) fn input(&self, board: &Board) -> Vec<f32> {
+        let width = self.input_width();
+        let mut input = vec![0.0; SQUARES * width];
+        let planes = self.model.kind.planes(board);
+        planes.for_each(|plane, square, value| input[square * width + plane] = value);
+        input
+    }
+
+    /// The mean gradient of `output` at `inputs`, which stand in for the planes of `query`.
+    pub(super) fn mean_gradient(
+        &self,
+        query: &Query,
+        output: Output,
+        inputs: impl Iterator<Item = Vec<f32>>,
+    ) -> Result<Vec<f32>, Error> {
+        if output == Output::Mate && self.graph.mate.is_none() {
+            return Err(Error::Model("the model has no mate head".into()));
+        }
+        let labels = self.model.encode(query).labels;
+        let mut gradient = vec![0.0; SQUARES * self.input_width()];
+        let mut passes = 0.0_f32;
+        let mut work = Workspace::default();
+        for input in inputs {
+            let tape = self.forward(&input, &mut work);
+            let slopes = self.output_slopes(&tape, query, &labels, output);
+            self.backward(&tape, slopes, &mut gradient, &mut work);
+            passes += 1.0;
+        }
+        gradient.iter_mut().for_each(|cell| *cell /= passes.max(1.0));
+        Ok(gradient)
     }
 
     fn convolve(

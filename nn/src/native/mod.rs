@@ -5,6 +5,7 @@ mod builder;
 mod graph;
 mod import;
 mod instruction;
+mod integrated;
 mod layers;
 mod program;
 mod rounding;
