@@ -13,7 +13,7 @@ use crate::concepts::Phase;
 use crate::document::Diagram;
 
 /// A page whose digest has another version is reviewed again.
-const VERSION: u32 = 2;
+const VERSION: u32 = 1;
 /// The most missed mates that a page has room for.
 const MAX_PROBLEMS: usize = 60;
 

@@ -6,14 +6,13 @@ use engine::Line;
 use mate::{Mate, Verdict};
 use shogi::{Color, Move, PieceType, Position, attacks};
 
+use crate::Error;
 use crate::analysis::{Analyst, Request};
 use crate::commentary::firm_line::achievements;
-use crate::commentary::quote;
 use crate::commentary::threat::Threat;
 use crate::commentary::threat_search::{Aim, find_aim, find_mating_threat};
 use crate::concepts::achievement::{self, Achievement};
 use crate::error::unless_stopped;
-use crate::{Error, Text};
 
 /// A move with its line, what is proved about it, and searches that are made when first asked for.
 pub(crate) struct Evidence<'a> {
@@ -171,11 +170,6 @@ impl<'a> Evidence<'a> {
     /// The line after the move.
     pub(crate) fn replies(&self) -> &[Move] {
         &self.line.moves[1..]
-    }
-
-    /// The first few replies as text; `None` if the line has none.
-    pub(crate) fn quoted_replies(&self) -> Option<Text> {
-        (!self.replies().is_empty()).then(|| quote::beginning(&self.after, self.replies()))
     }
 
     /// Whether the line's reply captures the piece that has moved.

@@ -17,8 +17,8 @@ pub(super) const CONCEPT: Concept = Concept {
         Example::Fires {
             position: "4k4/9/9/4P4/9/7s1/6R2/9/K8 b G 1",
             line: "5d5c+",
-            english: "leaves Sx37 unanswered, to attack first",
-            japanese: "△３七銀不成の狙いを手抜いて攻め合う手です",
+            english: "leaves Sx37+ unanswered, to attack first",
+            japanese: "△３七銀成の狙いを手抜いて攻め合う手です",
         },
     ],
 };
