@@ -18,8 +18,8 @@ use crate::output::Output;
 const MAX_TIME: Duration = Duration::from_secs(2);
 /// The time for a saliency map when nothing else is wanted.
 const MAP_TIME: Duration = Duration::from_millis(150);
-/// SmoothGrad's map takes longer, since it runs the network 32 times forwards and backwards.
-const SMOOTHGRAD_TIME: Duration = Duration::from_millis(800);
+/// SmoothGrad and integrated gradients run the network many times, forwards and backwards.
+const SLOW_MAP_TIME: Duration = Duration::from_millis(800);
 /// With a limit on nodes and no clock, it may take this long; it will need far less.
 const MAX_TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(30);
 /// The explanations' own search gets `USI_Hash` divided by this, on top of it.
@@ -39,7 +39,9 @@ pub(crate) fn explanation_time(options: &Options) -> Duration {
     match wanted_parts(options) {
         None => Duration::ZERO,
         Some(parts) if parts.threat => MAX_TIME,
-        Some(_) if options.saliency == Some(Method::SmoothGrad) => SMOOTHGRAD_TIME,
+        Some(_) if matches!(options.saliency, Some(Method::SmoothGrad | Method::Integrated)) => {
+            SLOW_MAP_TIME
+        }
         Some(_) => MAP_TIME,
     }
 }
@@ -80,10 +82,10 @@ impl Commentator {
         output: &Output,
     ) {
         let playouts = match time {
-            // The searches of an explanation take about three times its playouts.
+            // The searches of an explanation take about six times its playouts.
             Some(time) => {
                 let rate = report.playouts.max(8) as f64 / report.elapsed.as_secs_f64().max(1e-3);
-                (rate * time.as_secs_f64() / 3.0) as u64
+                (rate * time.as_secs_f64() / 6.0) as u64
             }
             None => report.playouts.clamp(100, 4000),
         };

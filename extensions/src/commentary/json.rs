@@ -218,7 +218,7 @@ impl SaliencyJson {
     fn new(map: &Map) -> Self {
         Self {
             method: map.recipe.method,
-            merge: map.recipe.method.uses_gradients().then_some(map.recipe.merge),
+            merge: map.recipe.method.uses_merge().then_some(map.recipe.merge),
             target: match map.recipe.target {
                 Target::Value => "value".into(),
                 Target::Mate => "mate".into(),

@@ -45,14 +45,8 @@ impl Objection {
     fn in_lost_game(&self, position: &Position, appraisal: &Appraisal) -> Text {
         let (mv, mover) = (self.quoted(position), position.turn());
         let mut text = Text::new(
-            format!(
-                "{} is already lost, whatever is played; the cause lies earlier.",
-                EN.side(mover)
-            ),
-            format!(
-                "すでに{}の敗勢で、どう指しても挽回できません。敗因はこれより前にあります。",
-                JA.side(mover)
-            ),
+            format!("{} is already lost; the cause lies earlier.", EN.side(mover)),
+            format!("すでに{}の敗勢で、敗因はこれより前にあります。", JA.side(mover)),
         );
         if let Some(mate) = appraisal.against_other.as_ref().filter(|reason| reason.is_proved) {
             text.english += &format!(" {} {}.", mv.english, mate.predicate.english);

@@ -67,20 +67,25 @@ fn sentences_name_what_happens() {
         (
             "4k4/9/4P4/9/9/9/9/9/4K4 w Gr 1",
             Some("R*1a"),
-            "R*11 allows mate in 1 (G*52).",
-            "△１一飛は、▲５二金までの1手詰で負けになります。",
+            "R*11 does not stop the threat, and allows mate in 1 (G*52).",
+            "△１一飛は、詰めろの受けになっておらず、▲５二金までの1手詰です。",
         ),
         ("8k/6+P2/8P/9/9/9/p8/9/K8 w G 1", None, "White is in brinkmate", "後手玉は必至で"),
         ("4k4/9/4P4/9/9/9/9/9/4K4 b G 1 moves G*5b", None, "White is mated.", "後手玉は詰んで"),
         (
             "startpos moves 7g7f 3c3d 7i6h",
             None,
-            "Bx88+, winning a bishop",
-            "△８八角成で、角を取れます",
+            "Bx88+. It wins a bishop",
+            "△８八角成です。角を取って駒得になります",
         ),
-        ("startpos moves 7g7f 3c3d", Some("7i6h"), "S-68 loses a bishop", "▲６八銀は、△８八角成"),
-        ("startpos moves 7g7f 3c3d", Some("2g2f"), "P-26 is a good move", "▲２六歩は有力で"),
-        ("startpos moves 7g7f 3c3d 8h2b+", None, "taking back the horse", "馬を取り返します"),
+        (
+            "startpos moves 7g7f 3c3d",
+            Some("7i6h"),
+            "S-68 leaves the bishop on 88 without the silver's support",
+            "▲６八銀は、８八の角から銀の紐が外れます。△８八角成で角損になり",
+        ),
+        ("startpos moves 7g7f 3c3d", Some("2g2f"), "P-26 is about as good", "▲２六歩も有力です"),
+        ("startpos moves 7g7f 3c3d 8h2b+", None, "takes back the horse", "馬を取り返します"),
     ] {
         let explanation = explained(position, question);
         for (language, expected) in [(Language::English, english), (Language::Japanese, japanese)] {
@@ -112,7 +117,7 @@ fn every_line_is_legal_and_every_proved_mate_is_mate() {
         let explanation =
             explain(&mut analyst, &network, &position, None, EVERYTHING, request).unwrap();
         check_tree(&position, explanation.tree.as_ref().unwrap(), 3);
-        assert!((1..=3).contains(&explanation.sentences.len()));
+        assert!((1..=4).contains(&explanation.sentences.len()));
         for sentence in &explanation.sentences {
             assert!(sentence.text(Language::English).is_ascii());
             assert!(sentence.text(Language::Japanese).ends_with('。'));

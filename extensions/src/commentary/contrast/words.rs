@@ -31,9 +31,11 @@ fn quoted(mistake: &Mistake, from: usize, to: usize) -> Text {
 /// "allows B*55, a fork of the king and the rook", △５五角の王手飛車があり.
 fn named(mistake: &Mistake, refutation: &Refutation) -> Text {
     let (mv, name) = (quoted(mistake, refutation.index, refutation.index + 1), &refutation.name);
+    // An attack starts from a move, and a tesuji is the move.
+    let particle = if name.japanese.ends_with("攻め") { "から" } else { "の" };
     let mut text = Text::new(
         format!("allows {}, {}", mv.english, name.english),
-        format!("{}の{}があり", mv.japanese, name.japanese),
+        format!("{}{particle}{}があり", mv.japanese, name.japanese),
     );
     if refutation.index > 1 {
         let before = quoted(mistake, 1, refutation.index);
@@ -86,6 +88,8 @@ pub(super) fn against_move(
     refutation: Option<Refutation>,
     harms: &[Achievement],
 ) -> Option<Reason> {
+    // A name with no harm after it would only distract from the cause.
+    let refutation = if cause.is_some() && harms.is_empty() { None } else { refutation };
     let punishment = punishment(mistake, refutation.as_ref(), harms);
     let predicate = match (&cause, punishment) {
         (Some(cause), Some(rest)) => Text::new(

@@ -122,6 +122,14 @@ impl Reason {
         self.line[0].expect("it starts with the move")
     }
 
+    /// The move that it says is threatened, if it is shown after a pass.
+    pub(crate) fn threat(&self) -> Option<Move> {
+        match self.line[..] {
+            [_, None, threat, ..] => threat,
+            _ => None,
+        }
+    }
+
     /// With the move as its subject. `position` is the one before the move.
     pub(crate) fn as_sentence(&self, position: &Position) -> Text {
         let mv = quote::moves(position, &[self.mv()]);

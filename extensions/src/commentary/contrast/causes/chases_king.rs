@@ -37,8 +37,9 @@ pub(super) const CAUSE: Cause = Cause {
 
 fn find(mistake: &Mistake) -> Option<FoundCause> {
     let (after, reply) = (mistake.after(), mistake.reply()?);
-    let king_runs =
-        after.in_check() && after.mover_of(reply) == PieceType::KING && !mistake.is_taken();
+    let king_runs = after.in_check()
+        && after.mover_of(reply) == PieceType::KING
+        && after.captured_by(reply).is_none();
     if !king_runs || mistake.position.gives_check(mistake.best.moves[0]) {
         return None;
     }

@@ -22,6 +22,13 @@ pub(super) const CAUSE: Cause = Cause {
             says: Some(("puts the bishop where it can simply be taken", "角をただで取られます")),
         },
         Example {
+            position: "startpos moves 7g7f 8c8d",
+            played: "8h3c+ 2b3c",
+            best: "2g2f",
+            threatened: "",
+            says: Some(("gives up the bishop for a pawn", "歩を取る代わりに角を取られます")),
+        },
+        Example {
             position: "startpos moves 7g7f 3c3d",
             played: "8h2b+ 3a2b",
             best: "2g2f",
@@ -33,16 +40,25 @@ pub(super) const CAUSE: Cause = Cause {
 
 fn find(mistake: &Mistake) -> Option<FoundCause> {
     let (mv, piece) = (mistake.mv(), mistake.position.mover_of(mistake.mv()));
-    if !mistake.is_taken() || !is_notable(piece) || mistake.position.captured_by(mv).is_some() {
+    let captured = mistake.position.captured_by(mv);
+    if !mistake.is_taken() || !is_notable(piece) || captured.is_some_and(is_notable) {
         return None;
     }
     let taken = mistake.after().after(mistake.reply()?);
     if attackers(&taken, mv.to_sq(), mistake.mover(), taken.occupied()).next().is_some() {
         return None;
     }
-    Some(FoundCause::new(
-        format!("puts the {} where it can simply be taken", EN.piece(piece)),
-        format!("{}をただで取られます", JA.piece(piece)),
-        &[],
-    ))
+    let (english, japanese) = (EN.piece(piece), JA.piece(piece));
+    Some(match captured {
+        Some(pawn) => FoundCause::new(
+            format!("gives up the {english} for a {}", EN.piece(pawn)),
+            format!("{}を取る代わりに{japanese}を取られます", JA.piece(pawn)),
+            &[],
+        ),
+        None => FoundCause::new(
+            format!("puts the {english} where it can simply be taken"),
+            format!("{japanese}をただで取られます"),
+            &[],
+        ),
+    })
 }

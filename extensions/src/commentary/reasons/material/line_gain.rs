@@ -1,5 +1,7 @@
 //! What the move's line achieves: material, a promotion, a breach in the castle, a threat of mate.
 
+use engine::WinRate;
+
 use crate::commentary::quote;
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
@@ -30,11 +32,16 @@ pub(super) const CONCEPT: Concept = Concept {
     ],
 };
 
+/// What a side that is losing picks up later in its line is not the point of its move.
+const MIN_RATE_FOR_LATER_GAINS: WinRate = WinRate::new(0.25);
+
 fn find(evidence: &Evidence) -> Option<Reason> {
+    let is_losing = evidence.line.score.win_rate() < MIN_RATE_FOR_LATER_GAINS;
     let mut achievements = evidence.achievements().to_vec();
     // What the move itself captures or threatens has its own concept, and taking back is no gain.
     let takes_back = is_recapture(evidence.position, evidence.mv);
     achievements.retain(|achievement| match achievement.kind {
+        _ if is_losing && achievement.plies > 3 => false,
         Kind::Material(_) | Kind::Pawns | Kind::MajorPiece(_) if takes_back => false,
         Kind::Material(_) | Kind::Threatmate => achievement.plies > 1,
         _ => true,
