@@ -1,5 +1,7 @@
 //! The layers other than convolutions, as plain loops that the compiler vectorises.
 
+use std::sync::atomic::{Ordering, compiler_fence};
+
 use super::graph::{Activation, Operation, PolicyHead, Shape};
 use crate::SQUARES;
 use crate::kernels::{BLOCK, Kernels, Logistic};
@@ -15,6 +17,9 @@ pub(super) fn combine(target: &mut [f32], source: &[f32], f: impl Fn(f32, f32) -
         let source = *source;
         block.iter_mut().zip(source).for_each(|(a, b)| *a = f(*a, b));
         *target = block;
+        // This emits nothing. Without it the compiler vectorises across blocks for AVX-512, with
+        // gathers and scatters that take as long as all the convolutions.
+        compiler_fence(Ordering::SeqCst);
     }
 }
 
