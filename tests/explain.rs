@@ -24,7 +24,7 @@ fn it_draws_a_board_and_answers_why_not() {
     let text = kansosen(&arguments, "").unwrap();
     assert!(
         text.contains("v香v桂v銀v金v玉")
-            && text.contains("▲６八銀は、△８八角成")
+            && text.contains("▲６八銀は、８八の角から銀の紐が外れます。△８八角成で角損")
             && !text.contains('\x1b'),
         "{text}"
     );

@@ -28,7 +28,7 @@ pub(super) fn told(reasons: &[Reason]) -> Vec<&Reason> {
         other.weight >= MIN_WEIGHT_OF_SECOND && !is_alike
     };
     let mut told = Vec::from_iter([first].into_iter().chain(rest.find(adds)));
-    told.sort_by_key(|reason| !reason.achievements.is_empty());
+    told.sort_by_key(|reason| reason.achievements.iter().any(|achieved| achieved.plies > 1));
     told
 }
 
