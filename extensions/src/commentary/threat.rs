@@ -50,9 +50,10 @@ impl Threat {
     /// The threat that an aim makes, if it achieves something soon. `line` is the best line in
     /// `passed`, the position after the threatened side has passed.
     pub(crate) fn of_aim(passed: &Position, line: &Line) -> Option<Self> {
+        let reach = achievement::forcing_plies(passed, &line.moves, !passed.turn()).min(MAX_PLIES);
         let achievement = achievement::along(passed, &line.moves, passed.turn())
             .into_iter()
-            .filter(|found| found.plies <= MAX_PLIES && found.weight() >= MIN_WEIGHT)
+            .filter(|found| found.plies <= reach && found.weight() >= MIN_WEIGHT)
             .max_by_key(Achievement::weight)?;
         let is_material = matches!(achievement.kind, Kind::Material(_));
         // The line that is shown ends with the attacker's move, not with a recapture.

@@ -202,6 +202,18 @@ pub(crate) fn before_gift<'a>(position: &Position, line: &'a [Move], giver: Colo
     line
 }
 
+/// How many plies of `line` are near enough to be told: those before the second free choice of
+/// `defender` after the first move. Taking back and answering a check are no choice. Past that,
+/// the line is only one of many.
+pub(crate) fn forcing_plies(position: &Position, line: &[Move], defender: Color) -> usize {
+    let is_free = |&index: &usize| {
+        let before = position.after_line(&line[..index]);
+        let takes_back = line[index].to_sq() == line[index - 1].to_sq();
+        before.turn() == defender && !before.in_check() && !takes_back
+    };
+    (1..line.len()).filter(is_free).nth(1).unwrap_or(line.len())
+}
+
 /// Everything that the boards show `side` to achieve along `line`.
 pub(crate) fn along(position: &Position, line: &[Move], side: Color) -> Vec<Achievement> {
     let line = before_gift(position, line, !side);
@@ -352,6 +364,16 @@ mod tests {
         Position::parse(&format!("{sfen} moves {line}")).unwrap();
         let told = most_telling(along(&position, &moves, Color::Black));
         (!told.is_empty()).then(|| as_harms(&told).japanese)
+    }
+
+    #[test]
+    fn a_line_is_forcing_until_the_second_free_reply() {
+        let plies = |line: &str| {
+            let moves: Vec<Move> = line.split(' ').map(|mv| Move::from_usi(mv).unwrap()).collect();
+            forcing_plies(&Position::start(), &moves, Color::White)
+        };
+        assert_eq!(plies("7g7f 3c3d 2g2f 8c8d 2f2e"), 3);
+        assert_eq!(plies("7g7f 3c3d 8h2b+ 3a2b B*4e"), 5);
     }
 
     #[test]

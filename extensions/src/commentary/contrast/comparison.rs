@@ -10,7 +10,7 @@ use crate::Error;
 use crate::analysis::{Analyst, Request};
 use crate::commentary::firm_line::{achievements, firm};
 use crate::commentary::reasons::{Reason, find_reasons};
-use crate::concepts::achievement::{Achievement, most_telling};
+use crate::concepts::achievement::{Achievement, forcing_plies, most_telling};
 use crate::error::unless_stopped;
 
 /// Why one move is worse than another.
@@ -43,7 +43,8 @@ impl Contrast {
         // 2. What does the opponent achieve after the mistake, and not after the best move?
         let suffered_anyway = along(&mistake.best.moves, !mover);
         let mut harms = along(&mistake.played.moves, !mover);
-        harms.retain(|harm| !harm.is_matched_by(&suffered_anyway));
+        let reach = forcing_plies(mistake.position, &mistake.played.moves, mover);
+        harms.retain(|harm| harm.plies <= reach && !harm.is_matched_by(&suffered_anyway));
 
         // 3. If the refutation does the same after the best move too, it is not the reason.
         let mut is_stopped = false;
@@ -54,19 +55,29 @@ impl Contrast {
             harms.retain(|harm| !harm.is_matched_by(&suffered));
             is_stopped = count > 0 && harms.len() == count;
             if is_stopped {
-                for_best.extend(meets_refutation(mistake, &trial.moves[1..]));
+                add_defence(&mut for_best, meets_refutation(mistake, &trial.moves[1..]));
             }
         } else if !harms.is_empty() && best_move_forbids_reply(mistake) {
             is_stopped = true;
-            for_best.extend(meets_refutation(mistake, &[]));
+            add_defence(&mut for_best, meets_refutation(mistake, &[]));
         }
         for_best.sort_by_key(|reason| std::cmp::Reverse(reason.weight));
 
-        // 4. What in the move allows that, and what is the refutation called?
+        // 4. What in the move allows that, and what does the refutation do?
         let harms: Vec<Achievement> = most_telling(harms);
         let cause = find_cause(mistake, is_stopped || !harms.is_empty());
-        let refutation = name_refutation(analyst, mistake, request)?;
+        let refutation = appraise_refutation(analyst, mistake, request)?;
         Ok(Self { against: against_move(mistake, cause, refutation, &harms), for_best })
+    }
+}
+
+/// Adds how the best move meets the refutation, unless a concept says that it meets that very move.
+fn add_defence(for_best: &mut Vec<Reason>, defence: Option<Reason>) {
+    let Some(defence) = defence else { return };
+    let says_same =
+        |reason: &Reason| reason.is_defence && reason.squares.get(1) == defence.squares.get(1);
+    if !for_best.iter().any(says_same) {
+        for_best.push(defence);
     }
 }
 
@@ -107,8 +118,8 @@ fn try_refutation_after_best(
     firm(analyst, mistake.position, &line, 3, request.divided_by(2)).map(Some)
 }
 
-/// The opponent's first free move, with the weightiest of its ideas that has a name.
-fn name_refutation(
+/// The opponent's first free move, with its ideas.
+fn appraise_refutation(
     analyst: &mut dyn Analyst,
     mistake: &Mistake,
     request: Request,
@@ -124,7 +135,5 @@ fn name_refutation(
         None,
         request.divided_by(2),
     )?;
-    Ok(reasons
-        .into_iter()
-        .find_map(|reason| Some(Refutation { index, name: reason.noun?, squares: reason.squares })))
+    Ok(Some(Refutation { index, reasons }))
 }

@@ -5,6 +5,7 @@ use shogi::{Move, Square};
 use super::causes::FoundCause;
 use super::mistake::Mistake;
 use crate::Text;
+use crate::commentary::best_move::told;
 use crate::commentary::quote;
 use crate::commentary::reasons::Reason;
 use crate::concepts::achievement::{Achievement, as_harms};
@@ -13,13 +14,28 @@ use crate::language::EN;
 /// Meeting the refutation is usually the point of the best move, so it outweighs all but mates.
 const WEIGHT_OF_DEFENCE: u32 = 92;
 
-/// A move of the opponent's that has a name.
+/// Lighter ideas of a refutation, such as developing a piece, explain no mistake.
+const MIN_WEIGHT_OF_IDEA: u32 = 40;
+
+/// The opponent's first free move after the mistake.
 pub(super) struct Refutation {
     /// Its place in the mistake's line.
     pub(super) index: usize,
-    /// "a fork of the king and the rook", 王手飛車.
-    pub(super) name: Text,
-    pub(super) squares: Vec<Square>,
+    /// What it does, weightiest first.
+    pub(super) reasons: Vec<Reason>,
+}
+
+impl Refutation {
+    /// The weightiest of its ideas that has a name, and that name.
+    fn named_idea(&self) -> Option<(&Reason, &Text)> {
+        self.reasons.iter().find_map(|reason| Some((reason, reason.noun.as_ref()?)))
+    }
+
+    /// The idea that is told if the line shows no harm.
+    fn main_idea(&self) -> Option<&Reason> {
+        let mut ideas = told(&self.reasons).into_iter();
+        ideas.find(|reason| reason.weight >= MIN_WEIGHT_OF_IDEA && reason.achievements.is_empty())
+    }
 }
 
 /// The moves `from..to` of the mistake's line.
@@ -28,15 +44,9 @@ fn quoted(mistake: &Mistake, from: usize, to: usize) -> Text {
     quote::moves(&mistake.position.after_line(&moves[..from]), &moves[from..to])
 }
 
-/// "allows B*55, a fork of the king and the rook", △５五角の王手飛車があり.
-fn named(mistake: &Mistake, refutation: &Refutation) -> Text {
-    let (mv, name) = (quoted(mistake, refutation.index, refutation.index + 1), &refutation.name);
-    // An attack starts from a move, and a tesuji is the move.
-    let particle = if name.japanese.ends_with("攻め") { "から" } else { "の" };
-    let mut text = Text::new(
-        format!("allows {}, {}", mv.english, name.english),
-        format!("{}{particle}{}があり", mv.japanese, name.japanese),
-    );
+/// "allows " and `what`, with the exchanges that come before the refutation: △同歩▲同飛に…があり.
+fn allows(mistake: &Mistake, refutation: &Refutation, what: Text) -> Text {
+    let mut text = Text::new(format!("allows {}", what.english), what.japanese + "があり");
     if refutation.index > 1 {
         let before = quoted(mistake, 1, refutation.index);
         text.english += &format!(", after {}", before.english);
@@ -45,52 +55,81 @@ fn named(mistake: &Mistake, refutation: &Refutation) -> Text {
     text
 }
 
-/// What the opponent does, and what comes of it.
-fn punishment(
+/// "allows B*55, a fork of the king and the rook", △５五角の王手飛車があり.
+fn allows_named(mistake: &Mistake, refutation: &Refutation, name: &Text) -> Text {
+    let mv = quoted(mistake, refutation.index, refutation.index + 1);
+    // An attack starts from a move, and a tesuji is the move.
+    let particle = if name.japanese.ends_with("攻め") { "から" } else { "の" };
+    let what = Text::new(
+        format!("{}, {}", mv.english, name.english),
+        format!("{}{particle}{}", mv.japanese, name.japanese),
+    );
+    allows(mistake, refutation, what)
+}
+
+/// The line up to the last of `harms`, and those harms.
+fn harmful_line(
     mistake: &Mistake,
     refutation: Option<&Refutation>,
     harms: &[Achievement],
-) -> Option<Text> {
-    let opponent = EN.side(!mistake.mover());
-    let harm = as_harms(harms);
-    let end = harms.last().map_or(0, |last| last.plies);
-    match refutation {
-        Some(refutation) if end > refutation.index + 1 => {
-            let (start, rest) =
-                (named(mistake, refutation), quoted(mistake, refutation.index + 1, end));
-            Some(Text::new(
-                format!(
-                    "{}; after {}, {opponent} gets to {}",
-                    start.english, rest.english, harm.english
-                ),
-                format!("{}、以下{}で{}", start.japanese, rest.japanese, harm.japanese),
-            ))
-        }
-        _ if end > 1 => {
-            let line = quoted(mistake, 1, end);
-            Some(Text::new(
-                format!("lets {opponent} {} with {}", harm.english, line.english),
-                format!("{}で{}", line.japanese, harm.japanese),
-            ))
-        }
-        Some(refutation) => {
-            let start = named(mistake, refutation);
-            Some(Text::new(start.english, start.japanese + "ます"))
-        }
-        None => None,
+) -> Option<(Text, Vec<Square>)> {
+    let (opponent, harm, end) = (EN.side(!mistake.mover()), as_harms(harms), harms.last()?.plies);
+    if let Some(refutation) = refutation
+        && end > refutation.index + 1
+        && let Some((idea, name)) = refutation.named_idea()
+    {
+        let start = allows_named(mistake, refutation, name);
+        let rest = quoted(mistake, refutation.index + 1, end);
+        let text = Text::new(
+            format!(
+                "{}; after {}, {opponent} gets to {}",
+                start.english, rest.english, harm.english
+            ),
+            format!("{}、以下{}で{}", start.japanese, rest.japanese, harm.japanese),
+        );
+        return Some((text, idea.squares.clone()));
     }
+    let line = quoted(mistake, 1, end);
+    let text = Text::new(
+        format!("lets {opponent} {} with {}", harm.english, line.english),
+        format!("{}で{}", line.japanese, harm.japanese),
+    );
+    Some((text, Vec::new()))
 }
 
-/// `None` if there is no cause, no named refutation and no harm.
+/// The refutation, and what it does.
+fn strong_reply(mistake: &Mistake, refutation: &Refutation) -> Option<(Text, Vec<Square>)> {
+    let idea = refutation.main_idea()?;
+    let mv = quoted(mistake, refutation.index, refutation.index + 1);
+    if idea.is_defence {
+        let line = quoted(mistake, 1, refutation.index + 1);
+        let text = Text::new(
+            format!("is parried by {}", line.english),
+            format!("{}で受けられます", line.japanese),
+        );
+        return Some((text, idea.squares.clone()));
+    }
+    let start = allows(mistake, refutation, mv.clone());
+    let subject = if refutation.index > 1 { format!("; {}", mv.english) } else { ", which".into() };
+    let text = Text::new(
+        format!("{}{subject} {}", start.english, idea.predicate.english),
+        format!("{}ます。この手は{}", start.japanese, idea.predicate.japanese),
+    );
+    Some((text, idea.squares.clone()))
+}
+
+/// `None` if there is no cause, no harm, and no idea in the refutation.
 pub(super) fn against_move(
     mistake: &Mistake,
     cause: Option<FoundCause>,
     refutation: Option<Refutation>,
     harms: &[Achievement],
 ) -> Option<Reason> {
-    // A name with no harm after it would only distract from the cause.
-    let refutation = if cause.is_some() && harms.is_empty() { None } else { refutation };
-    let punishment = punishment(mistake, refutation.as_ref(), harms);
+    let mut punishment = harmful_line(mistake, refutation.as_ref(), harms);
+    if punishment.is_none() && !cause.as_ref().is_some_and(|cause| cause.names_reply) {
+        punishment = refutation.and_then(|refutation| strong_reply(mistake, &refutation));
+    }
+    let (punishment, squares) = punishment.unzip();
     let predicate = match (&cause, punishment) {
         (Some(cause), Some(rest)) => Text::new(
             format!("{}, and {}", cause.predicate.english, rest.english),
@@ -103,7 +142,7 @@ pub(super) fn against_move(
     let weight = harms.iter().map(Achievement::weight).max().unwrap_or(0);
     let reason = Reason::of_line(concept, weight, &mistake.played.moves, predicate)
         .pointing_at(cause.into_iter().flat_map(|cause| cause.squares))
-        .pointing_at(refutation.into_iter().flat_map(|refutation| refutation.squares));
+        .pointing_at(squares.unwrap_or_default());
     Some(reason.pointing_at(harms.iter().map(|harm| harm.square)))
 }
 

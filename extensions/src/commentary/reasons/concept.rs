@@ -64,6 +64,8 @@ pub(crate) struct Reason {
     pub(crate) noun: Option<Text>,
     /// The solver bears it out; otherwise it rests on the search.
     pub(crate) is_proved: bool,
+    /// It meets a threat, and makes none.
+    pub(crate) is_defence: bool,
     /// The legal line that shows it, starting with the move. `None` is a pass.
     pub(crate) line: Vec<Option<Move>>,
     /// The squares to point out. The first is where the move goes.
@@ -97,6 +99,7 @@ impl Reason {
             predicate,
             noun: None,
             is_proved: false,
+            is_defence: false,
             line: without_pass(&moves[..moves.len().min(MAX_LINE_PLIES)]),
             squares: vec![moves[0].to_sq()],
             achievements: Vec::new(),
@@ -141,6 +144,10 @@ impl Reason {
 
     pub(crate) fn proved(self) -> Self {
         Self { is_proved: true, ..self }
+    }
+
+    pub(crate) fn defensive(self) -> Self {
+        Self { is_defence: true, ..self }
     }
 
     /// With a [`Reason::noun`].

@@ -12,6 +12,7 @@ use crate::commentary::firm_line::achievements;
 use crate::commentary::threat::Threat;
 use crate::commentary::threat_search::{Aim, find_aim, find_mating_threat};
 use crate::concepts::achievement::{self, Achievement};
+use crate::concepts::material::{MIN_NOTABLE, immediate_gain};
 use crate::error::unless_stopped;
 
 /// A move with its line, what is proved about it, and searches that are made when first asked for.
@@ -142,6 +143,11 @@ impl<'a> Evidence<'a> {
             return None;
         }
         let Some(line) = self.threat_carried_out() else { return Some(false) };
+        // A piece that can be taken as before has not been defended, whatever else follows.
+        let gain_before = immediate_gain(&self.threat_before?.origin(self.position), line[0]);
+        if gain_before >= MIN_NOTABLE && immediate_gain(&self.after, line[0]) >= gain_before {
+            return Some(true);
+        }
         Some(aim.is_matched_by(&achievement::along(&self.after, line, !self.mover)))
     }
 

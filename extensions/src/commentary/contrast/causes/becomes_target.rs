@@ -49,9 +49,12 @@ fn find(mistake: &Mistake) -> Option<FoundCause> {
         return None;
     }
     let mv = crate::commentary::quote::moves(&mistake.after(), &[reply]);
-    Some(FoundCause::new(
-        format!("makes the {} a target for {}", EN.piece(piece), mv.english),
-        format!("その{}が{}の目標になります", JA.piece(piece), mv.japanese),
-        &[reply.to_sq()],
-    ))
+    Some(
+        FoundCause::new(
+            format!("makes the {} a target for {}", EN.piece(piece), mv.english),
+            format!("その{}が{}の目標になります", JA.piece(piece), mv.japanese),
+            &[reply.to_sq()],
+        )
+        .naming_reply(),
+    )
 }

@@ -36,6 +36,8 @@ pub(crate) struct FoundCause {
     /// The rest of a sentence whose subject is the move.
     pub(crate) predicate: Text,
     pub(crate) squares: Vec<Square>,
+    /// Its words quote the opponent's answer, which then needs no more.
+    pub(crate) names_reply: bool,
 }
 
 impl FoundCause {
@@ -44,6 +46,15 @@ impl FoundCause {
         japanese: impl Into<String>,
         squares: &[Square],
     ) -> Self {
-        Self { name: "", predicate: Text::new(english, japanese), squares: squares.to_vec() }
+        Self {
+            name: "",
+            predicate: Text::new(english, japanese),
+            squares: squares.to_vec(),
+            names_reply: false,
+        }
+    }
+
+    pub(super) fn naming_reply(self) -> Self {
+        Self { names_reply: true, ..self }
     }
 }

@@ -44,9 +44,12 @@ fn find(mistake: &Mistake) -> Option<FoundCause> {
         return None;
     }
     let escape = quote::moves(&after, &[reply]);
-    Some(FoundCause::new(
-        format!("only chases the king away, by {}", escape.english),
-        format!("「王手は追う手」で、{}と逃げられます", escape.japanese),
-        &[reply.to_sq()],
-    ))
+    Some(
+        FoundCause::new(
+            format!("only chases the king away, by {}", escape.english),
+            format!("「王手は追う手」で、{}と逃げられます", escape.japanese),
+            &[reply.to_sq()],
+        )
+        .naming_reply(),
+    )
 }

@@ -7,7 +7,7 @@ use crate::commentary::quote;
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
-use crate::concepts::achievement::{Kind, as_gains, most_telling};
+use crate::concepts::achievement::{Kind, as_gains, forcing_plies, most_telling};
 use crate::concepts::material::is_recapture;
 
 pub(super) const CONCEPT: Concept = Concept {
@@ -37,11 +37,13 @@ const MIN_RATE_FOR_LATER_GAINS: WinRate = WinRate::new(0.25);
 
 fn find(evidence: &Evidence) -> Option<Reason> {
     let is_losing = evidence.line.score.win_rate() < MIN_RATE_FOR_LATER_GAINS;
+    let forcing = forcing_plies(evidence.position, &evidence.line.moves, !evidence.mover);
+    let reach = if is_losing { forcing.min(3) } else { forcing };
     let mut achievements = evidence.achievements().to_vec();
     // What the move itself captures or threatens has its own concept, and taking back is no gain.
     let takes_back = is_recapture(evidence.position, evidence.mv);
     achievements.retain(|achievement| match achievement.kind {
-        _ if is_losing && achievement.plies > 3 => false,
+        _ if achievement.plies > reach => false,
         Kind::Material(_) | Kind::Pawns | Kind::MajorPiece(_) if takes_back => false,
         Kind::Material(_) | Kind::Threatmate => achievement.plies > 1,
         _ => true,

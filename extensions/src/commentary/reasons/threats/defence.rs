@@ -38,6 +38,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     );
     Some(
         reason
+            .defensive()
             .shown_by(evidence.threat_carried_out().unwrap_or(&[]))
             .pointing_at([threat.line[0].to_sq()]),
     )

@@ -36,5 +36,5 @@ fn find(evidence: &Evidence) -> Option<Reason> {
         }
         _ => return None,
     };
-    Some(reason.pointing_at([evidence.threat_before?.line[0].to_sq()]))
+    Some(reason.defensive().pointing_at([evidence.threat_before?.line[0].to_sq()]))
 }

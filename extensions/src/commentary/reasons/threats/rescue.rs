@@ -59,5 +59,5 @@ fn find(evidence: &Evidence) -> Option<Reason> {
             format!("{japanese}取りを受ける手です"),
         )
     };
-    Some(reason.pointing_at([target]))
+    Some(reason.defensive().pointing_at([target]))
 }
