@@ -108,3 +108,35 @@ test("a missed mate is a problem to solve, and a problem's solution plays out", 
   await problem.page.click(".forward");
   assert.equal(await problem.piece("5b"), "+B");
 });
+
+test("the story leads to its moves, and a sentence points at its squares", async (t) => {
+  const { page, text } = await open(t, game.page);
+  assert.match(await text(".story"), /敗着は3手目▲６八銀です。/);
+  await page.keyboard.press("End");
+  await page.click(".story .losing_move");
+  assert.equal(await text(".where"), "2 / 8");
+  assert.ok((await page.locator(".mentioned").count()) > 0 && (await page.locator(".pointed").count()) === 0);
+  await page.locator(".panel .sentence", { hasText: "本譜の" }).hover();
+  assert.ok((await page.locator(".pointed").count()) >= 2);
+  await page.click(".try");
+  assert.ok(!(await page.locator(".story").isVisible()), "the story would give the answer away");
+});
+
+test("on paper it is a handout, with a diagram for each turning point and for the end", async (t) => {
+  const { page, text } = await open(t, game.page);
+  await page.emulateMedia({ media: "print" });
+  assert.match(await text(".handout"), /本譜の▲６八銀は[^]*最終図/);
+  assert.equal(await page.locator(".handout .card").count(), (await page.locator(".moment").count()) + 1);
+  assert.ok(!(await page.locator(".stage").isVisible()));
+  await page.emulateMedia({ media: "screen" });
+  await page.locator(".handout").waitFor({ state: "detached" });
+});
+
+test("a player sees the game from their own side", async (t) => {
+  const record = JSON.stringify({ moves: "7g7f 3c3d", players: ["a", "b"] });
+  for (const [player, isFlipped] of [["a", false], ["b", true]]) {
+    const { cell } = await open(t, kansosen(["review", "-", "--nodes=1", `--out=${player}`, `--player=${player}`], record).games[0].page);
+    const [far, near] = [await cell("5a").boundingBox(), await cell("5i").boundingBox()];
+    assert.equal(far.y > near.y, isFlipped);
+  }
+});
