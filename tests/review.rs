@@ -109,6 +109,17 @@ fn reviewed(record: &str, nodes: u32) -> (Value, Value) {
 }
 
 #[test]
+fn the_story_names_the_losing_move_and_the_mate_after_the_resignation() {
+    let record = r#"{"start":"4k4/9/4P4/9/9/9/4p4/9/4K4 b G2r2b3g4s4n4l16p 1","moves":"5i4i G*5h 4i3i R*3h","result":"white","reason":"resignation"}"#;
+    let (found, _) = reviewed(record, 60);
+    assert_eq!(found["losing_move"], 1, "{found}");
+    let story = found["story"].as_array().unwrap();
+    let passage = |part: &str| story.iter().find(|it| it["part"] == part).unwrap().to_string();
+    assert!(passage("losing_move").contains("敗着は1手目▲４九玉です。"), "{found}");
+    assert!(passage("finish").contains("投了図以下、先手玉はどう応じても詰みです。"), "{found}");
+}
+
+#[test]
 fn giving_a_bishop_away_at_six_pieces_is_a_blunder() {
     let (game, page) = reviewed("手合割：六枚落ち\n△７二金 ▲７六歩 △３二金 ▲３三角成 △同金", 100);
     assert_eq!(game["moves"][3]["label"], "blunder", "{game}");

@@ -25,17 +25,6 @@ struct Simulated {
     free_at: Mutex<Instant>,
 }
 
-/// Noise that depends on the position, with a policy about as sharp as a real network's.
-fn invent(query: &Query) -> Evaluation {
-    let seed = query
-        .moves()
-        .iter()
-        .fold(0_u64, |seed, mv| seed.wrapping_mul(31).wrapping_add(mv.raw().into()));
-    let mut rng = fastrand::Rng::with_seed(seed);
-    let logits = query.moves().iter().map(|_| 6.0 * rng.f32().powi(8)).collect();
-    Evaluation { value: 0.4 + 0.2 * rng.f32(), mate: Some(0.0), logits }
-}
-
 impl Backend for Simulated {
     fn evaluate(&self, queries: &[Query]) -> Result<Vec<Evaluation>, nn::Error> {
         let done = {
@@ -44,7 +33,7 @@ impl Backend for Simulated {
             *free_at
         };
         std::thread::sleep(done.saturating_duration_since(Instant::now()));
-        Ok(queries.iter().map(invent).collect())
+        Ok(queries.iter().map(crate::invented::evaluation).collect())
     }
 
     fn name(&self) -> String {

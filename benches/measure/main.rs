@@ -3,8 +3,10 @@
 mod critical;
 mod feed;
 mod gate;
+mod invented;
 mod solver;
 mod speed;
+mod threads;
 
 use anyhow::Result;
 use clap::Parser;
@@ -24,6 +26,8 @@ enum Command {
     Speed(speed::Args),
     /// How well the search feeds a simulated GPU
     Feed(feed::Args),
+    /// Playouts for 1 to 32 threads, with a backend that only waits
+    Threads(threads::Args),
     /// The mate solver on a collection of problems
     Solver(solver::Args),
     /// Picks positions shortly before long mates, for `gate`
@@ -42,6 +46,7 @@ fn main() -> Result<()> {
     match Cli::parse().command {
         Some(Command::Speed(args)) => speed::run(&args),
         Some(Command::Feed(args)) => feed::run(&args),
+        Some(Command::Threads(args)) => threads::run(&args),
         Some(Command::Solver(args)) => solver::run(&args),
         Some(Command::Critical(args)) => critical::run(&args),
         Some(Command::Gate(args)) => gate::run(&args),

@@ -37,6 +37,13 @@ pub(crate) struct LastSearch {
     pub tree: Tree,
 }
 
+impl LastSearch {
+    fn discard(self) {
+        let bytes = self.tree.root.bytes;
+        prune::discard(self.tree, bytes);
+    }
+}
+
 /// What a search takes over from the last one.
 #[derive(Default)]
 struct Reused {
@@ -84,9 +91,11 @@ impl Engine {
     /// Forgets everything. On one thread with no mate threads, a search by nodes then repeats exactly.
     pub fn clear(&mut self) {
         if let Some(last) = self.last_search.take() {
-            prune::discard(last.tree);
+            last.discard();
         }
-        self.cache.clear();
+        let mut cache = std::mem::replace(&mut self.cache, Cache::new(self.settings.cache_bytes()));
+        let bytes = cache.bytes();
+        prune::discard(cache, bytes);
         self.solvers.iter_mut().for_each(Solver::clear);
     }
 
@@ -124,6 +133,7 @@ impl Engine {
             position,
             settings: &self.settings,
             limits,
+            workers: threads::worker_count(&self.backends, &self.settings),
             cache: &self.cache,
             state: Mutex::new(State::new(tree, &self.settings)),
             changed: Condvar::new(),
@@ -173,7 +183,7 @@ impl Engine {
                 reused.mate_plies = remaining_mate_plies(&last.tree, &moves);
                 reused.root = last.tree.take_subtree(&moves);
             }
-            prune::discard(last.tree);
+            last.discard();
         }
         reused
     }
@@ -197,7 +207,7 @@ impl Engine {
             root.leaf_move_value = 1.0 - expansion.position_value;
             root.move_value = root.leaf_move_value;
         }
-        let mut tree = Tree::new(root, self.settings.search.discount);
+        let mut tree = Tree::new(root, self.settings.search.averaging);
         tree.allow_only(&limits.moves);
         if let Some(seed) = limits.noise_seed {
             noise::add_noise(&mut tree.root, seed);

@@ -28,6 +28,8 @@ pub(crate) struct UnevaluatedLeaf {
     pub key: u64,
     /// The moves of the query, and then the idle non-promotions.
     moves: Vec<Move>,
+    /// For each move of the query, whether it gives check.
+    gives_check: Vec<bool>,
     /// For predicting a mate, if the model has no mate head.
     problem: Option<Problem>,
 }
@@ -43,16 +45,25 @@ impl UnevaluatedLeaf {
         let mut moves = Vec::with_capacity(legal.len());
         moves.extend(legal.iter().filter(|mv| !is_idle(mv)));
         let query = Query::new(position, &moves);
+        let gives_check = moves.iter().map(|&mv| position.gives_check(mv)).collect();
         if moves.len() < legal.len() {
             moves.extend(legal.iter().filter(is_idle));
         }
-        (query, Self { key: position.key(), moves, problem })
+        (query, Self { key: position.key(), moves, gives_check, problem })
     }
 
     pub(crate) fn expand(self, evaluation: &Evaluation, settings: &Settings) -> Expansion {
-        let priors = evaluation
-            .priors(settings.search.temperature)
+        let mut priors = evaluation.priors(settings.search.temperature);
+        let mut added = 0.0;
+        for (prior, gives_check) in priors.iter_mut().zip(self.gives_check) {
+            if gives_check {
+                added += *prior * (settings.search.check_factor - 1.0);
+                *prior *= settings.search.check_factor;
+            }
+        }
+        let priors = priors
             .into_iter()
+            .map(|prior| prior / (1.0 + added))
             .chain(std::iter::repeat(IDLE_NON_PROMOTION_PRIOR));
         let mut edges: Vec<Edge> =
             self.moves.into_iter().zip(priors).map(|(mv, prior)| Edge::new(mv, prior)).collect();
@@ -107,9 +118,8 @@ pub(crate) fn examine(
         return Examined::Known(LeafResult::Evaluated(expansion));
     }
     let problem = if settings.gate == MateGate::Off { None } else { Problem::new(position) };
-    let mate_test_plies = if settings.gate == MateGate::Fixed5 { 5 } else { 3 };
     if let Some(problem) = &problem
-        && let Some(mate) = problem.short_mate(mate_test_plies)
+        && let Some(mate) = problem.short_mate(settings.leaf_mate_plies())
         && settings.rules.allow_mate(position, mate.plies)
     {
         return Examined::Known(LeafResult::Proved(mate.into()));

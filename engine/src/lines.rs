@@ -37,7 +37,7 @@ pub(crate) fn principal_variation(mut node: &Node) -> Vec<Move> {
 }
 
 /// The root's allowed moves, best first.
-fn ranked_root_moves(tree: &Tree) -> Vec<&Node> {
+pub(crate) fn ranked_root_moves(tree: &Tree) -> Vec<&Node> {
     let mut children: Vec<&Node> = tree.root_moves().map(|(_, child)| child).collect();
     children.sort_by_key(|child| std::cmp::Reverse(child.rank()));
     // Visits lag behind a change of mind, so among the well-tried moves the value decides.

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use mate::Budget;
 
 use crate::control::{Control, Limits};
-use crate::lines::principal_variation;
+use crate::lines::{principal_variation, ranked_root_moves};
 use crate::settings::Settings;
 use crate::shared::State;
-use crate::time::Allowance;
+use crate::tree::Tree;
 
 pub(crate) struct Monitor<'a> {
     pub control: &'a Control,
@@ -52,23 +52,20 @@ impl Monitor<'_> {
         let spent = running.since.elapsed() + next_batch;
         let allowance = running.clock.allowance(self.move_number);
         spent >= allowance.most
-            || (spent >= allowance.least && self.is_choice_settled(state, spent, allowance))
+            || (spent >= allowance.least && spent >= allowance.for_doubt(doubt(&state.tree)))
     }
+}
 
-    /// Whether the second most visited move cannot catch up in the time that the choice deserves.
-    fn is_choice_settled(&self, state: &State, spent: Duration, allowance: Allowance) -> bool {
-        let unproved = state.tree.root_moves().filter(|(_, child)| child.proof.is_none());
-        let Some((index, leader)) = unproved.clone().max_by_key(|(_, child)| child.visits) else {
-            return true;
-        };
-        let others = unproved.filter(|&(other, _)| other != index);
-        let Some((_, second)) = others.max_by_key(|(_, child)| child.visits) else { return true };
-        let is_close = leader.visits * 2 < second.visits * 3
-            || leader.visited_move_value() < second.visited_move_value();
-        let left = if is_close { allowance.most } else { allowance.usual }.saturating_sub(spent);
-        let playouts_per_second = state.playouts as f64 / self.started.elapsed().as_secs_f64();
-        (leader.visits - second.visits) as f64 >= playouts_per_second * left.as_secs_f64()
+/// How open the choice of move is, from 0 to 1: the share of the visits that went to other
+/// unproved moves than the best. It is 1 while the best move is not yet the most visited.
+fn doubt(tree: &Tree) -> f32 {
+    let ranked = ranked_root_moves(tree);
+    let unproved = || ranked.iter().filter(|child| child.proof.is_none());
+    let Some(best) = unproved().next() else { return 0.0 };
+    if best.visits == 0 || unproved().any(|child| child.visits > best.visits) {
+        return 1.0;
     }
+    1.0 - best.visits as f32 / unproved().map(|child| child.visits).sum::<u64>() as f32
 }
 
 /// See [`Limits::depth`].

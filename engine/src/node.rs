@@ -6,12 +6,15 @@
 
 use std::sync::Arc;
 
+use nn::Averaging;
 use shogi::Move;
 
 /// What the allocator adds to a block.
 const BLOCK_OVERHEAD_BYTES: usize = 16;
 /// How far one playout's value may be from the truth: about two standard deviations.
 const PLAYOUT_ERROR: f32 = 0.35;
+/// A node that may be mate gets a df-pn search of any depth at this many visits.
+const FIRST_MATE_SEARCH_VISITS: u32 = 8;
 
 /// A legal move and its prior, in four bytes that sort by the prior.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -127,7 +130,7 @@ impl Node {
             children: Vec::new(),
             bytes: 0,
             mate_chance: 0.0,
-            next_mate_search_at: u32::MAX,
+            next_mate_search_at: FIRST_MATE_SEARCH_VISITS,
         }
     }
 
@@ -154,6 +157,11 @@ impl Node {
         matches!(self.proof, Some(Proof::ToMoveLoses { .. }))
     }
 
+    /// Whether it has had enough visits for df-pn to look at it again.
+    pub(crate) fn is_due_for_mate_search(&self) -> bool {
+        self.edges.is_some() && self.visits >= self.next_mate_search_at.into()
+    }
+
     /// Counts a playout that ended at this node.
     pub(crate) fn add_leaf_visit(&mut self, position_value: f32) {
         self.leaf_visits = self.leaf_visits.saturating_add(1);
@@ -164,9 +172,9 @@ impl Node {
     /// Works out `move_value` from the node's leaf visits and its children.
     ///
     /// A plain mean of the visits would count every bad move that was tried, though nobody would
-    /// play it. So a child's visits count less the further it is behind the leading child:
-    /// `1 / e` as much at `1 / discount` behind.
-    pub(crate) fn update_value(&mut self, discount: f32) {
+    /// play it. So a child's visits count less the further it is behind the leading child. And the
+    /// first few children are a poor sample of the moves, so the node's own evaluation counts more.
+    pub(crate) fn update_value(&mut self, averaging: Averaging) {
         if self.proof.is_some() {
             self.move_value = f32::from(self.is_winning_move());
             return;
@@ -176,12 +184,16 @@ impl Node {
             .filter(|child| child.proof.is_none())
             .max_by(|a, b| a.move_value_lower_bound().total_cmp(&b.move_value_lower_bound()));
         let leading_value = leader.map_or(0.0, |child| child.move_value);
-        let mut total_weight = self.leaf_visits as f32;
+        let mut total_weight = match self.leaf_visits {
+            0 => 0.0,
+            visits => averaging.evaluation_weight + (visits - 1) as f32,
+        };
         let mut weighted_sum = total_weight * self.leaf_move_value;
         for child in visited() {
             // What was believed about a proved move is void. It counts once, at its true value.
             let visits = if child.proof.is_some() { 1.0 } else { child.visits as f32 };
-            let weight = visits * (-discount * (leading_value - child.move_value).max(0.0)).exp();
+            let behind = (leading_value - child.move_value).max(0.0);
+            let weight = visits * (-averaging.discount * behind).exp();
             total_weight += weight;
             weighted_sum += weight * (1.0 - child.move_value);
         }
@@ -240,5 +252,30 @@ impl Node {
             Rank::Loses { .. } => self.next_edge().is_none(),
         };
         is_known_best.then_some(index)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The position value of a node that was evaluated as even, once its moves have had one visit
+    /// each with these move values.
+    fn position_value(move_values: &[f32], averaging: Averaging) -> f32 {
+        let mut node = Node { visits: 1, ..Node::new(Move::MOVE_NONE, 1.0) };
+        node.add_leaf_visit(0.5);
+        for &move_value in move_values {
+            node.children.push(Node { visits: 1, move_value, ..Node::new(Move::MOVE_NONE, 0.1) });
+        }
+        node.update_value(averaging);
+        node.position_value()
+    }
+
+    #[test]
+    fn values_are_averaged_with_their_weights() {
+        let is_near = |value: f32, expected: f32| (value - expected).abs() < 0.001;
+        assert!(is_near(position_value(&[0.8, 0.2], Averaging::MEAN), 0.5));
+        let without_bad_moves = Averaging { evaluation_weight: 2.0, discount: 100.0 };
+        assert!(is_near(position_value(&[0.8, 0.2], without_bad_moves), 0.6));
     }
 }

@@ -1,11 +1,11 @@
-//! Keeping the tree within its memory.
+//! Keeping the tree within its memory, and freeing memory without a pause.
 
 use crate::node::{NODE_BYTES, Node, edge_bytes};
 use crate::tree::Tree;
 
 /// Pruning a subtree with this many visits takes long enough that the clock is read before it.
 const SLOW_SUBTREE_VISITS: u64 = 2000;
-/// Freeing a larger tree than this would take a noticeable part of a move's time.
+/// Freeing more than this would take a noticeable part of a move's time.
 const SLOW_TO_FREE_BYTES: usize = 32 << 20;
 
 /// Cuts off the least visited branches until three quarters of `max_bytes` are in use. A branch
@@ -35,10 +35,10 @@ fn cut_branches(node: &mut Node, min_visits: u64, is_cancelled: &impl Fn() -> bo
     node.bytes = NODE_BYTES + node.edges.as_deref().map_or(0, edge_bytes) + below;
 }
 
-/// Frees a tree. A large one is freed on another thread.
-pub(crate) fn discard(tree: Tree) {
-    if tree.root.bytes > SLOW_TO_FREE_BYTES {
-        // If no thread can start, the closure is dropped here, and the tree with it.
-        let _ = std::thread::Builder::new().spawn(move || drop(tree));
+/// Frees something that holds so many `bytes`. If they are many, another thread does it.
+pub(crate) fn discard(garbage: impl Send + 'static, bytes: usize) {
+    if bytes > SLOW_TO_FREE_BYTES {
+        // If no thread can start, the closure is dropped here, and the garbage with it.
+        let _ = std::thread::Builder::new().spawn(move || drop(garbage));
     }
 }

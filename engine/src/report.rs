@@ -17,7 +17,7 @@ pub struct Line {
     pub score: Score,
     /// The playouts through the move.
     pub visits: u64,
-    /// The network's prior.
+    /// The network's prior, as the search weighs it.
     pub prior: f32,
 }
 

@@ -9,7 +9,7 @@ use strum::{Display, EnumString, VariantArray};
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[non_exhaustive]
 pub enum MateGate {
-    /// A three-ply test at each leaf; then df-pn where the mate head expects a mate, and along
+    /// A short test at each leaf; then df-pn where the mate head expects a mate, and along
     /// the principal variation.
     Network,
     /// A five-ply test at each leaf, as dlshogi does.
@@ -60,7 +60,7 @@ pub struct Settings {
     pub mate_threads: usize,
     /// The rules.
     pub rules: Rules,
-    /// PUCT's constants and the policy's temperature.
+    /// The constants of PUCT, of the priors and of the averaging of values.
     pub search: SearchConstants,
     /// The predicted chance of a mate from which a leaf is queued for df-pn.
     pub mate_threshold: f32,
@@ -96,6 +96,12 @@ impl Settings {
             && self.mate_threads == earlier.mate_threads
             && self.rules == earlier.rules
             && self.search.temperature == earlier.search.temperature
+            && self.search.check_factor == earlier.search.check_factor
+    }
+
+    /// The depth of the test for a mate at each leaf. Beside a slow network, five plies cost little.
+    pub(crate) fn leaf_mate_plies(&self) -> u16 {
+        if self.gate == MateGate::Fixed5 || self.search.mate_effort > 1 { 5 } else { 3 }
     }
 
     // The three shares below leave a tenth of the memory for the allocator's waste.

@@ -37,6 +37,8 @@ pub(crate) struct Shared<'a> {
     pub position: &'a Position,
     pub settings: &'a Settings,
     pub limits: &'a Limits,
+    /// The threads that run playouts.
+    pub workers: usize,
     pub cache: &'a Cache,
     pub state: Mutex<State>,
     /// Signalled when a thread that waits may have work again, and at the end.

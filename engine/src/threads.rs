@@ -11,6 +11,7 @@ use crate::monitor::Monitor;
 use crate::prover::Prover;
 use crate::prune::prune;
 use crate::report::Report;
+use crate::settings::Settings;
 use crate::shared::{EndOnDrop, Shared, State};
 use crate::worker::Worker;
 
@@ -34,6 +35,13 @@ pub(crate) fn report(state: &State, monitor: &Monitor) -> Report {
     }
 }
 
+/// The number of threads that run playouts.
+pub(crate) fn worker_count(backends: &[Arc<dyn Backend>], settings: &Settings) -> usize {
+    // An accelerator needs a second thread to collect a batch while it evaluates another.
+    let needed = backends.iter().map(|backend| if backend.is_accelerator() { 2 } else { 1 }).sum();
+    settings.threads.max(needed)
+}
+
 /// Searches on this thread and on as many others as the settings ask for, until it is over.
 pub(crate) fn run(
     shared: &Shared,
@@ -43,12 +51,9 @@ pub(crate) fn run(
     observe: impl FnMut(&Report),
 ) {
     let settings = shared.settings;
-    // An accelerator needs a second thread to collect a batch while it evaluates another.
-    let min_threads =
-        backends.iter().map(|backend| if backend.is_accelerator() { 2 } else { 1 }).sum();
     std::thread::scope(|scope| {
         let _end = EndOnDrop(shared);
-        for backend in backends.iter().cycle().take(settings.threads.max(min_threads)).skip(1) {
+        for backend in backends.iter().cycle().take(shared.workers).skip(1) {
             scope.spawn(|| Worker::new(shared, backend.as_ref()).run());
         }
         let mut own_prover = None;

@@ -27,7 +27,7 @@ pub struct Clock {
 pub(crate) struct Allowance {
     /// The search takes this long even if its choice is clear.
     pub least: Duration,
-    /// For a move whose choice is not close.
+    /// For a choice that is neither clear nor close.
     pub usual: Duration,
     /// For a close choice. The search never exceeds it.
     pub most: Duration,
@@ -36,6 +36,12 @@ pub(crate) struct Allowance {
 }
 
 impl Allowance {
+    /// The time for a choice whose `doubt` runs from 0, for a clear one, to 1. It is the usual
+    /// time at about 0.4.
+    pub(crate) fn for_doubt(&self, doubt: f32) -> Duration {
+        self.usual.mul_f32(3.1 * doubt.powf(1.25)).clamp(self.least, self.most)
+    }
+
     fn exactly(time: Duration) -> Self {
         Self { least: time, usual: time, most: time, afterwards: Duration::ZERO }
     }
@@ -121,6 +127,14 @@ mod tests {
     fn byoyomi_is_used_in_full() {
         let allowance = clock(0, 0, 1000).allowance(50);
         assert_eq!([allowance.least, allowance.most], [Duration::from_millis(950); 2]);
+    }
+
+    #[test]
+    fn a_closer_choice_gets_more_time() {
+        let allowance = clock(60_000, 1000, 0).allowance(50);
+        let times = [0.0, 0.2, 0.5, 1.0].map(|doubt| allowance.for_doubt(doubt));
+        assert_eq!((times[0], times[3]), (allowance.least, allowance.most));
+        assert!(times[1] < allowance.usual / 2 && times[2] > allowance.usual, "{times:?}");
     }
 
     #[test]

@@ -3,6 +3,7 @@
 //! One lock guards the whole tree. Only walking it happens under that lock; moves, rules, mate
 //! tests and the network all run outside.
 
+use nn::Averaging;
 use shogi::Move;
 
 use crate::node::{Expansion, NODE_BYTES, Node, Proof, edge_bytes};
@@ -28,16 +29,66 @@ struct Backup {
 }
 
 impl Backup {
-    /// Applies it from the end of `path` up to `node`, working out each value on the way again.
-    fn apply(self, node: &mut Node, path: &[Step], discount: f32) {
-        if let [step, rest @ ..] = path {
-            self.apply(&mut node.children[step.index()], rest, discount);
-        }
+    fn apply_to(self, node: &mut Node, averaging: Averaging) {
         node.visits = node.visits.saturating_add_signed(self.visits);
         node.bytes += self.bytes;
         node.has_repetition |= self.has_repetition;
-        node.update_value(discount);
+        node.update_value(averaging);
     }
+
+    /// Applies it from the end of `path` up to `node`.
+    fn apply_along(self, node: &mut Node, path: &[Step], averaging: Averaging) {
+        if let [step, rest @ ..] = path {
+            self.apply_along(&mut node.children[step.index()], rest, averaging);
+        }
+        self.apply_to(node, averaging);
+    }
+}
+
+/// Stores a result in its leaf, and returns what that changes above. A proof is only given its
+/// memory here: [`Tree::prove`] does the rest.
+fn store_in_leaf(leaf: &mut Node, result: LeafResult) -> Backup {
+    let bytes = if leaf.visits == 0 { NODE_BYTES } else { 0 };
+    match result {
+        LeafResult::Evaluated(Expansion { edges, position_value, mate_chance }) => {
+            let bytes = bytes + edge_bytes(&edges);
+            leaf.add_leaf_visit(position_value);
+            leaf.edges = Some(edges);
+            leaf.mate_chance = mate_chance;
+            Backup { visits: 1, bytes, has_repetition: false }
+        }
+        LeafResult::EndedByPath { position_value } => {
+            leaf.add_leaf_visit(position_value);
+            Backup { visits: 1, bytes, has_repetition: true }
+        }
+        LeafResult::Proved(_) => Backup { bytes, ..Backup::default() },
+    }
+}
+
+/// Ends a playout in one walk: its virtual loss is taken back on the way down from `node`, and its
+/// result is backed up on the way back. If a node on the way has been proved meanwhile, the result
+/// is dropped there and `None` is returned.
+fn end_playout(
+    node: &mut Node,
+    path: &[Step],
+    mut result: Option<LeafResult>,
+    averaging: Averaging,
+) -> Option<Backup> {
+    node.pending -= 1;
+    if node.proof.is_some() {
+        result = None;
+    }
+    let backup = match path {
+        [step, rest @ ..] => {
+            end_playout(&mut node.children[step.index()], rest, result, averaging)?
+        }
+        [] => {
+            node.is_claimed = false;
+            store_in_leaf(node, result?)
+        }
+    };
+    backup.apply_to(node, averaging);
+    Some(backup)
 }
 
 pub(crate) struct Tree {
@@ -46,17 +97,17 @@ pub(crate) struct Tree {
     /// For each child of the root, whether this search may consider it.
     pub allowed: Vec<bool>,
     /// See [`Node::update_value`].
-    discount: f32,
+    averaging: Averaging,
 }
 
 impl Tree {
     /// A tree under `root`, which must have its edges.
-    pub(crate) fn new(mut root: Node, discount: f32) -> Self {
+    pub(crate) fn new(mut root: Node, averaging: Averaging) -> Self {
         while let Some(edge) = root.next_edge() {
             root.add_child(edge);
         }
         let proof = root.proof.take();
-        let mut tree = Self { allowed: vec![true; root.children.len()], root, discount };
+        let mut tree = Self { allowed: vec![true; root.children.len()], root, averaging };
         if let Some(proof) = proof {
             tree.prove(&[], proof);
         }
@@ -115,37 +166,17 @@ impl Tree {
         }
     }
 
-    /// Ends a playout that claimed its leaf. Returns false if a proof made it pointless meanwhile.
-    pub(crate) fn record(&mut self, path: &[Step], result: LeafResult) -> bool {
-        self.remove_virtual_loss(path);
-        self.node_mut(path).is_claimed = false;
-        if !self.is_open(path) {
-            return false;
+    /// Ends a playout that claimed its leaf.
+    pub(crate) fn record(&mut self, path: &[Step], result: LeafResult) {
+        let proof = if let LeafResult::Proved(proof) = result { Some(proof) } else { None };
+        let is_recorded = end_playout(&mut self.root, path, Some(result), self.averaging).is_some();
+        if is_recorded && let Some(proof) = proof {
+            self.prove(path, proof);
         }
-        let leaf = self.node_mut(path);
-        let bytes = if leaf.visits == 0 { NODE_BYTES } else { 0 };
-        match result {
-            LeafResult::Evaluated(Expansion { edges, position_value, mate_chance }) => {
-                let bytes = bytes + edge_bytes(&edges);
-                leaf.add_leaf_visit(position_value);
-                leaf.edges = Some(edges);
-                leaf.mate_chance = mate_chance;
-                self.back_up(path, Backup { visits: 1, bytes, has_repetition: false });
-            }
-            LeafResult::EndedByPath { position_value } => {
-                leaf.add_leaf_visit(position_value);
-                self.back_up(path, Backup { visits: 1, bytes, has_repetition: true });
-            }
-            LeafResult::Proved(proof) => {
-                self.back_up(path, Backup { bytes, ..Backup::default() });
-                self.prove(path, proof);
-            }
-        }
-        true
     }
 
     fn back_up(&mut self, path: &[Step], backup: Backup) {
-        backup.apply(&mut self.root, path, self.discount);
+        backup.apply_along(&mut self.root, path, self.averaging);
     }
 
     /// Adds `amount` to the position value of one of an open node's leaf visits.
@@ -195,7 +226,7 @@ impl Tree {
         let mut subtree = std::mem::replace(node, Node::new(Move::MOVE_NONE, 0.0));
         self.root.bytes = self.root.bytes.saturating_sub(subtree.bytes);
         if !moves.is_empty() {
-            forget_repetitions(&mut subtree, self.discount);
+            forget_repetitions(&mut subtree, self.averaging);
         }
         Some(subtree)
     }
@@ -203,7 +234,7 @@ impl Tree {
 
 /// Takes back every visit that was scored as a repetition: the position that it repeated may be
 /// history now, against which a better hand is no win. Returns how many there were.
-fn forget_repetitions(node: &mut Node, discount: f32) -> u64 {
+fn forget_repetitions(node: &mut Node, averaging: Averaging) -> u64 {
     if !std::mem::take(&mut node.has_repetition) || node.proof.is_some() {
         return 0;
     }
@@ -211,9 +242,9 @@ fn forget_repetitions(node: &mut Node, discount: f32) -> u64 {
         node.leaf_visits = 0;
         node.visits
     } else {
-        node.children.iter_mut().map(|child| forget_repetitions(child, discount)).sum()
+        node.children.iter_mut().map(|child| forget_repetitions(child, averaging)).sum()
     };
     node.visits = node.visits.saturating_sub(forgotten);
-    node.update_value(discount);
+    node.update_value(averaging);
     forgotten
 }

@@ -1,5 +1,6 @@
 //! A search thread. It takes a batch of playouts through their four steps: select a leaf, examine
-//! it, evaluate it, and record the result in the tree.
+//! it, evaluate it, and record the result in the tree. The tree is locked once to select a batch's
+//! leaves and once to record them, and again only if some of them needed no network.
 
 use std::time::Duration;
 
@@ -14,13 +15,39 @@ use crate::tree::LeafResult;
 
 /// The batch size on an accelerator, unless [`crate::Settings::batch_size`] gives another.
 pub const GPU_BATCH: usize = 256;
-/// The share of a loss that a pending playout counts as. A large batch needs the stronger
-/// steering to find so many different leaves.
-const CPU_VIRTUAL_LOSS: f32 = 0.3;
-const GPU_VIRTUAL_LOSS: f32 = 1.0;
-/// In a small tree every result should guide the next choice, so a CPU's batch grows by one for
-/// this many visits.
-const VISITS_PER_BATCH_PLACE: usize = 48;
+
+/// How a worker makes up its batches. A pending playout cannot guide the next choice, so all
+/// workers together keep only a small share of the tree's visits pending.
+struct Batching {
+    /// A batch's size in an empty tree, and in a large one.
+    min_size: usize,
+    max_size: usize,
+    /// The tree's visits for each further pending playout.
+    visits_per_pending: usize,
+    /// The share of a loss that a pending playout counts as.
+    virtual_loss: f32,
+}
+
+impl Batching {
+    fn new(backend: &dyn Backend, max_size: Option<usize>) -> Self {
+        if backend.is_accelerator() {
+            // Large batches are much faster here, and need strong steering to find their leaves.
+            let max_size = max_size.unwrap_or(GPU_BATCH);
+            Self { min_size: 8, max_size, visits_per_pending: 8, virtual_loss: 1.0 }
+        } else {
+            let max_size = max_size.unwrap_or(backend.batch_size());
+            // A backend that asks for small batches gains little from them, so they come later.
+            let visits_per_pending = (384 / max_size.max(1)).max(48);
+            Self { min_size: 1, max_size, visits_per_pending, virtual_loss: 0.3 }
+        }
+    }
+
+    fn size(&self, tree_visits: u64, workers: usize) -> usize {
+        let growth = tree_visits as usize / (self.visits_per_pending * workers);
+        (self.min_size + growth).min(self.max_size).max(1)
+    }
+}
+
 /// For each place in a batch, collecting gives up after so many selections of these two kinds.
 const MAX_COLLISIONS_PER_PLACE: usize = 2;
 const MAX_KNOWN_LEAVES_PER_PLACE: usize = 8;
@@ -42,12 +69,14 @@ struct Batch {
 pub(crate) struct Worker<'a> {
     shared: &'a Shared<'a>,
     backend: &'a dyn Backend,
+    batching: Batching,
     cursor: Cursor,
 }
 
 impl<'a> Worker<'a> {
     pub(crate) fn new(shared: &'a Shared<'a>, backend: &'a dyn Backend) -> Self {
-        Self { shared, backend, cursor: Cursor::new(shared.position) }
+        let batching = Batching::new(backend, shared.settings.batch_size);
+        Self { shared, backend, batching, cursor: Cursor::new(shared.position) }
     }
 
     /// Runs batches until the search is over.
@@ -88,58 +117,56 @@ impl<'a> Worker<'a> {
         }
     }
 
-    fn batch_size(&self) -> usize {
-        let chosen = self.shared.settings.batch_size;
-        if self.backend.is_accelerator() {
-            return chosen.unwrap_or(GPU_BATCH).max(1);
-        }
-        let visits = self.shared.state.lock().tree.root.visits as usize;
-        chosen.unwrap_or(self.backend.batch_size()).clamp(1, 1 + visits / VISITS_PER_BATCH_PLACE)
-    }
-
     /// Selects and examines leaves until enough of them need the network.
     fn collect(&mut self) -> Batch {
-        let Shared { settings, cache, state, .. } = self.shared;
-        let size = self.batch_size();
+        let Shared { settings, cache, .. } = self.shared;
         let mut batch = Batch::default();
-        while batch.queries.len() < size
-            && batch.collisions.len() < MAX_COLLISIONS_PER_PLACE * size
-            && batch.known_leaves < MAX_KNOWN_LEAVES_PER_PLACE * size
-            && let Some(selection) = self.select()
-        {
-            let path = match selection {
-                Selection::Leaf(path) => path,
-                Selection::Collision(path) => {
-                    batch.collisions.push(path);
-                    continue;
-                }
-            };
-            match leaf::examine(self.cursor.go_to(&path), path.len(), settings, cache) {
-                Examined::Known(result) => {
-                    record(&mut state.lock(), &path, result);
-                    batch.known_leaves += 1;
-                }
-                Examined::NeedsNetwork(query, leaf) => {
-                    batch.paths.push(path);
-                    batch.queries.push(query);
-                    batch.leaves.push(leaf);
+        let mut selected = self.select(&mut self.shared.state.lock(), &mut batch);
+        loop {
+            let mut known = Vec::new();
+            for path in selected {
+                match leaf::examine(self.cursor.go_to(&path), path.len(), settings, cache) {
+                    Examined::Known(result) => known.push((path, result)),
+                    Examined::NeedsNetwork(query, leaf) => {
+                        batch.paths.push(path);
+                        batch.queries.push(query);
+                        batch.leaves.push(leaf);
+                    }
                 }
             }
+            if known.is_empty() {
+                return batch;
+            }
+            // These results guide the choice of the leaves that take their places.
+            batch.known_leaves += known.len();
+            let mut state = self.shared.state.lock();
+            for (path, result) in known {
+                record(&mut state, &path, result);
+            }
+            selected = self.select(&mut state, &mut batch);
         }
-        batch
     }
 
-    /// `None` if the search has had all its playouts, or every move at the root is proved.
-    fn select(&self) -> Option<Selection> {
-        let mut state = self.shared.state.lock();
-        if self.shared.limits.nodes.is_some_and(|nodes| state.playouts >= nodes) {
-            return None;
+    /// Claims a leaf for each free place in `batch`, as far as there are any to claim.
+    fn select(&self, state: &mut State, batch: &mut Batch) -> Vec<Path> {
+        let Shared { settings, limits, workers, .. } = *self.shared;
+        let size = self.batching.size(state.tree.root.visits, workers);
+        let mut selected = Vec::new();
+        while batch.queries.len() + selected.len() < size
+            && batch.collisions.len() < MAX_COLLISIONS_PER_PLACE * size
+            && batch.known_leaves < MAX_KNOWN_LEAVES_PER_PLACE * size
+            && limits.nodes.is_none_or(|nodes| state.playouts < nodes)
+        {
+            match select_leaf(&mut state.tree, settings, self.batching.virtual_loss) {
+                Some(Selection::Leaf(path)) => {
+                    state.playouts += 1;
+                    selected.push(path);
+                }
+                Some(Selection::Collision(path)) => batch.collisions.push(path),
+                None => break,
+            }
         }
-        let virtual_loss =
-            if self.backend.is_accelerator() { GPU_VIRTUAL_LOSS } else { CPU_VIRTUAL_LOSS };
-        let selection = select_leaf(&mut state.tree, self.shared.settings, virtual_loss)?;
-        state.playouts += u64::from(matches!(selection, Selection::Leaf(_)));
-        Some(selection)
+        selected
     }
 
     /// Runs the network, and puts its answers in the cache.
@@ -165,7 +192,8 @@ impl<'a> Worker<'a> {
 /// Ends a playout: its result goes into the tree, and an evaluated leaf is offered to the gate.
 fn record(state: &mut State, path: &Path, result: LeafResult) {
     let is_evaluated = matches!(result, LeafResult::Evaluated(_));
-    if state.tree.record(path, result) && is_evaluated {
+    state.tree.record(path, result);
+    if is_evaluated {
         state.gate.consider_leaf(&mut state.tree, path);
     }
     state.deepest = state.deepest.max(path.len());

@@ -257,6 +257,32 @@ fn several_devices_share_one_tree() {
 }
 
 #[test]
+fn a_small_tree_gets_small_batches_on_an_accelerator() {
+    let device = Flat { accelerator: true, ..flat(Some(0.0)) };
+    let report = search(&mut engine(device, |_| {}), "startpos", 400);
+    assert!(report.evaluations < 30 * report.batches, "{report:?}");
+}
+
+#[test]
+fn every_playout_of_many_threads_is_recorded() {
+    let report =
+        search(&mut engine(flat(Some(0.0)), |settings| settings.threads = 16), "startpos", 3000);
+    assert_eq!(report.lines.iter().map(|line| line.visits).sum::<u64>(), 3000);
+}
+
+#[test]
+fn checks_get_their_share_of_the_priors() {
+    let check_over_quiet_move = |factor| {
+        let mut engine = engine(flat(None), |settings| settings.search.check_factor = factor);
+        let lines = search(&mut engine, "4k4/9/9/9/9/9/9/7R1/K8 b - 1", 1).lines;
+        assert!((lines.iter().map(|line| line.prior).sum::<f32>() - 1.0).abs() < 0.01);
+        let prior = |mv| lines.iter().find(|line| line.moves[0].to_usi() == mv).unwrap().prior;
+        prior("2h5h") / prior("2h4h")
+    };
+    assert!((check_over_quiet_move(3.0) / check_over_quiet_move(1.0) - 3.0).abs() < 0.05);
+}
+
+#[test]
 fn a_failing_device_is_an_error() {
     let mut engine =
         engine(Flat { calls: 20.into(), ..flat(None) }, |settings| settings.threads = 2);

@@ -48,6 +48,6 @@ pub use native::{Differentiator, InputGradient, Native, NativeSettings, Output};
 pub use precision::Precision;
 pub use profile::Profile;
 pub use runtime::{OnnxRuntime, Provider, RuntimeSettings};
-pub use search_constants::{Exploration, SearchConstants};
+pub use search_constants::{Averaging, Exploration, SearchConstants};
 
 const SQUARES: usize = 81;

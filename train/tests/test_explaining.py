@@ -14,6 +14,7 @@ from train import bridge, restore
 from train.convolution import Convolution
 
 HAND_PLANES = {"P": 8, "L": 4, "N": 4, "S": 4, "G": 4, "B": 2, "R": 2}
+HAND_NAMES = ["pawn", "lance", "knight", "silver", "gold", "bishop", "rook"]
 MERGES = {"sum": np.sum, "abs": lambda x: np.abs(x).sum(), "max": lambda x: np.abs(x).max()}
 
 
@@ -112,20 +113,51 @@ def check_explanation(board, answer):
                 for move in map(cshogi.move_to_usi, board.legal_moves):
                     after = replay(board, [move])
                     assert (attacks and after.is_check()) or mates(after), (board.sfen(), move)
-    for sentence in answer["sentences"]:
-        line, end = sentence["line"], replay(board, sentence["line"])
-        if sentence["basis"] == "proved" and sentence["kind"] in ("best", "alternative"):
-            proved.append(sentence["kind"])
-            if sentence["kind"] == "best" and "pass" not in line:
-                assert not mates(replay(board, line[:1]))
+    for claim in answer["sentences"] + answer["reasons"]:
+        replay(board, claim["line"])
+        kind = claim.get("kind") or claim["concept"]
+        if claim["basis"] == "proved" and kind not in ("threat", "standing"):
+            proved.append(kind)
+            if kind == "race":
+                check_race(board, claim, threat)
             else:
-                assert end.is_game_over() and mates(replay(board, line[: 1 + ("pass" in line)]))
+                check_claim_on_move(board, claim["line"])
     return proved
+
+
+def check_claim_on_move(board, line):
+    """A move alone that is no mate stops one. Any other line ends in a mate, which is forced."""
+    end = replay(board, line)
+    if len(line) == 1 and not end.is_game_over():
+        assert not mates(end), (board.sfen(), line)
+        return
+    assert end.is_game_over(), (board.sfen(), line)
+    if "pass" in line:
+        assert mates(replay(board, line[:2])), (board.sfen(), line)
+    else:
+        assert mates(replay(board, line[: 1 - len(line) % 2])), (board.sfen(), line)
+
+
+def check_race(board, sentence, threat):
+    if threat and threat["kind"] == "threatmate":
+        assert not mates(board), board.sfen()
+        return
+    passed, line = replay(board, ["pass"]), sentence["line"]
+    assert not mates(passed), board.sfen()
+    if line:
+        assert mates(replay(board, line[:3])) and replay(board, line).is_game_over()
+    for index, name in enumerate(HAND_NAMES):
+        if f"a {name}" in sentence["text"]:
+            handed, hands = passed.copy(), passed.pieces_in_hand
+            hands[board.turn][index] -= 1
+            hands[passed.turn][index] += 1
+            handed.set_pieces(passed.pieces, hands)
+            assert mates(handed), (board.sfen(), name)
 
 
 def test_lines_are_legal_and_proofs_hold(positions, analyse):
     sfens = [*positions[3::5], "8k/6+P2/8P/9/9/9/9/9/K8 w G 1"]
-    query = {"nodes": 100, "include": ["tree", "threat", "sentences"]}
+    query = {"nodes": 100, "include": ["tree", "threat", "sentences", "reasons"]}
     answers = analyse([query | {"position": sfen} for sfen in sfens])
     pairs = zip(sfens, answers, strict=True)
     proved = {kind for sfen, a in pairs for kind in check_explanation(cshogi.Board(sfen), a)}

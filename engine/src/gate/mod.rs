@@ -23,8 +23,6 @@ const LEAF_MAX_PLIES: u16 = 9;
 /// How far a predicted mate moves a leaf towards a win until its verdict comes. It is less than
 /// all the way, since the value head has some of the prediction already.
 const PREDICTION_WEIGHT: f32 = 0.5;
-/// A node is searched again after this many more visits, and then whenever its visits triple.
-const VISITS_BEFORE_SECOND_SEARCH: u32 = 7;
 /// Off the principal variation, only nodes with this chance of a mate are searched again.
 const MIN_CHANCE_TO_SEARCH_AGAIN: f32 = 0.02;
 /// The principal variation is checked for nodes that are due once in this many playouts.
@@ -91,8 +89,19 @@ impl Gate {
             return;
         }
         let takes_all = self.mode == MateGate::All;
-        let leaf = tree.node_mut(path);
-        leaf.next_mate_search_at = (leaf.visits as u32).saturating_add(VISITS_BEFORE_SECOND_SEARCH);
+        let mut due = None;
+        let mut open_leaf = None;
+        for (index, node) in tree.open_nodes(path).enumerate() {
+            if node.is_due_for_mate_search()
+                && (takes_all || node.mate_chance >= MIN_CHANCE_TO_SEARCH_AGAIN)
+            {
+                due.get_or_insert(index);
+            }
+            if index + 1 == path.len() {
+                open_leaf = Some(node);
+            }
+        }
+        let Some(leaf) = open_leaf else { return };
         if takes_all || leaf.mate_chance >= self.threshold {
             let chance = if takes_all { 0.0 } else { leaf.mate_chance };
             let value_bonus = PREDICTION_WEIGHT * chance * leaf.move_value;
@@ -106,10 +115,6 @@ impl Gate {
             };
             self.push(tree, job);
         }
-        let due = tree.open_nodes(path).position(|node| {
-            node.visits >= node.next_mate_search_at.into()
-                && (takes_all || node.mate_chance >= MIN_CHANCE_TO_SEARCH_AGAIN)
-        });
         if let Some(index) = due {
             self.queue_again(tree, &path[..=index]);
         }
@@ -130,13 +135,14 @@ impl Gate {
             }
             next = child.best_child();
             path.push(Step::new(index, child.mv));
-            if child.visits >= child.next_mate_search_at.into() {
+            if child.is_due_for_mate_search() {
                 self.queue_again(tree, &path);
             }
         }
     }
 
-    /// Queues a node for a search at any depth, with a budget that grows with its visits.
+    /// Queues a node for a search at any depth, with a budget that grows with its visits. It is
+    /// due again when they have tripled.
     fn queue_again(&mut self, tree: &mut Tree, path: &[Step]) {
         let node = tree.node_mut(path);
         // The head predicts short mates. The square root allows for the longer ones.

@@ -8,7 +8,7 @@ use shogi::{Bitboard, Color, Move, PieceType};
 use crate::board::{Board, PIECE_KINDS, Side, kind_index};
 use crate::kind::{Encoder, Input, Kind, ValueOutput};
 use crate::planes::Layout;
-use crate::{Exploration, SearchConstants};
+use crate::{Averaging, Exploration, SearchConstants};
 
 /// A side's planes are its pieces by kind, its attacks by kind, and then the squares that it
 /// attacks at least once, twice and three times.
@@ -57,7 +57,8 @@ pub(super) const KIND: Kind = Kind {
         root: Exploration { init: 1.16, base: 25_617.0, first_play_reduction: 0.0 },
         inner: Exploration { init: 1.44, base: 28_288.0, first_play_reduction: 0.27 },
         temperature: 1.74,
-        discount: 0.0,
+        check_factor: 1.0,
+        averaging: Averaging::MEAN,
         mate_effort: 1,
     },
     known: &[],

@@ -8,7 +8,7 @@ use shogi::{Bitboard, HAND_KINDS, Piece, PieceType, Square, attacks};
 use super::dlshogi::{self, BOARD_PLANES, FLAG_COUNTS, SidePlanes};
 use crate::board::{Board, Side};
 use crate::kind::{Encoder, Input, Kind, KnownModel};
-use crate::{Exploration, SearchConstants};
+use crate::{Averaging, Exploration, SearchConstants};
 
 const PER_SIDE: usize = 10;
 /// The planes of `input3`.
@@ -21,7 +21,8 @@ pub(crate) const SEARCH: SearchConstants = SearchConstants {
     root: Exploration { init: 0.85, base: 25_617.0, first_play_reduction: 0.0 },
     inner: Exploration { init: 1.0, base: 28_288.0, first_play_reduction: 0.27 },
     temperature: 1.1,
-    discount: 0.0,
+    check_factor: 1.0,
+    averaging: Averaging::MEAN,
     mate_effort: 1,
 };
 

@@ -11,13 +11,14 @@ use crate::kind::{
     AddedMateHead, Channels, Encoder, Input, Kind, KnownModel, Package, ValueOutput,
 };
 use crate::planes::Layout;
-use crate::{Exploration, SearchConstants};
+use crate::{Averaging, Exploration, SearchConstants};
 
 const SEARCH: SearchConstants = SearchConstants {
     root: Exploration { init: 0.43, base: 25_617.0, first_play_reduction: 0.0 },
     inner: Exploration { init: 0.5, base: 28_288.0, first_play_reduction: 0.12 },
-    temperature: 2.0,
-    discount: 7.0,
+    temperature: 1.75,
+    check_factor: 1.65,
+    averaging: Averaging { evaluation_weight: 2.0, discount: 7.0 },
     mate_effort: 5,
 };
 
