@@ -10,6 +10,9 @@ use super::sentence::{Sentence, Topic, without_pass};
 use crate::Text;
 use crate::language::{EN, JA};
 
+/// In a worse position than this, no move is called 有力.
+const MIN_PERCENT_OF_PROMISING_MOVE: u32 = 25;
+
 impl Objection {
     /// `position` is the one before the move. `None` if it is the best move, which has its own sentence.
     pub(super) fn sentence(&self, position: &Position, appraisal: &Appraisal) -> Option<Sentence> {
@@ -57,9 +60,14 @@ impl Objection {
 
     fn as_good(&self, position: &Position, appraisal: &Appraisal) -> Text {
         let (mv, percent) = (self.quoted(position), self.line.score.win_rate().percent());
+        let verdict = if percent < MIN_PERCENT_OF_PROMISING_MOVE {
+            "でも大差ありません"
+        } else {
+            "も有力です"
+        };
         let mut text = Text::new(
             format!("{} is about as good ({percent}%).", mv.english),
-            format!("{}も有力です（勝率{percent}%）。", mv.japanese),
+            format!("{}{verdict}（勝率{percent}%）。", mv.japanese),
         );
         add_reasons(&mut text, &told(&appraisal.other_reasons));
         text
@@ -92,6 +100,11 @@ impl Objection {
         let fall = match self.flaw {
             Flaw::AllowsMate => Text::default(),
             _ if from == to => Text::new(format!(" (still {to}%)"), format!("（勝率はまだ{to}%）")),
+            // Two brackets in a row read badly.
+            _ if predicate.japanese.ends_with('）') => Text::new(
+                format!(". The win rate falls from {from}% to {to}%"),
+                format!("。勝率は{from}%から{to}%に下がります"),
+            ),
             _ => Text::new(format!(" ({from}% to {to}%)"), format!("（勝率{from}%→{to}%）")),
         };
         Text::new(

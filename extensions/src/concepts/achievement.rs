@@ -9,6 +9,8 @@ use crate::language::{EN, JA};
 
 /// Anything further off than this is too uncertain to name, and too long to read.
 pub(crate) const MAX_PLIES: usize = 8;
+/// The weight of making a tokin.
+const MIN_GRAVE_WEIGHT: u32 = 56;
 /// A piece this near a king guards it, or attacks it.
 const NEAR_KING: i8 = 2;
 
@@ -23,8 +25,11 @@ pub(crate) enum Kind {
     Promotion(PieceType),
     /// Its rook's pawn, or the rook behind it, promotes on the rook's file.
     BreaksRookFile,
-    /// It gets the other side's rook or bishop into its hand, in a trade.
-    MajorPiece(PieceType),
+    /// It gets the other side's rook or bishop into its hand, in a trade; perhaps for its own.
+    MajorPiece {
+        won: PieceType,
+        given: Option<PieceType>,
+    },
     /// It leaves a pawn standing near the king, for pieces to be dropped beside.
     Foothold,
     /// Its checks drive the king up the board or away from its guards.
@@ -74,17 +79,22 @@ impl Achievement {
             Kind::Promotion(PieceType::DRAGON) => 60,
             Kind::Promotion(_) => 56,
             Kind::DrivesKingOut => 48,
-            Kind::MajorPiece(_) => 46,
+            Kind::MajorPiece { .. } => 46,
             Kind::Foothold => 42,
             Kind::Pawns => 36,
         }
+    }
+
+    /// Whether it can decide a game, as a pawn or a trade does not.
+    pub(crate) fn is_grave(&self) -> bool {
+        self.weight() >= MIN_GRAVE_WEIGHT
     }
 
     /// Whether `others`, from another line, hold about as much of the same.
     pub(crate) fn is_matched_by(&self, others: &[Self]) -> bool {
         others.iter().any(|other| match (&self.kind, &other.kind) {
             (Kind::Material(ours), Kind::Material(theirs)) => ours.net < theirs.net + MIN_NOTABLE,
-            (Kind::MajorPiece(kind), Kind::Material(gain)) => {
+            (Kind::MajorPiece { won: kind, .. }, Kind::Material(gain)) => {
                 gain.won.iter().any(|won| won.demote() == *kind)
             }
             (Kind::StripsGuard(_), Kind::StripsGuard(_)) | (Kind::Pawns, Kind::Material(_)) => true,
@@ -117,7 +127,12 @@ impl Achievement {
                 "飛車先",
                 ["を破る", "を破れ", "を破られ"],
             ),
-            Kind::MajorPiece(kind) => Words::new(
+            Kind::MajorPiece { won, given: Some(given) } => Words::new(
+                format!("trade a {} for a {}", EN.piece(*given), EN.piece(*won)),
+                &format!("{}交換", if won == given { JA.piece(*won) } else { "飛車角" }),
+                ["をする", "になり", "になり"],
+            ),
+            Kind::MajorPiece { won: kind, given: None } => Words::new(
                 format!("take a {} into hand", EN.piece(*kind)),
                 JA.piece(*kind),
                 ["を手に入れる", "が手に入り", "を渡すことになり"],
@@ -166,19 +181,19 @@ fn joined(achievements: &[Achievement], japanese: fn(Words) -> String) -> Text {
 
 /// The one or two of `achievements` that are worth telling, in the order in which they happen.
 pub(crate) fn most_telling(mut achievements: Vec<Achievement>) -> Vec<Achievement> {
-    /// A second one is told only from this weight on.
-    const MIN_WEIGHT_OF_SECOND: u32 = 56;
     achievements.sort_by_key(|achievement| std::cmp::Reverse(achievement.weight()));
     let mut rest = achievements.into_iter();
     let Some(first) = rest.next() else { return Vec::new() };
-    let repeats_first = |other: &Achievement| match (&first.kind, &other.kind) {
+    let is_left_out = |other: &Achievement| match (&first.kind, &other.kind) {
+        // The line that is quoted must end with the move that threatens mate.
+        (Kind::Threatmate, _) => other.plies > first.plies,
         (Kind::Material(gain), Kind::StripsGuard(kind)) => gain.won.contains(kind),
         (Kind::BreaksRookFile, Kind::Promotion(_)) | (Kind::Promotion(_), Kind::Promotion(_)) => {
             true
         }
         _ => false,
     };
-    let second = rest.find(|other| other.weight() >= MIN_WEIGHT_OF_SECOND && !repeats_first(other));
+    let second = rest.find(|other| other.is_grave() && !is_left_out(other));
     let mut told = Vec::from_iter(second);
     told.insert(0, first);
     told.sort_by_key(|achievement| achievement.plies);
@@ -327,7 +342,10 @@ impl Step<'_> {
                     .then_some(Kind::StripsGuard(captured))
             }
             _ if worth(kind) >= worth(PieceType::BISHOP) && start.in_hand(side, kind) == 0 => {
-                Some(Kind::MajorPiece(kind))
+                let is_given =
+                    |&kind: &PieceType| self.end.in_hand(!side, kind) > start.in_hand(!side, kind);
+                let given = [PieceType::ROOK, PieceType::BISHOP].into_iter().find(is_given);
+                Some(Kind::MajorPiece { won: kind, given })
             }
             _ => None,
         }
@@ -338,7 +356,8 @@ impl Step<'_> {
         let pawn = Some(shogi::Piece::from_parts(side, PieceType::PAWN));
         let stays = self.later.len() >= 2
             && self.later.iter().all(|mv| mv.to_sq() != to)
-            && self.end.piece_on(to) == pawn;
+            && self.end.piece_on(to) == pawn
+            && exchange_gain(&self.before.after(self.mv), to, !side) == 0;
         (stays && coordinates(to, side).1 <= 4 && self.distance_to_king()? <= NEAR_KING)
             .then_some(Kind::Foothold)
     }

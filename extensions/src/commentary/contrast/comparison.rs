@@ -10,7 +10,7 @@ use crate::Error;
 use crate::analysis::{Analyst, Request};
 use crate::commentary::firm_line::{achievements, firm};
 use crate::commentary::reasons::{Reason, find_reasons};
-use crate::concepts::achievement::{Achievement, forcing_plies, most_telling};
+use crate::concepts::achievement::{Achievement, Kind, forcing_plies, most_telling};
 use crate::error::unless_stopped;
 
 /// Why one move is worse than another.
@@ -44,7 +44,12 @@ impl Contrast {
         let suffered_anyway = along(&mistake.best.moves, !mover);
         let mut harms = along(&mistake.played.moves, !mover);
         let reach = forcing_plies(mistake.position, &mistake.played.moves, mover);
-        harms.retain(|harm| harm.plies <= reach && !harm.is_matched_by(&suffered_anyway));
+        harms.retain(|harm| !harm.is_matched_by(&suffered_anyway));
+        // Far down the line, only lost material is told, and only if nothing grave comes sooner.
+        let has_grave = harms.iter().any(|harm| harm.plies <= reach && harm.is_grave());
+        harms.retain(|harm| {
+            harm.plies <= reach || !has_grave && matches!(harm.kind, Kind::Material(_))
+        });
 
         // 3. If the refutation does the same after the best move too, it is not the reason.
         let mut is_stopped = false;
@@ -53,8 +58,9 @@ impl Contrast {
                 achievements(analyst.prover(), mistake.position, &trial.moves, !mover, request);
             let count = harms.len();
             harms.retain(|harm| !harm.is_matched_by(&suffered));
-            is_stopped = count > 0 && harms.len() == count;
-            if is_stopped {
+            is_stopped = harms.len() == count && harms.iter().any(Achievement::is_grave);
+            // An answer that is the same as after the mistake shows no difference.
+            if is_stopped && trial.moves.get(2) != mistake.played.moves.get(2) {
                 add_defence(&mut for_best, meets_refutation(mistake, &trial.moves[1..]));
             }
         } else if !harms.is_empty() && best_move_forbids_reply(mistake) {
@@ -118,22 +124,29 @@ fn try_refutation_after_best(
     firm(analyst, mistake.position, &line, 3, request.divided_by(2)).map(Some)
 }
 
-/// The opponent's first free move, with its ideas.
+/// The opponent's first free move, with its ideas. If that only starts an exchange, its next move is
+/// taken when that has a weightier idea.
 fn appraise_refutation(
     analyst: &mut dyn Analyst,
     mistake: &Mistake,
     request: Request,
 ) -> Result<Option<Refutation>, Error> {
-    let Some(index) = mistake.key_index() else { return Ok(None) };
-    let (before, rest) = mistake.played.moves.split_at(index);
-    let line =
-        Line::new(rest.to_vec(), mistake.played.score.one_move_earlier(), mistake.played.visits);
-    let reasons = find_reasons(
-        analyst,
-        &mistake.position.after_line(before),
-        &line,
-        None,
-        request.divided_by(2),
-    )?;
-    Ok(Some(Refutation { index, reasons }))
+    let Some(key) = mistake.key_index() else { return Ok(None) };
+    let moves = &mistake.played.moves;
+    let is_taken = moves.get(key + 1).is_some_and(|next| next.to_sq() == moves[key].to_sq());
+    let last = if is_taken { (key + 2).min(moves.len() - 1) } else { key };
+    let mut found = Vec::new();
+    for index in (key..=last).step_by(2) {
+        // A move that the opponent makes after the best move too is not what differs.
+        if mistake.best.moves.iter().skip(1).step_by(2).take(2).any(|&mv| mv == moves[index]) {
+            continue;
+        }
+        let (before, rest) = moves.split_at(index);
+        let score = mistake.played.score.one_move_earlier();
+        let line = Line::new(rest.to_vec(), score, mistake.played.visits);
+        let position = mistake.position.after_line(before);
+        let reasons = find_reasons(analyst, &position, &line, None, request.divided_by(2))?;
+        found.push(Refutation { index, reasons });
+    }
+    Ok(found.into_iter().rev().max_by_key(Refutation::weight))
 }

@@ -8,7 +8,7 @@ use crate::Text;
 use crate::commentary::best_move::told;
 use crate::commentary::quote;
 use crate::commentary::reasons::Reason;
-use crate::concepts::achievement::{Achievement, as_harms};
+use crate::concepts::achievement::{Achievement, Kind, as_harms};
 use crate::language::EN;
 
 /// Meeting the refutation is usually the point of the best move, so it outweighs all but mates.
@@ -31,7 +31,11 @@ impl Refutation {
         self.reasons.iter().find_map(|reason| Some((reason, reason.noun.as_ref()?)))
     }
 
-    /// The idea that is told if the line shows no harm.
+    pub(super) fn weight(&self) -> u32 {
+        self.main_idea().map_or(0, |idea| idea.weight)
+    }
+
+    /// The idea that is told if it outweighs the harm that the line shows.
     fn main_idea(&self) -> Option<&Reason> {
         let mut ideas = told(&self.reasons).into_iter();
         ideas.find(|reason| reason.weight >= MIN_WEIGHT_OF_IDEA && reason.achievements.is_empty())
@@ -44,9 +48,9 @@ fn quoted(mistake: &Mistake, from: usize, to: usize) -> Text {
     quote::moves(&mistake.position.after_line(&moves[..from]), &moves[from..to])
 }
 
-/// "allows " and `what`, with the exchanges that come before the refutation: △同歩▲同飛に…があり.
+/// "allows " and `what`, with the exchanges that come before the refutation: △同歩▲同飛に….
 fn allows(mistake: &Mistake, refutation: &Refutation, what: Text) -> Text {
-    let mut text = Text::new(format!("allows {}", what.english), what.japanese + "があり");
+    let mut text = Text::new(format!("allows {}", what.english), what.japanese);
     if refutation.index > 1 {
         let before = quoted(mistake, 1, refutation.index);
         text.english += &format!(", after {}", before.english);
@@ -62,7 +66,7 @@ fn allows_named(mistake: &Mistake, refutation: &Refutation, name: &Text) -> Text
     let particle = if name.japanese.ends_with("攻め") { "から" } else { "の" };
     let what = Text::new(
         format!("{}, {}", mv.english, name.english),
-        format!("{}{particle}{}", mv.japanese, name.japanese),
+        format!("{}{particle}{}があり", mv.japanese, name.japanese),
     );
     allows(mistake, refutation, what)
 }
@@ -98,8 +102,7 @@ fn harmful_line(
 }
 
 /// The refutation, and what it does.
-fn strong_reply(mistake: &Mistake, refutation: &Refutation) -> Option<(Text, Vec<Square>)> {
-    let idea = refutation.main_idea()?;
+fn strong_reply(mistake: &Mistake, refutation: &Refutation, idea: &Reason) -> (Text, Vec<Square>) {
     let mv = quoted(mistake, refutation.index, refutation.index + 1);
     if idea.is_defence {
         let line = quoted(mistake, 1, refutation.index + 1);
@@ -107,15 +110,15 @@ fn strong_reply(mistake: &Mistake, refutation: &Refutation) -> Option<(Text, Vec
             format!("is parried by {}", line.english),
             format!("{}で受けられます", line.japanese),
         );
-        return Some((text, idea.squares.clone()));
+        return (text, idea.squares.clone());
     }
     let start = allows(mistake, refutation, mv.clone());
     let subject = if refutation.index > 1 { format!("; {}", mv.english) } else { ", which".into() };
     let text = Text::new(
         format!("{}{subject} {}", start.english, idea.predicate.english),
-        format!("{}ます。この手は{}", start.japanese, idea.predicate.japanese),
+        format!("{}を許します。これは{}", start.japanese, idea.predicate.japanese),
     );
-    Some((text, idea.squares.clone()))
+    (text, idea.squares.clone())
 }
 
 /// `None` if there is no cause, no harm, and no idea in the refutation.
@@ -126,8 +129,14 @@ pub(super) fn against_move(
     harms: &[Achievement],
 ) -> Option<Reason> {
     let mut punishment = harmful_line(mistake, refutation.as_ref(), harms);
-    if punishment.is_none() && !cause.as_ref().is_some_and(|cause| cause.names_reply) {
-        punishment = refutation.and_then(|refutation| strong_reply(mistake, &refutation));
+    let weight = harms.iter().map(Achievement::weight).max().unwrap_or(0);
+    let loses_material = harms.iter().any(|harm| matches!(harm.kind, Kind::Material(_)));
+    if let Some(refutation) = refutation
+        && let Some(idea) = refutation.main_idea()
+        && (harms.is_empty() || idea.weight > weight && !idea.is_defence && !loses_material)
+        && !cause.as_ref().is_some_and(|cause| cause.names_reply)
+    {
+        punishment = Some(strong_reply(mistake, &refutation, idea));
     }
     let (punishment, squares) = punishment.unzip();
     let predicate = match (&cause, punishment) {
@@ -139,7 +148,6 @@ pub(super) fn against_move(
         (None, punishment) => punishment?,
     };
     let concept = cause.as_ref().map_or("allows_refutation", |cause| cause.name);
-    let weight = harms.iter().map(Achievement::weight).max().unwrap_or(0);
     let reason = Reason::of_line(concept, weight, &mistake.played.moves, predicate)
         .pointing_at(cause.into_iter().flat_map(|cause| cause.squares))
         .pointing_at(squares.unwrap_or_default());
@@ -154,7 +162,7 @@ pub(super) fn meets_refutation(mistake: &Mistake, trial: &[Move]) -> Option<Reas
         let reply = quoted(mistake, 1, 2);
         Text::new(
             format!("rules out {}", reply.english),
-            format!("{}を消しています", reply.japanese),
+            format!("{}を防いでいます", reply.japanese),
         )
     } else {
         let after = mistake.position.after(best);

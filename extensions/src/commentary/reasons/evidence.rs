@@ -12,7 +12,8 @@ use crate::commentary::firm_line::achievements;
 use crate::commentary::threat::Threat;
 use crate::commentary::threat_search::{Aim, find_aim, find_mating_threat};
 use crate::concepts::achievement::{self, Achievement};
-use crate::concepts::material::{MIN_NOTABLE, immediate_gain};
+use crate::concepts::board::attacks_from;
+use crate::concepts::material::{MIN_NOTABLE, immediate_gain, origin};
 use crate::error::unless_stopped;
 
 /// A move with its line, what is proved about it, and searches that are made when first asked for.
@@ -136,7 +137,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Whether a threat that is no mate stood before the move, and achieves as much after it.
-    /// `None` if there was no such threat, or if the move only puts it off by a check.
+    /// `None` if there was no such threat, if the move only puts it off by a check, or if it is unclear.
     pub(crate) fn threat_still_works(&self) -> Option<bool> {
         let aim = self.threat_before?.achievement.as_ref()?;
         if self.after.in_check() {
@@ -148,7 +149,19 @@ impl<'a> Evidence<'a> {
         if gain_before >= MIN_NOTABLE && immediate_gain(&self.after, line[0]) >= gain_before {
             return Some(true);
         }
-        Some(aim.is_matched_by(&achievement::along(&self.after, line, !self.mover)))
+        let works = aim.is_matched_by(&achievement::along(&self.after, line, !self.mover));
+        // Two short searches may differ by chance, so the boards must show a link as well.
+        (works || self.touches(&self.threat_before?.line)).then_some(works)
+    }
+
+    /// Whether the move has to do with the opponent's `line`: it leaves, blocks or guards a square
+    /// that the line uses, or it moves the king.
+    fn touches(&self, line: &[Move]) -> bool {
+        let guarded = attacks_from(&self.after, self.mv.to_sq());
+        let is_linked = |square| {
+            guarded.test(square) || square == self.mv.to_sq() || Some(square) == origin(self.mv)
+        };
+        self.piece == PieceType::KING || line.iter().any(|mv| is_linked(mv.to_sq()))
     }
 
     /// The threat, short of mate, that the move makes and that the mover did not have before.

@@ -4,6 +4,7 @@
 use super::cause::Example;
 use super::cause::{Cause, FoundCause};
 use crate::commentary::contrast::mistake::Mistake;
+use crate::concepts::material::is_notable;
 use crate::language::{EN, JA};
 
 pub(super) const CAUSE: Cause = Cause {
@@ -47,7 +48,7 @@ fn find(mistake: &Mistake) -> Option<FoundCause> {
         return None;
     }
     let passed = mistake.position.after_pass()?;
-    let cause = match passed.captured_by(threat) {
+    let cause = match passed.captured_by(threat).filter(|&kind| is_notable(kind)) {
         Some(attacked) => FoundCause::new(
             format!("leaves the attack on the {} unanswered", EN.piece(attacked)),
             format!("{}取りの受けになっていません", JA.piece(attacked)),

@@ -44,8 +44,8 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     let takes_back = is_recapture(evidence.position, evidence.mv);
     achievements.retain(|achievement| match achievement.kind {
         _ if achievement.plies > reach => false,
-        Kind::Material(_) | Kind::Pawns | Kind::MajorPiece(_) if takes_back => false,
-        Kind::Material(_) | Kind::Threatmate => achievement.plies > 1,
+        Kind::Material(_) | Kind::Pawns | Kind::MajorPiece { .. } if takes_back => false,
+        Kind::Material(_) | Kind::Threatmate | Kind::StripsGuard(_) => achievement.plies > 1,
         _ => true,
     });
     let told = most_telling(achievements);

@@ -20,13 +20,13 @@ pub(super) const CONCEPT: Concept = Concept {
             position: "ln1g5/1ks1g4/1ppp5/p8/9/P8/9/9/L7K b P 40",
             line: "9f9e 9d9e",
             english: "attacks the Mino castle on the edge",
-            japanese: "9筋から美濃囲いに迫る端攻めです",
+            japanese: "９筋から美濃囲いに迫る端攻めです",
         },
         Example::Fires {
             position: "6gnk/7s1/6pp1/9/9/9/9/9/K8 b L 60",
             line: "L*1c 2a1c",
             english: "attacks the Anaguma castle on the edge",
-            japanese: "1筋から穴熊に迫る端攻めです",
+            japanese: "１筋から穴熊に迫る端攻めです",
         },
         // The king is on the other wing.
         Example::Silent { position: "1k6l/9/9/8p/9/8P/9/9/K7L b P 40", line: "1f1e 1d1e" },
@@ -65,10 +65,11 @@ fn find(evidence: &Evidence) -> Option<Reason> {
         Some(castle) => (castle.name.without_article(EN), castle.name.of(JA).to_owned()),
         None => ("king", format!("{}玉", JA.side(!mover))),
     };
+    let file_ja = if file_for(Color::Black, to) == 1 { '１' } else { '９' };
     let reason = Reason::new(
         evidence,
         format!("attacks the {target} on the edge"),
-        format!("{}筋から{target_ja}に迫る端攻めです", file_for(Color::Black, to)),
+        format!("{file_ja}筋から{target_ja}に迫る端攻めです"),
     );
     Some(reason.called("an edge attack", "端攻め").pointing_at([king]))
 }

@@ -2,11 +2,14 @@
 
 use mate::Verdict;
 
+use crate::Text;
 use crate::commentary::quote;
 #[cfg(test)]
 use crate::commentary::reasons::concept::Example;
 use crate::commentary::reasons::concept::{Concept, Reason};
 use crate::commentary::reasons::evidence::Evidence;
+use crate::concepts::material::origin;
+use crate::language::{EN, JA};
 
 pub(super) const CONCEPT: Concept = Concept {
     name: "attack_and_defence",
@@ -34,15 +37,18 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     let theirs = quote::moves(&met.origin(evidence.position), &met.line[..1]);
     let (ours, goal) =
         (quote::moves(&aim.passed, &made.line[..1]), made.achievement.as_ref()?.as_aim());
+    let defence = if origin(evidence.mv) == Some(met.line[0].to_sq()) {
+        let (english, japanese) = (EN.piece(evidence.piece), JA.piece(evidence.piece));
+        Text::new(format!("saves the {english}"), format!("{japanese}を逃げ"))
+    } else {
+        Text::new(format!("meets {}", theirs.english), format!("{}を受け", theirs.japanese))
+    };
     let reason = Reason::new(
         evidence,
+        format!("both {} and threatens to {} with {}", defence.english, goal.english, ours.english),
         format!(
-            "both meets {} and threatens to {} with {}",
-            theirs.english, goal.english, ours.english
-        ),
-        format!(
-            "{}を受けながら、{}から{}手を見せる攻防手です",
-            theirs.japanese, ours.japanese, goal.japanese
+            "{}ながら、{}から{}手を見せる攻防手です",
+            defence.japanese, ours.japanese, goal.japanese
         ),
     );
     Some(

@@ -32,7 +32,7 @@ fn find(evidence: &Evidence) -> Option<Reason> {
         }
         // The solver could not tell, but the search sees no loss.
         Verdict::Unknown if evidence.line.score.win_rate() > WinRate::new(0.1) => {
-            Reason::new(evidence, "meets the threat of mate", "詰めろへの受けです")
+            Reason::new(evidence, "meets the threat of mate", "詰めろを受ける手です")
         }
         _ => return None,
     };

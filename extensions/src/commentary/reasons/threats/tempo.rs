@@ -1,4 +1,5 @@
-//! 先手: the move attacks a piece, and the line has the opponent attend to it.
+//! 先手: the move attacks a piece, and the line has the opponent attend to it. If it does not, the
+//! attack alone is told.
 
 use shogi::attacks;
 
@@ -21,7 +22,12 @@ pub(super) const CONCEPT: Concept = Concept {
             english: "attacks the rook, and so keeps the turn",
             japanese: "飛車取りの先手です",
         },
-        Example::Silent { position: "k8/9/9/4r4/9/9/9/9/K8 b S 1", line: "S*4e 9a8a" },
+        Example::Fires {
+            position: "k8/9/9/4r4/9/9/9/9/K8 b S 1",
+            line: "S*4e 9a8a",
+            english: "attacks the rook",
+            japanese: "飛車取りに当てる手です",
+        },
         Example::Silent { position: "k8/9/9/4r4/9/9/9/9/K8 b S 1", line: "S*3e 5d5a" },
     ],
 };
@@ -40,14 +46,19 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     let &reply = evidence.replies().first()?;
     let is_attended_to = origin(reply) == Some(target)
         || exchange_gain(&after.after(reply), target, evidence.mover) == 0;
-    if !is_new || !is_attended_to {
+    if !is_new {
         return None;
     }
     let kind = after.piece_on(target)?.piece_type();
+    let (effect, effect_ja) = if is_attended_to {
+        (", and so keeps the turn", "の先手")
+    } else {
+        ("", "に当てる手")
+    };
     let reason = Reason::new(
         evidence,
-        format!("attacks the {}, and so keeps the turn", EN.piece(kind)),
-        format!("{}取りの先手です", JA.piece(kind)),
+        format!("attacks the {}{effect}", EN.piece(kind)),
+        format!("{}取り{effect_ja}です", JA.piece(kind)),
     );
     Some(
         reason
