@@ -110,7 +110,7 @@ fn reviewed(record: &str, nodes: u32) -> (Value, Value) {
 
 #[test]
 fn the_story_names_the_losing_move_and_the_mate_after_the_resignation() {
-    let record = r#"{"start":"4k4/9/4P4/9/9/9/4p4/9/4K4 b G2r2b3g4s4n4l16p 1","moves":"5i4i G*5h 4i3i R*3h","result":"w","end":"resign"}"#;
+    let record = r#"{"start":"4k4/9/4P4/9/9/9/4p4/9/4K4 b G2r2b3g4s4n4l16p 1","moves":"5i4i G*5h","result":"w","end":"resign"}"#;
     let (found, _) = reviewed(record, 60);
     assert_eq!(found["losing_move"], 1, "{found}");
     let story = found["story"].as_array().unwrap();

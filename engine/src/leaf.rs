@@ -76,7 +76,8 @@ impl UnevaluatedLeaf {
     }
 }
 
-/// A win that takes no search: a declaration, or a try.
+/// A win that takes no search: an entered king's declaration, or its step onto the square
+/// where the other king began (the try rule).
 pub(crate) fn immediate_win(position: &Position, rules: &Rules) -> Option<Move> {
     match rules.entering_king {
         EnteringKingRule::Try => position.try_move(),

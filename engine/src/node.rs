@@ -1,8 +1,8 @@
 //! One position of the search tree.
 //!
 //! Values are chances of winning, from 0 to 1, and their names say whose. A *position value* is
-//! for the side to move. A *move value* is for the side that has just moved, and so is one less
-//! the position value.
+//! for the side to move. A *move value* is for the side that has just moved, and so is
+//! `1 - position_value`.
 
 use std::sync::Arc;
 

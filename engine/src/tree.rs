@@ -1,6 +1,6 @@
 //! The search tree: recording what playouts and proofs find.
 //!
-//! One lock guards the whole tree. Only walking it happens under that lock; moves, rules, mate
+//! One lock guards the whole tree. Only work on the tree happens under that lock; moves, rules, mate
 //! tests and the network all run outside.
 
 use nn::Averaging;

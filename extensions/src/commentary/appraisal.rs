@@ -14,12 +14,12 @@ use crate::analysis::{Analyst, Request};
 use crate::{Error, Text};
 
 pub(super) struct Appraisal {
-    /// Made firm.
+    /// The best line, with its barely visited moves searched again.
     pub(super) best: Line,
     /// Weightiest first. Beside a mistake, those that set the best move apart come first.
     best_reasons: Vec<Reason>,
     /// How many of those are worth telling.
-    distinctive: usize,
+    distinctive_count: usize,
     /// What is wrong with the other move.
     pub(super) against_other: Option<Reason>,
     /// What the other move does, weightiest first.
@@ -40,7 +40,7 @@ impl Appraisal {
         let best = firm(analyst, position, best, 1, request)?;
         let best_reasons = find_reasons(analyst, position, &best, threat, request)?;
         let mut appraisal = Self {
-            distinctive: best_reasons.len(),
+            distinctive_count: best_reasons.len(),
             best,
             best_reasons,
             against_other: None,
@@ -77,7 +77,7 @@ impl Appraisal {
 
     fn add(&mut self, Contrast { against, mut for_best }: Contrast) {
         self.against_other = against;
-        self.distinctive = for_best.len();
+        self.distinctive_count = for_best.len();
         self.best_reasons
             .retain(|reason| !for_best.iter().any(|kept| kept.concept == reason.concept));
         for_best.append(&mut self.best_reasons);
@@ -86,7 +86,7 @@ impl Appraisal {
 
     /// What the best move does, and the other move does not.
     pub(super) fn distinctive_reasons(&self) -> &[Reason] {
-        &self.best_reasons[..self.distinctive]
+        &self.best_reasons[..self.distinctive_count]
     }
 
     /// The best move's, and then those of a move that was asked about or played, its flaw first.

@@ -3,9 +3,10 @@
 use shogi::Position;
 
 use super::appraisal::Appraisal;
-use super::best_move::{add_reasons, told};
+use super::best_move::add_reasons;
 use super::objection::{Flaw, Objection, Role};
 use super::quote;
+use super::reasons::{Reason, worth_mentioning};
 use super::sentence::{Sentence, Topic, without_pass};
 use crate::Text;
 use crate::language::{EN, JA};
@@ -69,30 +70,37 @@ impl Objection {
             format!("{} is about as good ({percent}%).", mv.english),
             format!("{}{verdict}（勝率{percent}%）。", mv.japanese),
         );
-        add_reasons(&mut text, &told(&appraisal.other_reasons));
+        add_reasons(&mut text, &worth_mentioning(&appraisal.other_reasons));
         text
     }
 
     fn as_mistake(&self, position: &Position, appraisal: &Appraisal) -> Text {
         let Text { english: mv, japanese: mv_ja } = self.quoted(position);
         let subject = match self.role {
-            Role::Tempting => Text::new(
-                format!("{mv} looks natural, but it"),
-                format!("{mv_ja}は自然に見えますが、"),
-            ),
+            Role::Tempting => {
+                Text::new(format!("{mv} looks natural, but it"), format!("一見自然な{mv_ja}は、"))
+            }
             Role::Asked => Text::new(mv, format!("{mv_ja}は、")),
             Role::Played => Text::new(format!("The game's {mv}"), format!("本譜の{mv_ja}は、")),
         };
         let best = quote::moves(position, &appraisal.best.moves[..1]);
-        let predicate = match &appraisal.against_other {
-            Some(reason) => reason.predicate.clone(),
-            None if appraisal.distinctive_reasons().is_empty() => Text::new(
+        let merit = appraisal
+            .other_reasons
+            .iter()
+            .find(|reason| reason.achievements.is_empty() && !reason.is_proved);
+        let predicate = match (&appraisal.against_other, merit) {
+            (Some(reason), _) => reason.predicate.clone(),
+            (None, Some(Reason { predicate: merit, .. })) => Text::new(
+                format!("{}, but {} comes first", merit.english, best.english),
+                format!("{}が、ここは{}が勝ります", merit.japanese, best.japanese),
+            ),
+            _ if appraisal.distinctive_reasons().is_empty() => Text::new(
                 format!("falls short of {}", best.english),
                 format!("{}に及びません", best.japanese),
             ),
-            None => Text::new(
+            _ => Text::new(
                 format!("misses the chance of {}", best.english),
-                format!("{}の機会を逃します", best.japanese),
+                format!("{}を逃しています", best.japanese),
             ),
         };
         let (from, to) = (self.best_win_rate.percent(), self.line.score.win_rate().percent());

@@ -84,7 +84,7 @@ fn sentences_name_what_happens() {
             "S-68 leaves the bishop on 88 without the silver's support",
             "▲６八銀は、８八の角から銀の紐が外れます。△８八角成で角損になり",
         ),
-        ("startpos moves 7g7f 3c3d", Some("2g2f"), "P-26 is about as good", "▲２六歩も有力です"),
+        ("startpos moves 7g7f 3c3d", Some("6i7h"), "G-78 is about as good", "▲７八金も有力です"),
         ("startpos moves 7g7f 3c3d 8h2b+", None, "takes back the horse", "馬を取り返します"),
     ] {
         let explanation = explained(position, question);

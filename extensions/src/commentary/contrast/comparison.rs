@@ -52,26 +52,26 @@ impl Contrast {
         });
 
         // 3. If the refutation does the same after the best move too, it is not the reason.
-        let mut is_stopped = false;
+        let mut best_prevents_harm = false;
         if let Some(trial) = try_refutation_after_best(analyst, mistake, request)? {
             let suffered =
                 achievements(analyst.prover(), mistake.position, &trial.moves, !mover, request);
             let count = harms.len();
             harms.retain(|harm| !harm.is_matched_by(&suffered));
-            is_stopped = harms.len() == count && harms.iter().any(Achievement::is_grave);
+            best_prevents_harm = harms.len() == count && harms.iter().any(Achievement::is_grave);
             // An answer that is the same as after the mistake shows no difference.
-            if is_stopped && trial.moves.get(2) != mistake.played.moves.get(2) {
+            if best_prevents_harm && trial.moves.get(2) != mistake.played.moves.get(2) {
                 add_defence(&mut for_best, meets_refutation(mistake, &trial.moves[1..]));
             }
         } else if !harms.is_empty() && best_move_forbids_reply(mistake) {
-            is_stopped = true;
+            best_prevents_harm = true;
             add_defence(&mut for_best, meets_refutation(mistake, &[]));
         }
         for_best.sort_by_key(|reason| std::cmp::Reverse(reason.weight));
 
         // 4. What in the move allows that, and what does the refutation do?
         let harms: Vec<Achievement> = most_telling(harms);
-        let cause = find_cause(mistake, is_stopped || !harms.is_empty());
+        let cause = find_cause(mistake, best_prevents_harm || !harms.is_empty());
         let refutation = appraise_refutation(analyst, mistake, request)?;
         Ok(Self { against: against_move(mistake, cause, refutation, &harms), for_best })
     }
@@ -88,7 +88,7 @@ fn add_defence(for_best: &mut Vec<Reason>, defence: Option<Reason>) {
 }
 
 /// Whether the refutation was there before the mistake, and is no answer to the mistake's own piece.
-fn reply_stood_ready(mistake: &Mistake) -> bool {
+fn reply_was_available(mistake: &Mistake) -> bool {
     let Some(reply) = mistake.reply() else { return false };
     let best_checks = mistake.position.gives_check(mistake.best.moves[0]);
     let was_legal = mistake.position.after_pass().is_none_or(|passed| passed.is_legal(reply));
@@ -97,7 +97,7 @@ fn reply_stood_ready(mistake: &Mistake) -> bool {
 
 fn best_move_forbids_reply(mistake: &Mistake) -> bool {
     let after_best = mistake.position.after(mistake.best.moves[0]);
-    reply_stood_ready(mistake) && mistake.reply().is_some_and(|reply| !after_best.is_legal(reply))
+    reply_was_available(mistake) && mistake.reply().is_some_and(|reply| !after_best.is_legal(reply))
 }
 
 /// The best move, then the mistake's refutation, and then the best play; if the refutation can be
@@ -109,7 +109,7 @@ fn try_refutation_after_best(
 ) -> Result<Option<Line>, Error> {
     let best = mistake.best.moves[0];
     let Some(reply) = mistake.reply() else { return Ok(None) };
-    if !reply_stood_ready(mistake) || best_move_forbids_reply(mistake) {
+    if !reply_was_available(mistake) || best_move_forbids_reply(mistake) {
         return Ok(None);
     }
     if mistake.best.moves.get(1) == Some(&reply) {
@@ -131,7 +131,7 @@ fn appraise_refutation(
     mistake: &Mistake,
     request: Request,
 ) -> Result<Option<Refutation>, Error> {
-    let Some(key) = mistake.key_index() else { return Ok(None) };
+    let Some(key) = mistake.first_free_reply_index() else { return Ok(None) };
     let moves = &mistake.played.moves;
     let is_taken = moves.get(key + 1).is_some_and(|next| next.to_sq() == moves[key].to_sq());
     let last = if is_taken { (key + 2).min(moves.len() - 1) } else { key };

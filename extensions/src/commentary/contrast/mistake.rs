@@ -38,7 +38,7 @@ impl Mistake<'_> {
 
     /// Where in the line the opponent's first free choice is: past any checks and exchanges that
     /// the mistake itself starts.
-    pub(super) fn key_index(&self) -> Option<usize> {
+    pub(super) fn first_free_reply_index(&self) -> Option<usize> {
         let moves = &self.played.moves;
         let is_free = |&index: &usize| {
             moves[index].to_sq() != moves[index - 1].to_sq()

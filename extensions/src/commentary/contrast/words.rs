@@ -5,11 +5,10 @@ use shogi::{Move, Square};
 use super::causes::FoundCause;
 use super::mistake::Mistake;
 use crate::Text;
-use crate::commentary::best_move::told;
 use crate::commentary::quote;
-use crate::commentary::reasons::Reason;
+use crate::commentary::reasons::{Reason, worth_mentioning};
 use crate::concepts::achievement::{Achievement, Kind, as_harms};
-use crate::language::EN;
+use crate::language::{EN, JA};
 
 /// Meeting the refutation is usually the point of the best move, so it outweighs all but mates.
 const WEIGHT_OF_DEFENCE: u32 = 92;
@@ -37,8 +36,9 @@ impl Refutation {
 
     /// The idea that is told if it outweighs the harm that the line shows.
     fn main_idea(&self) -> Option<&Reason> {
-        let mut ideas = told(&self.reasons).into_iter();
-        ideas.find(|reason| reason.weight >= MIN_WEIGHT_OF_IDEA && reason.achievements.is_empty())
+        let mut ideas = worth_mentioning(&self.reasons);
+        ideas.retain(|idea| idea.weight >= MIN_WEIGHT_OF_IDEA && idea.achievements.is_empty());
+        ideas.into_iter().min_by_key(|idea| idea.is_defence)
     }
 }
 
@@ -107,16 +107,19 @@ fn strong_reply(mistake: &Mistake, refutation: &Refutation, idea: &Reason) -> (T
     if idea.is_defence {
         let line = quoted(mistake, 1, refutation.index + 1);
         let text = Text::new(
-            format!("is parried by {}", line.english),
-            format!("{}で受けられます", line.japanese),
+            format!("is answered by {}", line.english),
+            format!("{}と応じられます", line.japanese),
         );
         return (text, idea.squares.clone());
     }
     let start = allows(mistake, refutation, mv.clone());
+    // A predicate that ends in a verb says what the opponent does, and any other what the move is.
+    let is_verb = idea.predicate.japanese.ends_with("ます");
+    let subject_ja = if is_verb { JA.side(!mistake.mover()) } else { "これ" };
     let subject = if refutation.index > 1 { format!("; {}", mv.english) } else { ", which".into() };
     let text = Text::new(
         format!("{}{subject} {}", start.english, idea.predicate.english),
-        format!("{}を許します。これは{}", start.japanese, idea.predicate.japanese),
+        format!("{}を許します。{subject_ja}は{}", start.japanese, idea.predicate.japanese),
     );
     (text, idea.squares.clone())
 }
@@ -128,13 +131,16 @@ pub(super) fn against_move(
     refutation: Option<Refutation>,
     harms: &[Achievement],
 ) -> Option<Reason> {
-    let mut punishment = harmful_line(mistake, refutation.as_ref(), harms);
+    let names_reply = cause.as_ref().is_some_and(|cause| cause.names_reply);
+    let says_all = names_reply && harms.iter().all(|harm| harm.plies <= 2);
+    let mut punishment =
+        if says_all { None } else { harmful_line(mistake, refutation.as_ref(), harms) };
     let weight = harms.iter().map(Achievement::weight).max().unwrap_or(0);
     let loses_material = harms.iter().any(|harm| matches!(harm.kind, Kind::Material(_)));
     if let Some(refutation) = refutation
         && let Some(idea) = refutation.main_idea()
         && (harms.is_empty() || idea.weight > weight && !idea.is_defence && !loses_material)
-        && !cause.as_ref().is_some_and(|cause| cause.names_reply)
+        && !names_reply
     {
         punishment = Some(strong_reply(mistake, &refutation, idea));
     }

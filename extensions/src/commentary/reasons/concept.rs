@@ -64,7 +64,7 @@ pub(crate) struct Reason {
     pub(crate) noun: Option<Text>,
     /// The solver bears it out; otherwise it rests on the search.
     pub(crate) is_proved: bool,
-    /// It meets a threat, and makes none.
+    /// It answers the opponent, and makes no threat.
     pub(crate) is_defence: bool,
     /// The legal line that shows it, starting with the move. `None` is a pass.
     pub(crate) line: Vec<Option<Move>>,

@@ -149,7 +149,9 @@ impl<'a> Evidence<'a> {
         if gain_before >= MIN_NOTABLE && immediate_gain(&self.after, line[0]) >= gain_before {
             return Some(true);
         }
-        let works = aim.is_matched_by(&achievement::along(&self.after, line, !self.mover));
+        // The threat's own line may already have this move as the answer that fails.
+        let works = self.threat_before?.line.get(1) == Some(&self.mv)
+            || aim.is_matched_by(&achievement::along(&self.after, line, !self.mover));
         // Two short searches may differ by chance, so the boards must show a link as well.
         (works || self.touches(&self.threat_before?.line)).then_some(works)
     }

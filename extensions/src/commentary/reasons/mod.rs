@@ -6,6 +6,7 @@ mod concept;
 mod evidence;
 #[cfg(test)]
 mod examples;
+mod mention;
 
 mod material;
 mod pawns;
@@ -24,6 +25,7 @@ use crate::analysis::{Analyst, Request};
 use concept::Concept;
 pub(crate) use concept::Reason;
 use evidence::Evidence;
+pub(crate) use mention::worth_mentioning;
 
 const FOLDERS: [&[Concept]; 5] =
     [threats::CONCEPTS, material::CONCEPTS, pawns::CONCEPTS, tactics::CONCEPTS, strategy::CONCEPTS];

@@ -4,6 +4,7 @@
 use super::cause::Example;
 use super::cause::{Cause, FoundCause};
 use crate::commentary::contrast::mistake::Mistake;
+use crate::commentary::quote;
 use crate::concepts::material::is_notable;
 use crate::language::{EN, JA};
 
@@ -29,7 +30,7 @@ pub(super) const CAUSE: Cause = Cause {
             played: "9g9f 8e8f",
             best: "8h7g",
             threatened: "8e8f",
-            says: Some(("does not meet White's threat", "後手の狙いを受けていません")),
+            says: Some(("does not meet the threat of P-86", "△８六歩の狙いを受けていません")),
         },
         Example {
             position: "startpos moves 7g7f 3c3d 7i6h 1c1d",
@@ -43,7 +44,7 @@ pub(super) const CAUSE: Cause = Cause {
 
 fn find(mistake: &Mistake) -> Option<FoundCause> {
     let threat = *mistake.threatened?.first()?;
-    let comes = mistake.played.moves[mistake.key_index()?] == threat;
+    let comes = mistake.played.moves[mistake.first_free_reply_index()?] == threat;
     if !comes {
         return None;
     }
@@ -54,12 +55,14 @@ fn find(mistake: &Mistake) -> Option<FoundCause> {
             format!("{}取りの受けになっていません", JA.piece(attacked)),
             &[threat.to_sq()],
         ),
-        // The refutation, which is told next, names the move.
-        None => FoundCause::new(
-            format!("does not meet {}'s threat", EN.side(passed.turn())),
-            format!("{}の狙いを受けていません", JA.side(passed.turn())),
-            &[threat.to_sq()],
-        ),
+        None => {
+            let mv = quote::moves(&passed, &[threat]);
+            FoundCause::new(
+                format!("does not meet the threat of {}", mv.english),
+                format!("{}の狙いを受けていません", mv.japanese),
+                &[threat.to_sq()],
+            )
+        }
     };
     Some(cause)
 }

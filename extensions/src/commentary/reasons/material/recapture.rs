@@ -29,9 +29,12 @@ fn find(evidence: &Evidence) -> Option<Reason> {
     if !is_recapture(evidence.position, evidence.mv) {
         return None;
     }
-    Some(Reason::new(
-        evidence,
-        format!("takes back the {}", EN.piece(taken)),
-        format!("{}を取り返す手です", JA.piece(taken)),
-    ))
+    Some(
+        Reason::new(
+            evidence,
+            format!("takes back the {}", EN.piece(taken)),
+            format!("{}を取り返す手です", JA.piece(taken)),
+        )
+        .defensive(),
+    )
 }

@@ -55,5 +55,5 @@ fn find(evidence: &Evidence) -> Option<Reason> {
         format!("adds a defender to {}, making it {number} against {number}", EN.square(square)),
         format!("{}の地点に利きを足して、{number}対{number}の数で受けます", JA.square(square)),
     );
-    Some(reason.pointing_at([square]).pointing_at(count.attacking))
+    Some(reason.defensive().pointing_at([square]).pointing_at(count.attacking))
 }

@@ -19,10 +19,10 @@ pub(super) const CONCEPT: Concept = Concept {
     examples: &[
         Example::Silent { position: "startpos moves 7g7f 3c3d 7i6h 1c1d", line: "6i7h" },
         Example::Fires {
-            position: "ln1R3nl/6+rk1/p2p3pp/1s2+S2s1/1p1P1p3/2p6/PP1S1PN1P/2G2G1+b1/LN1KP3L w Gbg5p 86",
-            line: "3b5b",
-            english: "both meets Rx81+ and threatens to win a rook with +Rx61",
-            japanese: "▲８一飛成を受けながら、△６一龍から飛車を取る手を見せる攻防手です",
+            position: "lnsgkg1nl/9/ppppppppp/1r7/4s4/4B4/PP1PPPPPP/7R1/LNSGKGSNL b Pb 1",
+            line: "5f6e",
+            english: "both saves the bishop and threatens to make a horse with Bx43+",
+            japanese: "角を逃げながら、▲４三角成から馬を作る手を見せる攻防手です",
         },
     ],
 };

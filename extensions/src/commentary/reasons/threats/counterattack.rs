@@ -15,10 +15,10 @@ pub(super) const CONCEPT: Concept = Concept {
     examples: &[
         Example::Silent { position: "startpos moves 7g7f 3c3d 7i6h 1c1d", line: "6i7h" },
         Example::Fires {
-            position: "4k4/9/9/4P4/9/7s1/6R2/9/K8 b G 1",
+            position: "4k4/9/9/4P4/7s1/6R2/9/9/K8 b G 1",
             line: "5d5c+",
-            english: "leaves Sx37+ unanswered, to attack first",
-            japanese: "△３七銀成の狙いを手抜いて攻め合う手です",
+            english: "leaves Sx36 unanswered, to attack first",
+            japanese: "△３六銀の狙いを手抜いて攻め合う手です",
         },
     ],
 };

@@ -26,7 +26,7 @@ pub(super) const CONCEPT: Concept = Concept {
             position: "k8/9/9/4r4/9/9/9/9/K8 b S 1",
             line: "S*4e 9a8a",
             english: "attacks the rook",
-            japanese: "飛車取りに当てる手です",
+            japanese: "飛車取りです",
         },
         Example::Silent { position: "k8/9/9/4r4/9/9/9/9/K8 b S 1", line: "S*3e 5d5a" },
     ],
@@ -50,11 +50,8 @@ fn find(evidence: &Evidence) -> Option<Reason> {
         return None;
     }
     let kind = after.piece_on(target)?.piece_type();
-    let (effect, effect_ja) = if is_attended_to {
-        (", and so keeps the turn", "の先手")
-    } else {
-        ("", "に当てる手")
-    };
+    let (effect, effect_ja) =
+        if is_attended_to { (", and so keeps the turn", "の先手") } else { ("", "") };
     let reason = Reason::new(
         evidence,
         format!("attacks the {}{effect}", EN.piece(kind)),
