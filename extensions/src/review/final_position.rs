@@ -236,7 +236,7 @@ impl FinalPosition<'_> {
         let Text { english, japanese } = reason.predicate;
         let text = Text::new(
             format!("{} is met by {}, which {english}.", first.english, second.english),
-            format!("以下{}には{}があります。{japanese}。", first.japanese, second.japanese),
+            format!("{}には{}があります。{japanese}。", first.japanese, second.japanese),
         );
         let sentence = Sentence::searched(Topic::Best, self.position, text, answer.visits);
         let line = [vec![Some(defence)], reason.line].concat();

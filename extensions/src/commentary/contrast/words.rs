@@ -132,7 +132,11 @@ pub(super) fn against_move(
     harms: &[Achievement],
 ) -> Option<Reason> {
     let names_reply = cause.as_ref().is_some_and(|cause| cause.names_reply);
-    let says_all = names_reply && harms.iter().all(|harm| harm.plies <= 2);
+    // The cause may say all that the line would: the reply, or that a piece is given away.
+    let is_said = |harm: &Achievement| {
+        names_reply && harm.plies <= 2 || matches!(harm.kind, Kind::MajorPiece { given: None, .. })
+    };
+    let says_all = cause.is_some() && harms.iter().all(is_said);
     let mut punishment =
         if says_all { None } else { harmful_line(mistake, refutation.as_ref(), harms) };
     let weight = harms.iter().map(Achievement::weight).max().unwrap_or(0);
