@@ -69,7 +69,7 @@ def with_error(samples: Sequence[float]) -> str:
 
 
 def print_scores(title: str, scores: dict[str, list[float]]) -> None:
-    """Each order's mean over the positions, and its lead in the same positions over piece values."""
+    """Each order's mean over the positions, and its lead there over piece values."""
     print(f"| Order | {title} | Less that of piece values |")
     for name, own in scores.items():
         lead = [a - b for a, b in zip(own, scores["piece value"], strict=True)]
@@ -135,7 +135,7 @@ class Study:
             print(f"| {a}; {b} | {distance:.2f} |")
 
     def _after_removals(self, orders: Sequence[Sequence[str]]) -> list[list[Answer]]:
-        """For each position, the network's opinion after each of the first removals of its order."""
+        """Each position's opinions, after each of the first removals of its order."""
         steps, owners = [], []
         for index, (sfen, places) in enumerate(zip(self.sfens, orders, strict=True)):
             for place in places[:DELETIONS]:

@@ -4,8 +4,8 @@
 #[allow(dead_code)]
 #[path = "../../usi/src/command.rs"]
 mod command;
-#[path = "../../usi/src/client/findings.rs"]
-mod findings;
+#[path = "../../usi/src/client/info_reader.rs"]
+mod info_reader;
 
 use command::Command;
 use shogi::{Position, text::Lines};
@@ -33,8 +33,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     assert_eq!(Position::parse(&position.sfen()).map(|it| it.key()), Ok(position.key()));
     if !position.legal_moves().is_empty() {
-        let mut findings = findings::Findings::new(&position, 600.0);
-        from_engine.iter().for_each(|line| findings.read(line));
-        _ = findings.conclude(from_engine.last().map_or("resign", String::as_str));
+        let mut reader = info_reader::InfoReader::new(&position, 600.0);
+        from_engine.iter().for_each(|line| reader.read(line));
+        _ = reader.into_report(from_engine.last().map_or("resign", String::as_str));
     }
 });

@@ -91,7 +91,7 @@ impl Objection {
         let predicate = match (&appraisal.against_other, merit) {
             (Some(reason), _) => reason.predicate.clone(),
             (None, Some(Reason { predicate: merit, .. })) => Text::new(
-                format!("{}, but {} comes first", merit.english, best.english),
+                format!("{}, yet {} is stronger", merit.english, best.english),
                 format!("{}が、ここは{}が勝ります", merit.japanese, best.japanese),
             ),
             _ if appraisal.distinctive_reasons().is_empty() => Text::new(
