@@ -18,7 +18,7 @@ pub(super) struct Appraisal {
     pub(super) best: Line,
     /// Weightiest first. Beside a mistake, those that set the best move apart come first.
     best_reasons: Vec<Reason>,
-    /// How many of those are worth telling.
+    /// How many of those set it apart.
     distinctive_count: usize,
     /// What is wrong with the other move.
     pub(super) against_other: Option<Reason>,
@@ -87,6 +87,22 @@ impl Appraisal {
     /// What the best move does, and the other move does not.
     pub(super) fn distinctive_reasons(&self) -> &[Reason] {
         &self.best_reasons[..self.distinctive_count]
+    }
+
+    /// What is told of the best move. Beside a move that was asked about or played, that is only
+    /// what sets it apart.
+    pub(super) fn reasons_to_tell(&self) -> &[Reason] {
+        match self.role {
+            Some(Role::Tempting) => &self.best_reasons,
+            _ => self.distinctive_reasons(),
+        }
+    }
+
+    /// The weightiest idea of the other move that the best move does not share.
+    pub(super) fn merit_of_other(&self) -> Option<&Reason> {
+        let is_shared = |reason: &Reason| reason.is_matched_by(&self.best_reasons, &[]);
+        let is_idea = |reason: &Reason| reason.achievements.is_empty() && !reason.is_proved;
+        self.other_reasons.iter().find(|reason| is_idea(reason) && !is_shared(reason))
     }
 
     /// The best move's, and then those of a move that was asked about or played, its flaw first.

@@ -30,14 +30,14 @@ pub(super) fn best_move(
     } else {
         Text::new(format!("The best move is {mv}."), format!("最善は{mv_ja}です。"))
     };
-    let reasons = worth_mentioning(appraisal.distinctive_reasons());
+    let reasons = worth_mentioning(appraisal.reasons_to_tell());
     add_reasons(&mut text, &reasons);
     let sentence = if !reasons.is_empty() && reasons.iter().all(|reason| reason.is_proved) {
         Sentence::proved(Topic::Best, position, text)
     } else {
         Sentence::searched(Topic::Best, position, text, best.visits)
     };
-    let Some(weightiest) = appraisal.distinctive_reasons().first() else {
+    let Some(weightiest) = appraisal.reasons_to_tell().first() else {
         return sentence
             .with_line(without_pass(&best.moves))
             .with_squares(vec![best.moves[0].to_sq()]);

@@ -84,11 +84,7 @@ impl Objection {
             Role::Played => Text::new(format!("The game's {mv}"), format!("本譜の{mv_ja}は、")),
         };
         let best = quote::moves(position, &appraisal.best.moves[..1]);
-        let merit = appraisal
-            .other_reasons
-            .iter()
-            .find(|reason| reason.achievements.is_empty() && !reason.is_proved);
-        let predicate = match (&appraisal.against_other, merit) {
+        let predicate = match (&appraisal.against_other, appraisal.merit_of_other()) {
             (Some(reason), _) => reason.predicate.clone(),
             (None, Some(Reason { predicate: merit, .. })) => Text::new(
                 format!("{}, yet {} is stronger", merit.english, best.english),

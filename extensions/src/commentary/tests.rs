@@ -85,7 +85,7 @@ fn sentences_name_what_happens() {
             "▲６八銀は、８八の角から銀の紐が外れます。△８八角成で角損になり",
         ),
         ("startpos moves 7g7f 3c3d", Some("6i7h"), "G-78 is about as good", "▲７八金も有力です"),
-        ("startpos moves 7g7f 3c3d 8h2b+", None, "takes back the horse", "馬を取り返します"),
+        ("startpos moves 7g7f 3c3d 8h2b+", None, "takes back the horse", "馬を取り返す手です"),
     ] {
         let explanation = explained(position, question);
         for (language, expected) in [(Language::English, english), (Language::Japanese, japanese)] {
