@@ -44,7 +44,7 @@ pub(crate) struct Achievement {
     pub(crate) kind: Kind,
     /// The length of the line up to the move that achieves it.
     pub(crate) plies: usize,
-    /// Where that move goes.
+    /// Where that move goes, or where the most valuable piece is won.
     pub(crate) square: Square,
 }
 
@@ -236,7 +236,14 @@ pub(crate) fn along(position: &Position, line: &[Move], side: Color) -> Vec<Achi
     let mut found = Vec::new();
     if let Some(gain) = MaterialGain::along(position, line, side) {
         let plies = gain.plies;
-        found.push(at(Kind::Material(gain), plies));
+        // The exchange may end with the other side's capture, somewhere else.
+        let taken = |index: usize| {
+            let before = position.after_line(&line[..index]);
+            if before.turn() == side { before.captured_by(line[index]).map(worth) } else { None }
+        };
+        let greatest = (0..plies).max_by_key(|&index| taken(index)).unwrap_or(0);
+        let square = line[greatest].to_sq();
+        found.push(Achievement { kind: Kind::Material(gain), plies, square });
     } else if let Some(plies) = wins_pawns(position, line, side) {
         found.push(at(Kind::Pawns, plies));
     }
@@ -393,6 +400,14 @@ mod tests {
         };
         assert_eq!(plies("7g7f 3c3d 2g2f 8c8d 2f2e"), 3);
         assert_eq!(plies("7g7f 3c3d 8h2b+ 3a2b B*4e"), 5);
+    }
+
+    #[test]
+    fn material_is_marked_where_it_is_won() {
+        let position = Position::parse("k7l/9/9/4r4/4G4/9/9/9/K7L b - 1").unwrap();
+        let line = ["5e5d", "1a1i+", "9i9h"].map(|mv| Move::from_usi(mv).unwrap());
+        let gain = &along(&position, &line, Color::Black)[0];
+        assert_eq!((gain.plies, gain.square), (2, line[0].to_sq()));
     }
 
     #[test]
