@@ -197,7 +197,8 @@ impl Engine {
     ) -> Result<Tree, nn::Error> {
         let mut root = reused_root.unwrap_or_else(|| Node::new(Move::MOVE_NONE, 1.0));
         if root.edges.is_none() {
-            let (query, leaf) = UnevaluatedLeaf::new(position, &position.legal_moves(), None);
+            let (query, leaf) =
+                UnevaluatedLeaf::new(position, &position.legal_moves(), None, &self.settings);
             let evaluation = self.backends[0].evaluate(&[query])?.remove(0);
             // It stays out of the cache, where a position is taken to have passed the mate test.
             let expansion = leaf.expand(&evaluation, &self.settings);

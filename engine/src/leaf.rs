@@ -28,7 +28,7 @@ pub(crate) struct UnevaluatedLeaf {
     pub key: u64,
     /// The moves of the query, and then the idle non-promotions.
     moves: Vec<Move>,
-    /// For each move of the query, whether it gives check.
+    /// For each move of the query, whether it gives check. Empty if checks are not favoured.
     gives_check: Vec<bool>,
     /// For predicting a mate, if the model has no mate head.
     problem: Option<Problem>,
@@ -40,12 +40,17 @@ impl UnevaluatedLeaf {
         position: &Position,
         legal: &[Move],
         problem: Option<Problem>,
+        settings: &Settings,
     ) -> (Query, Self) {
         let is_idle = |mv: &&Move| position.is_idle_non_promotion(**mv);
         let mut moves = Vec::with_capacity(legal.len());
         moves.extend(legal.iter().filter(|mv| !is_idle(mv)));
         let query = Query::new(position, &moves);
-        let gives_check = moves.iter().map(|&mv| position.gives_check(mv)).collect();
+        let gives_check = if settings.search.check_factor == 1.0 {
+            Vec::new()
+        } else {
+            moves.iter().map(|&mv| position.gives_check(mv)).collect()
+        };
         if moves.len() < legal.len() {
             moves.extend(legal.iter().filter(is_idle));
         }
@@ -129,6 +134,6 @@ pub(crate) fn examine(
     if moves.is_empty() {
         return Examined::Known(CHECKMATED);
     }
-    let (query, leaf) = UnevaluatedLeaf::new(position, &moves, problem);
+    let (query, leaf) = UnevaluatedLeaf::new(position, &moves, problem, settings);
     Examined::NeedsNetwork(query, leaf)
 }

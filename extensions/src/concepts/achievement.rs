@@ -217,16 +217,18 @@ pub(crate) fn before_gift<'a>(position: &Position, line: &'a [Move], giver: Colo
     line
 }
 
+/// Whether move `index` of `line`, past its first, neither takes back nor answers a check.
+pub(crate) fn is_free_choice(position: &Position, line: &[Move], index: usize) -> bool {
+    line[index].to_sq() != line[index - 1].to_sq()
+        && !position.after_line(&line[..index]).in_check()
+}
+
 /// How many plies of `line` are near enough to be told: those before the second free choice of
-/// `defender` after the first move. Taking back and answering a check are no choice. Past that,
-/// the line is only one of many.
+/// `defender` after the first move. Past that, the line is only one of many.
 pub(crate) fn forcing_plies(position: &Position, line: &[Move], defender: Color) -> usize {
-    let is_free = |&index: &usize| {
-        let before = position.after_line(&line[..index]);
-        let takes_back = line[index].to_sq() == line[index - 1].to_sq();
-        before.turn() == defender && !before.in_check() && !takes_back
-    };
-    (1..line.len()).filter(is_free).nth(1).unwrap_or(line.len())
+    let first = if position.turn() == defender { 2 } else { 1 };
+    let defences = (first..line.len()).step_by(2);
+    defences.filter(|&index| is_free_choice(position, line, index)).nth(1).unwrap_or(line.len())
 }
 
 /// Everything that the boards show `side` to achieve along `line`.

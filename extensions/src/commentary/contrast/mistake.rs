@@ -3,6 +3,8 @@
 use engine::Line;
 use shogi::{Color, Move, Position};
 
+use crate::concepts::achievement::is_free_choice;
+
 /// Both lines start in `position`, and are firm.
 pub(crate) struct Mistake<'a> {
     pub(crate) position: &'a Position,
@@ -40,10 +42,8 @@ impl Mistake<'_> {
     /// the mistake itself starts.
     pub(super) fn first_free_reply_index(&self) -> Option<usize> {
         let moves = &self.played.moves;
-        let is_free = |&index: &usize| {
-            moves[index].to_sq() != moves[index - 1].to_sq()
-                && !self.position.after_line(&moves[..index]).in_check()
-        };
-        (1..moves.len().min(6)).step_by(2).find(is_free)
+        (1..moves.len().min(6))
+            .step_by(2)
+            .find(|&index| is_free_choice(self.position, moves, index))
     }
 }

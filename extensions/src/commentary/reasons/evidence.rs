@@ -139,21 +139,22 @@ impl<'a> Evidence<'a> {
     /// Whether a threat that is no mate stood before the move, and achieves as much after it.
     /// `None` if there was no such threat, if the move only puts it off by a check, or if it is unclear.
     pub(crate) fn threat_still_works(&self) -> Option<bool> {
-        let aim = self.threat_before?.achievement.as_ref()?;
+        let threat = self.threat_before?;
+        let aim = threat.achievement.as_ref()?;
         if self.after.in_check() {
             return None;
         }
         let Some(line) = self.threat_carried_out() else { return Some(false) };
         // A piece that can be taken as before has not been defended, whatever else follows.
-        let gain_before = immediate_gain(&self.threat_before?.origin(self.position), line[0]);
+        let gain_before = immediate_gain(&threat.origin(self.position), line[0]);
         if gain_before >= MIN_NOTABLE && immediate_gain(&self.after, line[0]) >= gain_before {
             return Some(true);
         }
         // The threat's own line may already have this move as the answer that fails.
-        let works = self.threat_before?.line.get(1) == Some(&self.mv)
+        let works = threat.line.get(1) == Some(&self.mv)
             || aim.is_matched_by(&achievement::along(&self.after, line, !self.mover));
         // Two short searches may differ by chance, so the boards must show a link as well.
-        (works || self.touches(&self.threat_before?.line)).then_some(works)
+        (works || self.touches(&threat.line)).then_some(works)
     }
 
     /// Whether the move has to do with the opponent's `line`: it leaves, blocks or guards a square
