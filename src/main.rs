@@ -4,6 +4,7 @@ mod analysis;
 mod analysts;
 mod answer;
 mod bench;
+mod book;
 mod console;
 mod doctor;
 mod explain;
@@ -59,6 +60,8 @@ enum Command {
     Explain(explain::Args),
     /// Review games: writes a page and an annotated KIF for each
     Review(review::Args),
+    /// Make an opening book from games, with a score for each move
+    Book(book::Args),
     /// Play games against itself, and write them as hcpe3
     Selfplay(selfplay::Args),
     /// Work on mate problems
@@ -80,6 +83,7 @@ fn run(Cli { command, dropped }: Cli) -> Result<()> {
             Ok(())
         }
         Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Book(args)) => book::run(&args),
         Some(Command::Doctor(args)) => doctor::run(&args),
         Some(Command::Analysis(args)) => analysis::run(&args),
         Some(Command::Explain(args)) => explain::run(&args),
@@ -108,7 +112,10 @@ fn parse() -> Result<Cli> {
 
 fn main() -> ExitCode {
     // Silent unless asked: hosts never drain standard error.
-    env_logger::Builder::from_env(env_logger::Env::new().filter_or("KANSOSEN_LOG", "off")).init();
+    let logger =
+        env_logger::Logger::from_env(env_logger::Env::new().filter_or("KANSOSEN_LOG", "off"));
+    let level = logger.filter();
+    usi::install_logger(Box::new(logger), level);
     match parse().and_then(run) {
         Err(error) if !console::is_broken_pipe(&error) => {
             failures::complain(&error);

@@ -20,6 +20,7 @@ pub struct CommentStyle {
 
 pub const HTML: CommentStyle = CommentStyle { open: "<!-- ", close: " -->\n" };
 pub const KIF: CommentStyle = CommentStyle { open: "# ", close: "\r\n" };
+pub const BOOK: CommentStyle = CommentStyle { open: "# ", close: "\n" };
 
 /// Sixteen hex digits that stand for `bytes`, the same in every release.
 pub fn fingerprint(bytes: impl AsRef<[u8]>) -> String {
@@ -61,7 +62,8 @@ pub fn first_bytes(path: &Path, count: u64) -> Option<Vec<u8>> {
 fn unsealed(sealed: &[u8], subject: &str) -> Option<Vec<u8>> {
     let (first, rest) = split_line(sealed);
     let content = [first, split_line(rest).1].concat();
-    let is_intact = [HTML, KIF].into_iter().any(|style| apply(&content, subject, style) == sealed);
+    let is_intact =
+        [HTML, KIF, BOOK].into_iter().any(|style| apply(&content, subject, style) == sealed);
     is_intact.then_some(content)
 }
 

@@ -43,6 +43,8 @@ const OPTIONS: &[(&str, &[&str])] = &[
     ("C_init", &["0", "100", "1000"]),
     ("Softmax_Temperature", &["10", "110", "1000"]),
     ("Model", &["<empty>", "<empty>", "<empty>", "<empty>", "absent.onnx"]),
+    ("Level", &["0", "0", "1", "10"]),
+    ("Draw_Value_Black", &["0", "500", "1000"]),
     ("BookFile", &["<empty>", "absent.db"]),
 ];
 

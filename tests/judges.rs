@@ -2,11 +2,13 @@
 #![cfg(unix)]
 
 mod isolated;
+mod mock_engine;
 #[allow(dead_code, reason = "these tests read standard error too")]
 mod program;
 
 use std::process::Output;
 
+use mock_engine::MockEngine;
 use serde_json::Value;
 
 const KINGS: &str = "4k4/9/9/9/9/9/9/9/4K4 b - 1";
@@ -14,21 +16,15 @@ const KINGS: &str = "4k4/9/9/9/9/9/9/9/4K4 b - 1";
 /// Runs the program with a judge that answers `usi`, `isready` and `go` by these shell commands.
 /// The options that it is sent become its variables.
 fn with_judge([usi, ready, go]: [&str; 3], arguments: &[&str], input: &str) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    let (script, judge) = (folder.path().join("script"), folder.path().join("judge"));
-    let text = format!(
-        "#!/bin/sh\nwhile read word _ name _ value; do case $word in
+    let judge = MockEngine::new(&format!(
+        "while read word _ name _ value; do case $word in
         usi) echo id name Mock; {usi}; echo usiok;;
         setoption) export $name=$value;;
         isready) {ready}; echo readyok;;
         go) {go};;
-        quit) exit;; esac; done\n"
-    );
-    std::fs::write(&script, text).unwrap();
-    // A file that this process wrote may still be open in another test's child, and would not run.
-    let install = std::process::Command::new("install").args([&script, &judge]).status();
-    assert!(install.unwrap().success());
-    let flags = ["--json", "--nodes=1", "--option=Threads=1", "--engine", judge.to_str().unwrap()];
+        quit) exit;; esac; done"
+    ));
+    let flags = ["--json", "--nodes=1", "--option=Threads=1", "--engine", &judge.path()];
     program::run(&[arguments, &flags].concat(), input)
 }
 

@@ -236,17 +236,34 @@ fn explanations_come_before_bestmove_and_only_when_asked_for() {
 #[test]
 fn an_analysis_is_explained_while_it_runs() {
     let mut host = Host::start();
-    let mut lines = host.ask(
-        format!("{EXPLAIN}\nposition startpos\ngo infinite"),
-        "info string [searched] The best",
-    );
-    assert!(kinds_of_data(&lines).contains(&"saliency".into()));
-    lines.extend(host.until("info depth"));
+    let mut lines = host.ask(format!("{EXPLAIN}\nposition startpos\ngo infinite"), "info string {");
+    for _ in 0..3 {
+        lines.extend(host.until("info depth"));
+    }
     lines.extend(host.ask("stop", "bestmove"));
+    assert!(kinds_of_data(&lines).contains(&"saliency".into()));
+    // Every round but the last is followed by a remark on the move that it shows.
+    for pair in lines[..lines.len() - 2].windows(2) {
+        let Some((_, pv)) = pair[0].split_once(" pv ") else { continue };
+        let start = shogi::Position::start();
+        let mv = shogi::notation::Notation::Western.of(&start, start.parse_move(&pv[..4]).unwrap());
+        assert!(pair[1].contains(&format!("The best move is {mv}.")), "{pair:?}");
+    }
     let nodes = lines
         .iter()
         .filter_map(|line| line.split(" nodes ").nth(1)?.split(' ').next()?.parse::<u64>().ok());
     assert!(nodes.is_sorted(), "{lines:#?}");
+}
+
+#[test]
+fn stepping_through_a_game_brings_a_verdict_on_the_move_just_played() {
+    let mut host = Host::start();
+    host.send("setoption name Commentary value en");
+    host.ask("position startpos moves 7g7f 3c3d\ngo infinite", "info depth");
+    host.ask("stop", "bestmove");
+    host.send("position startpos moves 7g7f 3c3d 8h5e\ngo infinite");
+    let remark = std::iter::from_fn(|| host.line()).find(|line| line.contains("The game's B-55"));
+    assert!(remark.as_ref().unwrap().contains("The best move is Bx55."), "{remark:?}");
 }
 
 #[test]

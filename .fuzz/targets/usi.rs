@@ -35,6 +35,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if !position.legal_moves().is_empty() {
         let mut reader = info_reader::InfoReader::new(&position, 600.0);
         from_engine.iter().for_each(|line| reader.read(line));
-        _ = reader.into_report(from_engine.last().map_or("resign", String::as_str));
+        reader.best_line();
+        _ = reader.report(from_engine.last().map_or("resign", String::as_str));
     }
 });

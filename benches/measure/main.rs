@@ -1,9 +1,11 @@
 //! The measurements behind docs/benchmarks.md. Run `cargo bench --bench measure -- --help`.
 
+mod beginner;
 mod critical;
 mod feed;
 mod gate;
 mod invented;
+mod levels;
 mod solver;
 mod speed;
 mod threads;
@@ -34,6 +36,9 @@ enum Command {
     Critical(critical::Args),
     /// The four mate gates at equal time
     Gate(gate::Args),
+    /// The levels: fitting them to amateurs' games, and measuring them
+    #[command(subcommand)]
+    Levels(levels::Command),
 }
 
 fn positions() -> impl Iterator<Item = shogi::Position> {
@@ -50,6 +55,7 @@ fn main() -> Result<()> {
         Some(Command::Solver(args)) => solver::run(&args),
         Some(Command::Critical(args)) => critical::run(&args),
         Some(Command::Gate(args)) => gate::run(&args),
+        Some(Command::Levels(command)) => levels::run(&command),
         None => Ok(<Cli as clap::CommandFactory>::command().print_help()?),
     }
 }

@@ -70,6 +70,12 @@ impl Control {
         since.checked_add(clock.allowance(move_number).most)
     }
 
+    /// The moment at which all the time on the clock, less its overhead, is gone.
+    pub fn last_moment(&self) -> Option<Instant> {
+        let RunningClock { since, clock } = self.running_clock()?;
+        since.checked_add(clock.all_usable_time())
+    }
+
     /// Once a search is over, the time that is left for [`Clock::afterwards`]; `None` with no clock.
     pub fn spare_time(&self, move_number: u32) -> Option<Duration> {
         let RunningClock { since, clock } = self.running_clock()?;

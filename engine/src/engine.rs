@@ -162,7 +162,7 @@ impl Engine {
     }
 
     /// The answer where the rules leave nothing to think about.
-    fn answer_by_rules(&self, position: &Position, limits: &Limits) -> Option<Report> {
+    pub(crate) fn answer_by_rules(&self, position: &Position, limits: &Limits) -> Option<Report> {
         if limits.moves.is_empty()
             && let Some(mv) = leaf::immediate_win(position, &self.settings.rules)
         {

@@ -2,7 +2,7 @@
 
 use mate::Problem;
 use nn::{Evaluation, Query};
-use shogi::{EnteringKingRule, Move, Position, Repetition};
+use shogi::{Color, EnteringKingRule, Move, Position, Repetition};
 
 use crate::cache::Cache;
 use crate::mate_predictor;
@@ -10,7 +10,6 @@ use crate::node::{Edge, Expansion, Proof};
 use crate::settings::{MateGate, Rules, Settings};
 use crate::tree::LeafResult;
 
-const DRAW_VALUE: f32 = 0.5;
 /// A line this long is called a draw, which bounds every recursion over the tree.
 const MAX_DEPTH_PLIES: usize = 400;
 /// The prior of declining a promotion that costs nothing. No model has learned such moves.
@@ -92,18 +91,27 @@ pub(crate) fn immediate_win(position: &Position, rules: &Rules) -> Option<Move> 
 
 const CHECKMATED: LeafResult = LeafResult::Proved(Proof::ToMoveLoses { plies: 0 });
 
+/// What a draw is worth to the side to move, `depth` plies below the root.
+fn draw_value(position: &Position, depth: usize, settings: &Settings) -> f32 {
+    let value_for = |side: Color| settings.draw_values[side.to_index()];
+    let turn = position.turn();
+    if depth.is_multiple_of(2) { value_for(turn) } else { value_for(!turn).for_opponent() }.get()
+}
+
 /// The result of a leaf at which the rules end the game.
-fn game_result(position: &Position, depth: usize, rules: &Rules) -> Option<LeafResult> {
+fn game_result(position: &Position, depth: usize, settings: &Settings) -> Option<LeafResult> {
+    let rules = &settings.rules;
     if let Some(repetition) = position.repetition_in_search(depth) {
         let position_value = match repetition {
-            Repetition::Draw => DRAW_VALUE,
+            Repetition::Draw => draw_value(position, depth, settings),
             Repetition::Win => 1.0,
             Repetition::Loss => 0.0,
         };
         return Some(LeafResult::EndedByPath { position_value });
     }
     if depth >= MAX_DEPTH_PLIES || rules.max_moves.is_some_and(|max| position.move_number() > max) {
-        let draw = LeafResult::EndedByPath { position_value: DRAW_VALUE };
+        let draw =
+            LeafResult::EndedByPath { position_value: draw_value(position, depth, settings) };
         return Some(if position.legal_moves().is_empty() { CHECKMATED } else { draw });
     }
     let first = immediate_win(position, rules)?;
@@ -117,7 +125,7 @@ pub(crate) fn examine(
     settings: &Settings,
     cache: &Cache,
 ) -> Examined {
-    if let Some(result) = game_result(position, depth, &settings.rules) {
+    if let Some(result) = game_result(position, depth, settings) {
         return Examined::Known(result);
     }
     if let Some(expansion) = cache.get(position.key()) {

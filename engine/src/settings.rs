@@ -4,6 +4,8 @@ use nn::{Profile, SearchConstants};
 use shogi::{EnteringKingRule, Position};
 use strum::{Display, EnumString, VariantArray};
 
+use crate::score::WinRate;
+
 /// Which leaves are searched for a mate. The root always is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
@@ -60,6 +62,8 @@ pub struct Settings {
     pub mate_threads: usize,
     /// The rules.
     pub rules: Rules,
+    /// What a draw is worth to the side that the engine plays: as Black, and as White.
+    pub draw_values: [WinRate; 2],
     /// The constants of PUCT, of the priors and of the averaging of values.
     pub search: SearchConstants,
     /// The predicted chance of a mate from which a leaf is queued for df-pn.
@@ -84,6 +88,7 @@ impl Settings {
             gate: MateGate::Network,
             mate_threads: 1,
             rules: Rules::default(),
+            draw_values: [WinRate::EVEN; 2],
             search: profile.search,
             mate_threshold: profile.mate_threshold,
         }
@@ -95,6 +100,7 @@ impl Settings {
             && self.gate == earlier.gate
             && self.mate_threads == earlier.mate_threads
             && self.rules == earlier.rules
+            && self.draw_values == earlier.draw_values
             && self.search.temperature == earlier.search.temperature
             && self.search.check_factor == earlier.search.check_factor
     }

@@ -61,6 +61,12 @@ impl Clock {
         Allowance { least: least.min(usual), usual, most: most - afterwards, afterwards }
     }
 
+    /// The longest that this move can take without losing on time.
+    pub(crate) fn all_usable_time(&self) -> Duration {
+        let total = Some(self.remaining + self.increment + self.byoyomi).filter(|it| !it.is_zero());
+        self.less_overhead(total.into_iter().chain(self.move_time).min().unwrap_or_default())
+    }
+
     /// What can be used of `time`. An overhead never takes more than four fifths of it.
     fn less_overhead(&self, time: Duration) -> Duration {
         time.saturating_sub(self.overhead).max(time / 5)

@@ -7,19 +7,23 @@
 //! concepts                  what can be read off a board or a line, with no search
 //! analysis                  asking for scores, lines and proofs
 //! saliency, tsume, skill    one paper each
+//! book                      an opening book from games
 //! commentary                threats, reasons, commented trees and sentences
 //! review                    a whole game
+//! live                      commentary while a search runs
 //! ```
 #![warn(unreachable_pub, unnameable_types)]
 
 pub mod analysis;
 mod basis;
+pub mod book;
 pub mod commentary;
 pub mod concepts;
 pub mod document;
 mod error;
 pub mod json;
 mod language;
+pub mod live;
 mod logistic;
 pub mod review;
 pub mod saliency;

@@ -23,6 +23,7 @@ pub(crate) enum Command<'a> {
     Go(Go),
     PonderHit(Go),
     Stop,
+    GameOver(&'a str),
     Quit,
     Ignored,
     Malformed(String),
@@ -31,6 +32,8 @@ pub(crate) enum Command<'a> {
 /// The arguments of `go`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Go {
+    /// As the host wrote them.
+    pub text: String,
     /// `btime` and `wtime`.
     remaining: [Option<Duration>; 2],
     /// `binc` and `winc`.
@@ -74,7 +77,8 @@ impl<'a> Command<'a> {
                 "position" => Self::Position(rest),
                 "go" => Self::Go(Go::parse(rest)),
                 "ponderhit" => Self::PonderHit(Go::parse(rest)),
-                "stop" | "gameover" => Self::Stop,
+                "stop" => Self::Stop,
+                "gameover" => Self::GameOver(rest),
                 "quit" => Self::Quit,
                 "debug" | "register" => Self::Ignored,
                 "" if line.trim().is_empty() => Self::Ignored,
@@ -99,7 +103,7 @@ impl<'a> Command<'a> {
 
 impl Go {
     fn parse(text: &str) -> Self {
-        let mut go = Self::default();
+        let mut go = Self { text: text.into(), ..Self::default() };
         let mut words = text.split_whitespace().peekable();
         while let Some(word) = words.next() {
             // A clock that has run out may arrive negative. The cast to `u64` makes it zero.

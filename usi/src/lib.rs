@@ -6,6 +6,7 @@ mod command;
 mod commentary;
 mod data;
 mod info;
+mod log_file;
 mod options;
 mod output;
 mod searcher;
@@ -13,5 +14,6 @@ mod session;
 
 pub use client::OutsideEngine;
 pub use data::define_schemas;
+pub use log_file::install_logger;
 pub use options::{OptionError, Options};
 pub use session::run;

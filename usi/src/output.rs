@@ -69,6 +69,10 @@ fn escaped(text: &str, encoding: Option<Encoding>) -> String {
     text.chars().map(|c| if is_kept(c) { c.to_string() } else { escape(c) }).collect()
 }
 
+fn log_sent(lines: &str) {
+    lines.lines().for_each(|line| log::debug!("> {line}"));
+}
+
 impl Output {
     pub(crate) fn new(writer: impl Write + Send + 'static, closed: Sender<()>) -> Self {
         Self { writer: Mutex::new(Box::new(writer)), encoding: Mutex::new(None), closed }
@@ -81,19 +85,24 @@ impl Output {
 
     /// Sends one or more lines together.
     pub(crate) fn send(&self, lines: &str) {
-        log::debug!("> {lines}");
+        log_sent(lines);
         self.write(format!("{lines}\n").as_bytes());
     }
 
     /// Sends a sentence of our own for a person to read, in the host's encoding.
     pub(crate) fn sentence(&self, sentence: &str) {
-        log::debug!("> info string {sentence}");
-        let line = format!("info string {sentence}\n");
+        self.pass_on(&format!("info string {sentence}"));
+    }
+
+    /// Sends lines that may hold any text, in the host's encoding.
+    pub(crate) fn pass_on(&self, lines: &str) {
+        log_sent(lines);
         let encoding = *self.encoding.lock();
+        let readable = |line: &str| escaped(&line.replace('\t', " "), encoding) + "\n";
+        let text: String = lines.lines().map(readable).collect();
         match encoding {
-            Some(Encoding::Utf8) => self.write(line.as_bytes()),
-            Some(Encoding::ShiftJis) => self.write(&SHIFT_JIS.encode(&line).0),
-            None => self.write(format!("info string {}\n", escaped(sentence, None)).as_bytes()),
+            Some(Encoding::ShiftJis) => self.write(&SHIFT_JIS.encode(&text).0),
+            Some(Encoding::Utf8) | None => self.write(text.as_bytes()),
         }
     }
 

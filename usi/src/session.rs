@@ -1,8 +1,8 @@
 //! The conversation with a host. It never blocks on a search.
 
 use std::io::{BufRead, Write};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Sender, select};
@@ -10,11 +10,11 @@ use engine::Control;
 use shogi::text::Lines;
 use shogi::{Color, Position};
 
-use crate::Options;
 use crate::command::{Command, Go};
 use crate::commentary::explanation_time;
 use crate::output::{Encoding, Output};
 use crate::searcher::{GoJob, Job, Searcher};
+use crate::{Options, log_file};
 
 /// How long the last answers may take once the host has said `quit`.
 const MAX_TIME_AFTER_QUIT: Duration = Duration::from_secs(3);
@@ -26,6 +26,8 @@ struct LatestGo {
     control: Arc<Control>,
     /// The other end of [`GoJob::answered`].
     answered: Arc<AtomicBool>,
+    /// The other end of [`GoJob::ponder_hit`].
+    ponder_hit: Arc<OnceLock<String>>,
     /// `go ponder` and `go infinite` must not answer early. The searcher holds its answer back
     /// until this sender is dropped; nothing is ever sent on it.
     hold: Option<Sender<()>>,
@@ -66,7 +68,7 @@ pub fn run(input: impl BufRead + Send + 'static, output: impl Write + Send + 'st
         latest_go: None,
     };
     while let Some(line) = select! { recv(lines) -> line => line.ok(), recv(closed) -> _ => None } {
-        log::debug!("< {line:?}");
+        line.iter().for_each(|line| log::debug!("< {line}"));
         match line.as_deref().map(Command::parse) {
             Ok(Command::Quit) => break,
             Ok(command) => session.handle(command),
@@ -99,12 +101,7 @@ impl Session {
             Command::Usi => self.output.send(&reply_to_usi()),
             Command::IsReady if self.is_searching() => self.output.send("readyok"),
             Command::IsReady => self.queue(Job::Ready(Box::new(self.options.clone()))),
-            Command::SetOption { name, value } => {
-                if let Err(error) = self.options.set(name, value) {
-                    self.output.error(error);
-                }
-                self.output.set_encoding(Encoding::of(&self.options));
-            }
+            Command::SetOption { name, value } => self.set_option(name, value),
             Command::NewGame => self.queue(Job::NewGame),
             Command::Position(text) => {
                 self.position =
@@ -113,8 +110,26 @@ impl Session {
             Command::Go(go) => self.go(go),
             Command::PonderHit(clocks) => self.ponder_hit(clocks),
             Command::Stop => self.stop(),
+            Command::GameOver(result) => {
+                self.stop();
+                self.queue(Job::GameOver(result.into()));
+            }
             Command::Malformed(cause) => self.output.error(cause),
             Command::Ignored | Command::Quit => {}
+        }
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        let old_log = self.options.log_path();
+        if let Err(error) = self.options.set(name, value) {
+            self.output.error(error);
+        }
+        self.output.set_encoding(Encoding::of(&self.options));
+        let log = self.options.log_path();
+        if log != old_log
+            && let Err(error) = log_file::switch_to(log.as_deref())
+        {
+            self.output.error(format!("LogFile: {}: {error}", log.unwrap_or_default().display()));
         }
     }
 
@@ -144,6 +159,7 @@ impl Session {
             turn: self.position.as_ref().map_or(Color::Black, Position::turn),
             control: Arc::new(Control::new()),
             answered: Arc::default(),
+            ponder_hit: Arc::default(),
             hold: ((go.infinite || go.ponder) && !go.mate).then_some(hold),
             go: go.clone(),
         };
@@ -157,6 +173,7 @@ impl Session {
             control: Arc::clone(&latest_go.control),
             received: Instant::now(),
             release,
+            ponder_hit: Arc::clone(&latest_go.ponder_hit),
             answered: Arc::clone(&latest_go.answered),
         })));
         self.latest_go = Some(latest_go);
@@ -169,6 +186,7 @@ impl Session {
             return;
         };
         self.start_clock(&latest_go, if clocks.has_clock() { &clocks } else { &latest_go.go });
+        let _ = latest_go.ponder_hit.set(clocks.text);
         latest_go.go.ponder = false;
         latest_go.hold = None;
         self.latest_go = Some(latest_go);

@@ -1,6 +1,6 @@
 //! The analyst whose judge is another engine. What that engine claims is checked by the rules.
 
-use engine::{Limits, Player, Score};
+use engine::{Limits, Player, Report, Score};
 use shogi::{Color, EnteringKingRule, Move, Position};
 
 use super::analyst::Analyst;
@@ -98,7 +98,8 @@ impl Analyst for OutsideJudge {
             return Err(Error::Input(cause.into()));
         }
         let limits = Limits::nodes(request.playouts().max(1));
-        let report = self.judge.think(position, &limits, request.control(), &mut |_| {})?;
+        let mut observe = |report: &Report| request.report_search(position, report);
+        let report = self.judge.think(position, &limits, request.control(), &mut observe)?;
         request.report_search(position, &report);
         let mut claimed = Assessment::from(report);
         let Some(best) = claimed.lines.first_mut() else {

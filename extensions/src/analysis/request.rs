@@ -99,7 +99,7 @@ impl<'a> Request<'a> {
     }
 
     /// Whether it has been cancelled, or its time is up.
-    pub(crate) fn is_stopped(self) -> bool {
+    pub fn is_stopped(self) -> bool {
         // Its clock is a fixed time, so the move's number does not matter.
         self.control.is_over(1)
     }

@@ -1,5 +1,6 @@
 //! The sentence on the best move.
 
+use engine::Line;
 use shogi::Position;
 
 use super::appraisal::Appraisal;
@@ -17,6 +18,20 @@ pub(super) fn add_reasons(text: &mut Text, reasons: &[&Reason]) {
     }
 }
 
+fn naming(position: &Position, best: &Line, replaces_played: bool) -> Text {
+    let Text { english: mv, japanese: mv_ja } = quote::moves(position, &best.moves[..1]);
+    if replaces_played {
+        Text::new(format!("Better is {mv}."), format!("代えて{mv_ja}が最善でした。"))
+    } else {
+        Text::new(format!("The best move is {mv}."), format!("最善は{mv_ja}です。"))
+    }
+}
+
+/// The sentence on a best move whose reasons have not been looked for.
+pub(crate) fn name_best_move(position: &Position, best: &Line) -> Sentence {
+    Sentence::searched(Topic::Best, position, naming(position, best, false), best.visits)
+}
+
 /// With `replaces_played`, it is told as the better choice in place of the game's move.
 pub(super) fn best_move(
     position: &Position,
@@ -24,12 +39,7 @@ pub(super) fn best_move(
     replaces_played: bool,
 ) -> Sentence {
     let best = &appraisal.best;
-    let Text { english: mv, japanese: mv_ja } = quote::moves(position, &best.moves[..1]);
-    let mut text = if replaces_played {
-        Text::new(format!("Better is {mv}."), format!("代えて{mv_ja}が最善でした。"))
-    } else {
-        Text::new(format!("The best move is {mv}."), format!("最善は{mv_ja}です。"))
-    };
+    let mut text = naming(position, best, replaces_played);
     let reasons = worth_mentioning(appraisal.reasons_to_tell());
     add_reasons(&mut text, &reasons);
     let sentence = if !reasons.is_empty() && reasons.iter().all(|reason| reason.is_proved) {

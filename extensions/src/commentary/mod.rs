@@ -35,6 +35,7 @@ mod tree_text;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use best_move::name_best_move;
 pub(crate) use explain::comment_on;
 pub use explain::{Parts, explain};
 pub use explanation::Explanation;

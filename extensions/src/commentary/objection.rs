@@ -95,7 +95,10 @@ impl Objection {
         mv: Move,
         request: Request,
     ) -> Result<Self, Error> {
-        let line = analyst.assess_move(position, mv, request)?;
+        let line = match assessment.lines.first() {
+            Some(best) if best.moves[0] == mv => best.clone(),
+            _ => analyst.assess_move(position, mv, request)?,
+        };
         let loss = assessment.win_rate() - line.score.win_rate();
         Ok(Self::find(analyst.prover(), position, assessment, line, loss, Role::Asked, request))
     }

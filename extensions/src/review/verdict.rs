@@ -35,7 +35,7 @@ impl Label {
         }
     }
 
-    pub(super) fn of(loss: f32) -> Option<Self> {
+    pub(crate) fn of(loss: f32) -> Option<Self> {
         Self::VARIANTS.iter().copied().rfind(|label| loss >= label.min_loss())
     }
 

@@ -1,22 +1,18 @@
-//! Opening books in YaneuraOu's text format.
-//!
-//! Only an index is held in memory, 16 bytes a position, and the file need not be sorted. The
-//! rules library's reader is not used because it refuses unsorted books and Shift_JIS comments.
+//! Opening books in YaneuraOu's two formats.
 
+mod binary;
 mod line;
 mod source;
+mod text;
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io;
-use std::ops::ControlFlow::{Break, Continue};
 use std::path::{Path, PathBuf};
 
 use crate::{Move, Position, Square};
-use line::{Entry, Line};
-use source::{Source, SourceLine};
-
-/// A file is refused unless its first position starts within this many bytes.
-const MAX_PREAMBLE_BYTES: u64 = 1 << 20;
+use binary::BinaryBook;
+use line::Entry;
+use source::Source;
+use text::{Skipped, TextIndex};
 
 /// Why a book cannot be used. The message names the file.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -37,40 +33,16 @@ pub struct BookMove {
     pub count: u64,
 }
 
-/// Where a position is listed. A position may be listed in several places.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct IndexEntry {
-    hash: u64,
-    /// Where its `sfen` line starts, in bytes.
-    offset: u64,
-}
-
-/// A line that could not be read.
-struct SkippedLine {
-    number: u64,
-    cause: String,
+enum Format {
+    Text(TextIndex),
+    Binary(BinaryBook),
 }
 
 /// An open book.
 pub struct Book {
     path: PathBuf,
     source: Source,
-    /// Sorted by hash, for a binary search.
-    index: Vec<IndexEntry>,
-    first_skipped: Option<SkippedLine>,
-    skipped_count: u64,
-}
-
-/// A hash of an SFEN's board, turn and hands, whatever the order of the hands.
-fn position_hash(sfen: &str) -> u64 {
-    let mut words = sfen.split_whitespace();
-    let (board, turn) = (words.next(), words.next());
-    let mut hands: Vec<&str> =
-        words.next().unwrap_or("").split_inclusive(char::is_alphabetic).collect();
-    hands.sort_unstable();
-    let mut hasher = DefaultHasher::new();
-    (board, turn, hands).hash(&mut hasher);
-    hasher.finish()
+    format: Format,
 }
 
 /// The SFEN with the board turned round and the sides exchanged.
@@ -102,7 +74,7 @@ fn error_in(path: &Path, cause: &io::Error) -> BookError {
 }
 
 impl Book {
-    /// Indexes a book of at most 8 GiB.
+    /// Opens a book of at most 8 GiB.
     ///
     /// # Errors
     /// The file cannot be read, or holds no position.
@@ -112,36 +84,19 @@ impl Book {
 
     fn read(path: &Path) -> io::Result<Self> {
         let source = Source::open(path)?;
-        let mut index = Vec::new();
-        let mut first_skipped = None;
-        let mut skipped_count = 0;
-        source.scan(0, |SourceLine { text, number, offset }| {
-            match Line::read(text) {
-                Line::Position(sfen) => {
-                    index.push(IndexEntry { hash: position_hash(sfen), offset })
-                }
-                Line::BadPosition(cause) | Line::BadEntry(cause) => {
-                    first_skipped.get_or_insert(SkippedLine { number, cause });
-                    skipped_count += 1;
-                }
-                Line::Entry(_) | Line::Empty => {}
-            }
-            if index.is_empty() && offset >= MAX_PREAMBLE_BYTES { Break(()) } else { Continue(()) }
-        })?;
-        if index.is_empty() {
-            return Err(io::Error::other(
-                "not a book in YaneuraOu's text format: no line is `sfen` and a position",
-            ));
-        }
-        index.sort_unstable();
-        Ok(Self { path: path.to_owned(), source, index, first_skipped, skipped_count })
+        let format = match BinaryBook::open(path)? {
+            Some(binary) => Format::Binary(binary),
+            None => Format::Text(TextIndex::read(&source)?),
+        };
+        Ok(Self { path: path.to_owned(), source, format })
     }
 
     /// A warning that names the first line that could not be read, and counts the others.
     /// `None` if every line was read.
     pub fn skipped(&self) -> Option<BookError> {
-        let SkippedLine { number, cause } = self.first_skipped.as_ref()?;
-        let rest = match self.skipped_count - 1 {
+        let Format::Text(index) = &self.format else { return None };
+        let Skipped { first_number: number, first_cause: cause, count } = index.skipped.as_ref()?;
+        let rest = match count - 1 {
             0 => String::new(),
             others => format!(", with {others} more"),
         };
@@ -156,18 +111,20 @@ impl Book {
         self.source.has_changed()
     }
 
-    /// The legal moves listed for `position`, whatever its move number. If there are none, those
-    /// of the same position with the sides exchanged are turned round.
+    /// The legal moves listed for `position`, whatever its move number.
     ///
     /// # Errors
     /// The file can no longer be read, or has changed.
     pub fn moves(&self, position: &Position) -> Result<Vec<BookMove>, BookError> {
-        let sfen = position.sfen();
-        let moves = self.legal_moves_under(&sfen, position, |mv| mv)?;
-        if !moves.is_empty() {
-            return Ok(moves);
-        }
-        self.legal_moves_under(&flip_sfen(&sfen), position, flip_move)
+        self.legal_moves_under(&position.sfen(), position, |mv| mv)
+    }
+
+    /// The moves listed for the same position with the sides exchanged, turned round.
+    ///
+    /// # Errors
+    /// The file can no longer be read, or has changed.
+    pub fn flipped_moves(&self, position: &Position) -> Result<Vec<BookMove>, BookError> {
+        self.legal_moves_under(&flip_sfen(&position.sfen()), position, flip_move)
     }
 
     /// The moves listed under `sfen` that are legal in `position` once `orient` has turned them.
@@ -177,8 +134,11 @@ impl Book {
         position: &Position,
         orient: fn(Move) -> Move,
     ) -> Result<Vec<BookMove>, BookError> {
-        let entries =
-            self.entries(position_hash(sfen)).map_err(|cause| error_in(&self.path, &cause))?;
+        let entries = match &self.format {
+            Format::Text(index) => index.entries(&self.source, sfen),
+            Format::Binary(binary) => binary.entries(sfen),
+        };
+        let entries = entries.map_err(|cause| error_in(&self.path, &cause))?;
         let mut moves = Vec::new();
         for Entry { mv, reply, score, count } in entries {
             let mv = orient(mv);
@@ -188,31 +148,6 @@ impl Book {
             }
         }
         Ok(moves)
-    }
-
-    /// The entries of the position with this hash, from every place where it is listed.
-    fn entries(&self, hash: u64) -> io::Result<Vec<Entry>> {
-        let first = self.index.partition_point(|listing| listing.hash < hash);
-        let mut entries = Vec::new();
-        for listing in self.index[first..].iter().take_while(|listing| listing.hash == hash) {
-            // Unless the position is still where the index says, the file has been rewritten.
-            let mut position_found = false;
-            self.source.scan(listing.offset, |line| {
-                match Line::read(line.text) {
-                    Line::Position(sfen) if line.offset == listing.offset => {
-                        position_found = position_hash(sfen) == hash
-                    }
-                    Line::Position(_) | Line::BadPosition(_) => return Break(()),
-                    Line::Entry(entry) => entries.push(entry),
-                    Line::BadEntry(_) | Line::Empty => {}
-                }
-                if position_found { Continue(()) } else { Break(()) }
-            })?;
-            if !position_found {
-                return Err(io::Error::other("it has changed since it was opened"));
-            }
-        }
-        Ok(entries)
     }
 }
 
@@ -237,7 +172,9 @@ R*5e
     }
 
     fn listed(book: &Book, position: &str) -> Vec<String> {
-        let moves = book.moves(&Position::parse(position).unwrap()).unwrap();
+        let position = Position::parse(position).unwrap();
+        let moves =
+            [book.moves(&position).unwrap(), book.flipped_moves(&position).unwrap()].concat();
         let reply = |found: &BookMove| found.reply.map_or("none".into(), Move::to_usi);
         moves.iter().map(|m| format!("{} {} {} {}", m.mv, reply(m), m.score, m.count)).collect()
     }
@@ -298,6 +235,27 @@ R*5e
         std::fs::write(file.path(), BOOK.replace(" b - 0", " w P 10")).unwrap();
         assert!(book.has_changed());
         assert!(book.moves(&Position::start()).unwrap_err().to_string().contains("has changed"));
+    }
+
+    #[test]
+    fn a_binary_book_is_read_and_a_damaged_one_is_an_error() {
+        use rsshogi::book::{YbbEntry, YbbMove, YbbWriter};
+        let key = Position::start().inner.try_to_packed_sfen().unwrap();
+        let mv = YbbMove::new(Move::from_usi("7g7f").unwrap(), -25, None).unwrap();
+        let mut writer =
+            YbbWriter::new(io::Cursor::new(Vec::new()), 1, Default::default()).unwrap();
+        writer.write_entry(&YbbEntry::new(key, 1, vec![mv]).unwrap()).unwrap();
+        let bytes = writer.finish().unwrap().into_inner();
+
+        let (book, _file) = open(&bytes);
+        let book = book.unwrap();
+        assert_eq!(listed(&book, "startpos"), ["7g7f none -25 1"]);
+        assert_eq!(listed(&book, "startpos moves pass"), ["3c3d none -25 1"]);
+        assert!(listed(&book, "4k4/9/9/9/9/9/9/9/9 b G 1").is_empty());
+        for length in 0..bytes.len() {
+            let (book, _file) = open(&bytes[..length]);
+            assert!(book.and_then(|book| book.moves(&Position::start())).is_err(), "{length}");
+        }
     }
 
     #[test]

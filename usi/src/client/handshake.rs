@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use engine::Score;
+use engine::{Control, Score};
 use shogi::text::excerpt;
 
-use super::process::{Process, message_in, tell_user};
+use super::process::{Process, message_in};
 
 const MAX_WAIT_FOR_USIOK: Duration = Duration::from_secs(10);
 /// Building a TensorRT network takes minutes, in silence.
@@ -14,14 +14,12 @@ const MAX_LOADING_TIME: Duration = Duration::from_secs(1200);
 const NOTICEABLE_WAIT: Duration = Duration::from_secs(10);
 /// A message is held for this long: if the engine exits meanwhile, it belongs in the error.
 const MESSAGE_DELAY: Duration = Duration::from_millis(300);
-/// The names of options that turn a book on. We turn it off, since a book move has no real score.
-const BOOK_SWITCHES: [&str; 3] = ["USI_OwnBook", "OwnBook", "UseBook"];
 
 /// What an engine answers to `usi`.
 #[derive(Default)]
 pub(super) struct UsiReply {
     pub name: Option<String>,
-    book_switches: Vec<String>,
+    option_names: Vec<String>,
     /// The default of its `Eval_Coef`, if it has that option.
     eval_coef: Option<f32>,
 }
@@ -54,14 +52,12 @@ impl UsiReply {
             ["id", "name", ref name @ ..] if !name.is_empty() => {
                 self.name = Some(excerpt(&name.join(" ")))
             }
-            ["option", "name", name, ref rest @ ..] if is_eval_coef(name) => {
-                let default = rest.iter().skip_while(|&&word| word != "default").nth(1);
-                self.eval_coef = default.and_then(|default| positive_number(default));
-            }
-            ["option", "name", name, ..]
-                if BOOK_SWITCHES.iter().any(|switch| switch.eq_ignore_ascii_case(name)) =>
-            {
-                self.book_switches.push(name.into());
+            ["option", "name", name, ref rest @ ..] => {
+                self.option_names.push(name.into());
+                if is_eval_coef(name) {
+                    let default = rest.iter().skip_while(|&&word| word != "default").nth(1);
+                    self.eval_coef = default.and_then(|default| positive_number(default));
+                }
             }
             _ => {}
         }
@@ -76,25 +72,31 @@ impl UsiReply {
             / chosen.and_then(|(_, value)| positive_number(value)).unwrap_or(default)
     }
 
-    /// Turns the book off, and then sets the user's `options`.
-    pub(super) fn set_options(&self, process: &Process, options: &[(String, String)]) {
-        let no_book = self.book_switches.iter().map(|name| (name, "false"));
-        for (name, value) in no_book.chain(options.iter().map(|(name, value)| (name, &**value))) {
-            process.send(format!("setoption name {name} value {value}").replace(['\r', '\n'], " "));
-        }
+    /// The engine's own name for the option `name`, if it has it. Some put `USI_` before a name.
+    pub(super) fn spelling_of(&self, name: &str) -> Option<&str> {
+        let bare = |name: &str| name.trim_start_matches("USI_").to_lowercase();
+        self.option_names.iter().map(String::as_str).find(|declared| bare(declared) == bare(name))
     }
 }
 
-/// Waits for `readyok`, and shows the user what the engine `name` says meanwhile.
-pub(super) fn wait_until_ready(process: &mut Process, name: &str) -> Result<(), String> {
+/// Waits for `readyok`, and passes what the engine `name` says meanwhile to `tell`.
+pub(super) fn wait_until_ready(
+    process: &mut Process,
+    name: &str,
+    tell: &dyn Fn(&str),
+    cancel: &Control,
+) -> Result<(), String> {
     let started = Instant::now();
     let mut held_message = None;
     let mut has_announced_wait = false;
     process.send("isready");
     while started.elapsed() < MAX_LOADING_TIME {
+        if cancel.is_stopped() {
+            return Err("was no longer wanted".into());
+        }
         let line = process.receive(MESSAGE_DELAY)?;
         if let Some(message) = held_message {
-            tell_user(&format!("{name}: {message}"));
+            tell(&format!("{name}: {message}"));
         }
         held_message = line.as_deref().and_then(message_in);
         if line.as_deref() == Some("readyok") {
@@ -102,7 +104,7 @@ pub(super) fn wait_until_ready(process: &mut Process, name: &str) -> Result<(), 
             return Ok(());
         }
         if !has_announced_wait && started.elapsed() > NOTICEABLE_WAIT {
-            tell_user(&format!(
+            tell(&format!(
                 "kansosen: waiting up to {} minutes for {name} to load",
                 MAX_LOADING_TIME.as_secs() / 60
             ));

@@ -36,7 +36,7 @@ struct Ranked {
 }
 
 /// Collects what the `info` lines of one search say.
-pub(super) struct InfoReader<'a> {
+pub(crate) struct InfoReader<'a> {
     position: &'a Position,
     /// Multiplies the engine's centipawns, to bring them to the usual scale.
     centipawn_factor: f32,
@@ -52,7 +52,7 @@ pub(super) struct InfoReader<'a> {
 }
 
 impl<'a> InfoReader<'a> {
-    pub(super) fn new(position: &'a Position, centipawn_factor: f32) -> Self {
+    pub(crate) fn new(position: &'a Position, centipawn_factor: f32) -> Self {
         Self {
             position,
             centipawn_factor,
@@ -64,7 +64,7 @@ impl<'a> InfoReader<'a> {
         }
     }
 
-    pub(super) fn read(&mut self, line: &str) {
+    pub(crate) fn read(&mut self, line: &str) {
         let words: Vec<&str> =
             line.split_whitespace().take_while(|&word| word != "string").collect();
         let after =
@@ -149,9 +149,16 @@ impl<'a> InfoReader<'a> {
         }
     }
 
+    /// The best line so far, once it has a score.
+    pub(crate) fn best_line(&self) -> Option<Line> {
+        let best = self.by_first_move.get(&self.best_move?)?;
+        let score = best.reported.or(self.best_score)?.score;
+        Some(Line::new(best.moves.clone(), score, self.nodes))
+    }
+
     /// The search's result. `answer` is the word after `bestmove`, and its move gets the score and
     /// the line that were last given for it.
-    pub(super) fn into_report(mut self, answer: &str) -> Result<Report, String> {
+    pub(crate) fn report(&mut self, answer: &str) -> Result<Report, String> {
         if let Some(Ranked { rank, variation }) = self.incomplete.take() {
             self.record(rank, variation);
         }
@@ -192,7 +199,7 @@ mod tests {
         for line in infos.split(';') {
             reader.read(line);
         }
-        reader.into_report(best)
+        reader.report(best)
     }
 
     #[test]

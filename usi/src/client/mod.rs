@@ -2,26 +2,33 @@
 
 mod handshake;
 mod info_reader;
+mod launch;
 mod process;
+mod tether;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use engine::{Control, Limits, Player, PlayerError, Report, Settings};
 use shogi::Position;
 
-use handshake::UsiReply;
-use info_reader::InfoReader;
-use process::{POLL_INTERVAL, Process, tell_user};
+pub(crate) use info_reader::InfoReader;
+pub(crate) use launch::{Launch, Running};
+pub(crate) use process::POLL_INTERVAL;
+use process::tell_user;
 
 /// About the speed of our own search on one core. It turns a limit on playouts into a time for the
 /// outside engine, unless the user has given a number of nodes.
 const PLAYOUTS_PER_SECOND: f64 = 8000.0;
 const MIN_TIME: Duration = Duration::from_millis(20);
 /// How long after `stop` an answer may take.
-const MAX_WAIT_AFTER_STOP: Duration = Duration::from_secs(5);
+pub(crate) const MAX_WAIT_AFTER_STOP: Duration = Duration::from_secs(5);
 /// A search by nodes is stopped once it is slower than this.
 const MIN_NODES_PER_SECOND: u64 = 200;
+/// How often its best line so far is reported.
+const REPORT_INTERVAL: Duration = Duration::from_millis(250);
+/// The options that turn a book on. We turn it off, since a book move has no real score.
+const BOOK_SWITCHES: [&str; 2] = ["USI_OwnBook", "UseBook"];
 
 /// What is asked for when only the clock, or a stop, is to end the search.
 const UNLIMITED_NODES: u64 = 1 << 48;
@@ -29,21 +36,18 @@ const UNLIMITED_NODES: u64 = 1 << 48;
 /// An engine in another process, which is started again if it fails. What it says while it
 /// loads goes to standard error.
 pub struct OutsideEngine {
-    path: PathBuf,
-    options: Vec<(String, String)>,
+    launch: Launch,
     /// See [`OutsideEngine::start`].
     by_nodes: bool,
     name: String,
-    /// Multiplies its centipawns, to bring them to the usual scale.
-    centipawn_factor: f32,
     /// `None` after a failure.
-    process: Option<Process>,
+    running: Option<Running>,
     /// It has judged a position since it last failed.
     has_worked: bool,
 }
 
 /// The argument of `position`. Few engines take a pass, so the history starts after the last one.
-fn position_argument(position: &Position) -> String {
+pub(crate) fn position_argument(position: &Position) -> String {
     let mut start = position.clone();
     let mut moves = Vec::new();
     while let Some(mv) = start.last_move() {
@@ -70,40 +74,19 @@ impl OutsideEngine {
         options: &[(String, String)],
         by_nodes: bool,
     ) -> Result<Self, PlayerError> {
-        let mut engine = Self {
+        let launch = Launch {
             path: path.to_owned(),
+            suggested: BOOK_SWITCHES.map(|name| (name.into(), "false".into())).into(),
             options: options.to_vec(),
-            by_nodes,
-            name: path.display().to_string(),
-            centipawn_factor: 1.0,
-            process: None,
-            has_worked: false,
         };
-        engine.process = Some(engine.launch()?);
-        Ok(engine)
-    }
-
-    fn launch(&mut self) -> Result<Process, PlayerError> {
-        let mut process = Process::spawn(&self.path).map_err(|error| {
-            PlayerError::OutsideEngine(format!("{}: {error}", self.path.display()))
-        })?;
-        let ready = UsiReply::ask(&mut process).and_then(|reply| {
-            reply.set_options(&process, &self.options);
-            self.centipawn_factor = reply.centipawn_factor(&self.options);
-            if let Some(name) = reply.name {
-                self.name = name;
-            }
-            handshake::wait_until_ready(&mut process, &self.name)
-        });
-        match ready {
-            Ok(()) => Ok(process),
-            Err(cause) => Err(self.kill_with_error(process, &cause)),
-        }
-    }
-
-    /// Ends a process that has failed, since a late answer would be taken for the next position's.
-    fn kill_with_error(&self, process: Process, cause: &str) -> PlayerError {
-        PlayerError::OutsideEngine(format!("the engine {} {}", self.name, process.kill(cause)))
+        let running = launch.start(&tell_user, &Control::new())?;
+        Ok(Self {
+            launch,
+            by_nodes,
+            name: running.name.clone(),
+            running: Some(running),
+            has_worked: false,
+        })
     }
 
     /// One search, in a new process if the last one failed.
@@ -112,27 +95,29 @@ impl OutsideEngine {
         position: &Position,
         nodes: u64,
         control: &Control,
+        observe: &mut dyn FnMut(&Report),
     ) -> Result<Report, PlayerError> {
-        let mut process = match self.process.take() {
-            Some(process) => process,
-            None => self.launch()?,
+        let mut running = match self.running.take() {
+            Some(running) => running,
+            None => self.launch.start(&tell_user, control)?,
         };
-        match self.search(&mut process, position, nodes, control) {
+        match self.search(&mut running, position, nodes, control, observe) {
             Ok(report) => {
-                self.process = Some(process);
+                self.running = Some(running);
                 self.has_worked = true;
                 Ok(report)
             }
-            Err(cause) => Err(self.kill_with_error(process, &cause)),
+            Err(cause) => Err(running.kill_with_error(&cause)),
         }
     }
 
     fn search(
         &self,
-        process: &mut Process,
+        Running { process, centipawn_factor, .. }: &mut Running,
         position: &Position,
         nodes: u64,
         control: &Control,
+        observe: &mut dyn FnMut(&Report),
     ) -> Result<Report, String> {
         let nodes = nodes.max(1);
         let started = Instant::now();
@@ -151,7 +136,8 @@ impl OutsideEngine {
         // A judge's clock is a fixed time, so the move number that `is_over` takes does not matter.
         let should_stop =
             || started.elapsed() >= time || (control.is_over(1) && started.elapsed() >= MIN_TIME);
-        let mut reader = InfoReader::new(position, self.centipawn_factor);
+        let mut reader = InfoReader::new(position, *centipawn_factor);
+        let mut reported = started;
         let mut stopped = None;
         loop {
             if stopped.is_none() && should_stop() {
@@ -164,11 +150,17 @@ impl OutsideEngine {
                     MAX_WAIT_AFTER_STOP.as_secs()
                 ));
             }
+            if reported.elapsed() >= REPORT_INTERVAL
+                && let Some(best) = reader.best_line()
+            {
+                observe(&Report::of_line(best));
+                reported = Instant::now();
+            }
             let Some(line) = process.receive(POLL_INTERVAL)? else { continue };
             let mut words = line.split_whitespace();
             match words.next() {
                 Some("info") => reader.read(&line),
-                Some("bestmove") => return reader.into_report(words.next().unwrap_or("")),
+                Some("bestmove") => return reader.report(words.next().unwrap_or("")),
                 _ => {}
             }
         }
@@ -184,28 +176,28 @@ impl Player for OutsideEngine {
     fn configure(&mut self, _: Settings) {}
 
     fn new_game(&mut self) {
-        if let Some(process) = &self.process {
-            process.send("usinewgame");
+        if let Some(running) = &self.running {
+            running.process.send("usinewgame");
         }
     }
 
-    /// It ignores every limit but the nodes, and reports nothing until it has answered.
+    /// It ignores every limit but the nodes.
     fn think(
         &mut self,
         position: &Position,
         limits: &Limits,
         control: &Control,
-        _: &mut dyn FnMut(&Report),
+        observe: &mut dyn FnMut(&Report),
     ) -> Result<Report, PlayerError> {
         let nodes = limits.nodes.unwrap_or(UNLIMITED_NODES);
-        match self.attempt(position, nodes, control) {
-            // Ctrl-C reaches the engine too.
+        match self.attempt(position, nodes, control, observe) {
+            // On Windows, Ctrl-C may reach the engine too.
             Err(_) if control.is_stopped() => Err(PlayerError::Stopped),
             // An engine that has never worked would only fail again.
             Err(error) if self.has_worked => {
                 self.has_worked = false;
                 tell_user(&format!("kansosen: starting the judge again, as {error}"));
-                self.attempt(position, nodes, control)
+                self.attempt(position, nodes, control, observe)
             }
             result => result,
         }

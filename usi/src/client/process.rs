@@ -8,14 +8,18 @@ use std::time::{Duration, Instant};
 use crossbeam::channel::{self, Receiver, RecvTimeoutError, Sender};
 use shogi::text::Lines;
 
-pub(super) const POLL_INTERVAL: Duration = Duration::from_millis(10);
+use super::tether::{self, Tether};
+
+pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// How long it may take to exit.
 const MAX_EXIT_TIME: Duration = Duration::from_millis(500);
 /// The most characters of a message that are shown.
 const MAX_MESSAGE_CHARS: usize = 400;
 
-pub(super) struct Process {
+pub(crate) struct Process {
     child: Child,
+    /// `None` once it has been used.
+    tether: Option<Tether>,
     /// A thread writes them, so that an engine that does not read cannot block us.
     commands: Sender<String>,
     lines: Receiver<String>,
@@ -55,8 +59,8 @@ impl Process {
         if let Some(folder) = program.as_deref().and_then(Path::parent) {
             command.current_dir(folder);
         }
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (mut child, tether) = tether::spawn(&mut command)?;
 
         let mut input = child.stdin.take().expect("piped");
         let (commands, unsent) = channel::unbounded::<String>();
@@ -77,15 +81,17 @@ impl Process {
                 .last()
                 .map(|line| error_sender.send(printable(&line)))
         });
-        Ok(Self { child, commands, lines, last_message: None, last_error })
+        Ok(Self { child, tether: Some(tether), commands, lines, last_message: None, last_error })
     }
 
-    pub(super) fn send(&self, line: impl Into<String>) {
-        let _ = self.commands.send(line.into());
+    pub(crate) fn send(&self, line: impl Into<String>) {
+        let line = line.into();
+        log::debug!("judge < {line}");
+        let _ = self.commands.send(line);
     }
 
     /// The next line, or `None` if none comes within `time`. It is an error if the engine has exited.
-    pub(super) fn receive(&mut self, time: Duration) -> Result<Option<String>, String> {
+    pub(crate) fn receive(&mut self, time: Duration) -> Result<Option<String>, String> {
         let line = match self.lines.recv_timeout(time) {
             Ok(line) => line.trim().to_owned(),
             Err(RecvTimeoutError::Timeout) => return Ok(None),
@@ -96,6 +102,7 @@ impl Process {
                 });
             }
         };
+        log::debug!("judge > {line}");
         if matches!(line.split_whitespace().next(), Some("usiok" | "readyok" | "bestmove")) {
             self.last_message = None;
         } else if let Some(message) = message_in(&line) {
@@ -107,7 +114,7 @@ impl Process {
     /// Ends a process that failed. Returns `cause`, followed by the engine's last message and the
     /// last line of its standard error.
     pub(super) fn kill(mut self, cause: &str) -> String {
-        let _ = self.child.kill();
+        self.tether = None;
         let last_error = self.last_error.recv_timeout(MAX_EXIT_TIME).ok();
         let words: Vec<String> = self.last_message.take().into_iter().chain(last_error).collect();
         if words.is_empty() {

@@ -1,6 +1,7 @@
 //! The choices of the options that have a list of them.
 
-use engine::{BackendChoice, MateGate};
+use engine::{BackendChoice, MateGate, Opening};
+use extensions::Language;
 use extensions::saliency::Method;
 use nn::{InstructionSet, Precision};
 use shogi::EnteringKingRule;
@@ -16,6 +17,18 @@ pub(crate) enum HostLanguage {
     JapaneseUtf8,
     #[strum(serialize = "ja-sjis")]
     JapaneseShiftJis,
+}
+
+impl From<HostLanguage> for Language {
+    fn from(host: HostLanguage) -> Self {
+        if host == HostLanguage::English { Self::English } else { Self::Japanese }
+    }
+}
+
+impl Combo for Opening {
+    fn choices() -> Vec<(String, Self)> {
+        variants()
+    }
 }
 
 impl Combo for Option<HostLanguage> {

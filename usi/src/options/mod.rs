@@ -2,6 +2,7 @@
 
 mod by_name;
 mod choices;
+mod for_judge;
 mod for_model;
 mod settings;
 mod table;

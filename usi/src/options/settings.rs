@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use engine::{LoadSettings, Settings};
+use engine::{BookSettings, Level, LoadSettings, Settings};
 use nn::{Exploration, NativeSettings, Profile};
 
 use super::table::Options;
@@ -50,6 +50,22 @@ impl Options {
         self.book_file.resolved_from(&self.base_folder)
     }
 
+    pub(crate) fn book_settings(&self) -> BookSettings {
+        BookSettings {
+            last_move: self.book_moves.get(),
+            max_loss: self.book_eval_diff.get(),
+            flips: self.flipped_book,
+        }
+    }
+
+    pub(crate) fn log_path(&self) -> Option<PathBuf> {
+        self.log_file.resolved_from(&self.base_folder)
+    }
+
+    pub(crate) fn level(&self) -> Option<Level> {
+        Level::new(self.level.get())
+    }
+
     fn chosen_batch_size(&self) -> Option<usize> {
         Some(self.batch_size.as_usize()).filter(|&size| size > 0)
     }
@@ -79,6 +95,7 @@ impl Options {
         settings.gate = self.mate_gate;
         settings.rules.max_moves = Some(self.max_moves.get()).filter(|&moves| moves > 0);
         settings.rules.entering_king = self.entering_king;
+        settings.draw_values = [self.draw_value_black, self.draw_value_white].map(Spin::win_rate);
         settings.search.inner = Exploration {
             init: self.c_init.hundredths(),
             base: self.c_base.get() as f32,

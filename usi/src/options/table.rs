@@ -3,13 +3,13 @@
 
 use std::path::PathBuf;
 
-use engine::{BackendChoice, MateGate};
+use engine::{BackendChoice, MateGate, Opening};
 use extensions::saliency::Method;
 use nn::{InstructionSet, Precision};
 use shogi::EnteringKingRule;
 
 use super::choices::HostLanguage;
-use super::value::{Devices, FileName, Spin, Value};
+use super::value::{Assignments, Devices, FileName, Spin, Value};
 
 /// One option, as the protocol sees it.
 pub(super) struct Declaration {
@@ -59,6 +59,15 @@ options! {
     /// The network: `embedded`, an installed name, or the path of an ONNX file. Empty is the best
     /// one installed, else the embedded one.
     "Model" model: FileName = FileName::default(),
+    /// 0 is full strength. 1, a beginner, to 10 play games as people do; analysis stays at full
+    /// strength.
+    "Level" level: Spin<0, 10> = Spin(0),
+    /// What a level plays: `static` is 居飛車, and `ranging` is 振り飛車.
+    "LevelOpening" level_opening: Opening = Opening::Any,
+    /// Another USI engine, which then chooses the moves and the scores while Kansosen comments.
+    "Judge" judge: FileName = FileName::default(),
+    /// Its options, as `NAME=VALUE;NAME=VALUE`.
+    "JudgeOptions" judge_options: Assignments = Assignments::default(),
     /// What runs the network. `auto` takes a working GPU for a large model, else `native`, else
     /// `ort-cpu`, and says which.
     "Backend" backend: BackendChoice = BackendChoice::Auto,
@@ -73,8 +82,14 @@ options! {
     "Precision" precision: Precision = Precision::Int8,
     /// Positions evaluated together. 0 is 2 to 8 on a CPU, by the model, and 256 on a GPU.
     "BatchSize" batch_size: Spin<0, 4096> = Spin(0),
-    /// An opening book in YaneuraOu's text format. It is not used for analysis.
+    /// An opening book in YaneuraOu's text or binary format. It is not used for analysis.
     "BookFile" book_file: FileName = FileName::default(),
+    /// The book is left after this move.
+    "BookMoves" book_moves: Spin<0, 10_000> = Spin(10_000),
+    /// A book move may score this much less than the best one.
+    "BookEvalDiff" book_eval_diff: Spin<0, 99_999> = Spin(0),
+    /// Looks a position that the book lacks up with the sides exchanged.
+    "FlippedBook" flipped_book: bool = true,
     /// Threads of the df-pn pool. 0 serves its queue between batches, which is repeatable.
     "MateThreads" mate_threads: Spin<0, 64> = Spin(1),
     /// Which leaves are searched for a mate.
@@ -92,6 +107,12 @@ options! {
     "EnteringKingRule" entering_king: EnteringKingRule = EnteringKingRule::Points27,
     /// The game is drawn after this many moves. 0 is no limit.
     "MaxMovesToDraw" max_moves: Spin<0, 100_000> = Spin(0),
+    /// What a draw is worth when the engine is Black, in thousandths of a win.
+    "Draw_Value_Black" draw_value_black: Spin<0, 1000> = Spin(500),
+    /// The same when it is White.
+    "Draw_Value_White" draw_value_white: Spin<0, 1000> = Spin(500),
+    /// A file to which the USI dialogue and our diagnostics are appended, with their times.
+    "LogFile" log_file: FileName = FileName::default(),
     /// Milliseconds kept back at each move. Raise it for games over a network.
     "MoveOverhead" move_overhead: Spin<0, 10_000> = Spin(50),
     /// Resigns a timed game below this win rate, in thousandths.

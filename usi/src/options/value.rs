@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+use engine::WinRate;
 use strum::VariantArray;
 
 /// How USI writes an empty string.
@@ -59,6 +60,11 @@ impl<const MIN: u32, const MAX: u32> Spin<MIN, MAX> {
     /// The number divided by 100, for an option that is given in hundredths.
     pub(super) fn hundredths(self) -> f32 {
         self.0 as f32 / 100.0
+    }
+
+    /// The chance that the number gives in thousandths.
+    pub(crate) fn win_rate(self) -> WinRate {
+        WinRate::new(self.0 as f32 / 1000.0)
     }
 
     /// The whole number in range that is nearest to `number`.
@@ -172,6 +178,35 @@ impl Value for Devices {
         let text = if text.is_empty() || text == EMPTY { "0" } else { text };
         let numbers: Result<_, _> = text.split(',').map(|number| number.trim().parse()).collect();
         self.0 = numbers.map_err(|_| "GPU numbers with commas, such as 0,1")?;
+        Ok(())
+    }
+}
+
+/// Another engine's options, written `NAME=VALUE;NAME=VALUE`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct Assignments(pub(super) Vec<(String, String)>);
+
+impl Value for Assignments {
+    fn kind(&self) -> Kind {
+        Kind::Text
+    }
+
+    fn text(&self) -> String {
+        let parts: Vec<_> = self.0.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        if parts.is_empty() { EMPTY.into() } else { parts.join(";") }
+    }
+
+    fn assign(&mut self, text: &str) -> Result<(), String> {
+        let assignment = |part: &str| {
+            let (name, value) = part.split_once('=')?;
+            let is_name = name.split_whitespace().count() == 1;
+            is_name.then(|| (name.trim().to_owned(), value.trim().trim_matches('"').to_owned()))
+        };
+        // A Japanese keyboard gives the full-width forms.
+        let text = if text == EMPTY { "" } else { text }.replace('＝', "=");
+        let parts = text.split([';', '；']).filter(|part| !part.trim().is_empty());
+        self.0 =
+            parts.map(assignment).collect::<Option<_>>().ok_or("such as Threads=4;FV_SCALE=24")?;
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use engine::Report;
+use engine::{BookSettings, Report};
 use shogi::{Book, Position};
 
 use crate::output::Output;
@@ -32,8 +32,13 @@ impl BookFile {
     }
 
     /// The book's move in `position`, as if a search had found it.
-    pub(super) fn report(&self, position: &Position, output: &Output) -> Option<Report> {
-        let line = engine::book_line(self.book.as_ref()?, position);
+    pub(super) fn report(
+        &self,
+        position: &Position,
+        settings: BookSettings,
+        output: &Output,
+    ) -> Option<Report> {
+        let line = engine::book_line(self.book.as_ref()?, position, settings);
         line.inspect_err(|error| output.error(error)).ok()?.map(Report::of_line)
     }
 }

@@ -1,7 +1,7 @@
 //! What the session asks of the searching thread.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use crossbeam::channel::Receiver;
@@ -15,6 +15,8 @@ pub(crate) enum Job {
     /// `isready`, with the options that held when it came.
     Ready(Box<Options>),
     NewGame,
+    /// With the result, as the host wrote it.
+    GameOver(String),
     Go(Box<GoJob>),
 }
 
@@ -29,11 +31,21 @@ pub(crate) struct GoJob {
     pub received: Instant,
     /// Disconnects when the answer may be sent: at once, unless it ponders or is infinite.
     pub release: Receiver<()>,
+    /// The arguments of `ponderhit`, once it has come.
+    pub ponder_hit: Arc<OnceLock<String>>,
     /// Set just before the answer is sent, so that the session knows of it before the host does.
     pub answered: Arc<AtomicBool>,
 }
 
 impl GoJob {
+    /// Whether `Level` is set, and this is no analysis, which is always at full strength.
+    pub(super) fn is_for_level(&self) -> bool {
+        self.options.level().is_some()
+            && !self.go.infinite
+            && !self.go.mate
+            && self.go.moves.is_empty()
+    }
+
     /// Blocks until the answer may be sent.
     pub(super) fn wait_until_released(&self) {
         let _ = self.release.recv();

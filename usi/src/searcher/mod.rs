@@ -1,49 +1,44 @@
 //! The thread that loads and searches, one job after another, while the session goes on reading.
 
 mod book;
-mod infinite;
 mod job;
+mod judge;
+mod loaded;
 mod solve;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, RecvTimeoutError};
-use engine::{Limits, LoadedModel, Player, PlayerError, Report, WinRate};
+use engine::{Limits, PlayerError, WinRate};
 use shogi::Position;
 
 use crate::Options;
 use crate::command::Go;
-use crate::commentary::Commentator;
+use crate::commentary::{LAST_WORD_TIME, Stage};
 use crate::data::InfoData;
 use crate::info::{self, InfoFormatter};
 use crate::output::Output;
 use book::BookFile;
 pub(crate) use job::{GoJob, Job};
+use judge::Judge;
+use loaded::Loaded;
 
 /// While something loads, an empty line is sent this often, so that the host does not give up.
 const KEEP_ALIVE_INTERVAL: Duration = Duration::from_secs(5);
-
-/// A loaded model, with the search and the commentator that use it.
-struct Loaded {
-    model: LoadedModel,
-    player: Box<dyn Player>,
-    commentator: Option<Commentator>,
-    /// The latest options, with the model's suggestions.
-    options: Options,
-}
 
 pub(crate) struct Searcher {
     output: Arc<Output>,
     loaded: Option<Loaded>,
     book: Option<BookFile>,
+    judge: Option<Judge>,
 }
 
 impl Searcher {
     pub(crate) fn new(output: Arc<Output>) -> Self {
-        Self { output, loaded: None, book: None }
+        Self { output, loaded: None, book: None, judge: None }
     }
 
     pub(crate) fn run(&mut self, job: Job) {
@@ -54,25 +49,78 @@ impl Searcher {
                 }
                 self.output.send("readyok");
             }
-            Job::NewGame => self.clear_search(),
+            Job::NewGame => {
+                self.clear_search();
+                self.tell_judge("usinewgame");
+            }
+            Job::GameOver(result) => self.tell_judge(format!("gameover {result}").trim()),
             Job::Go(job) => self.answer(&job),
         }
     }
 
     /// Does the slow work that `isready` allows time for.
-    fn get_ready(&mut self, options: &Options) -> Result<(), nn::Error> {
+    fn get_ready(&mut self, options: &Options) -> Result<(), PlayerError> {
         // A book that failed to open is tried again, as a model is.
         self.book.take_if(|book| book.has_failed());
         if let Some(commentator) = &self.prepare(options)?.commentator {
             commentator.prepare_map()?;
         }
-        Ok(())
+        self.choose_judge(options);
+        self.judge
+            .as_mut()
+            .map_or(Ok(()), |judge| with_keep_alive(&self.output, || judge.get_ready()))
     }
 
     fn clear_search(&mut self) {
         if let Some(loaded) = &mut self.loaded {
-            loaded.player.new_game();
+            loaded.new_game();
         }
+    }
+
+    fn tell_judge(&self, command: &str) {
+        if let Some(judge) = &self.judge {
+            judge.tell(command);
+        }
+    }
+
+    /// Keeps the judge only if it was started as `options` ask.
+    fn choose_judge(&mut self, options: &Options) {
+        let launch = options.judge_launch();
+        self.judge.take_if(|judge| Some(&judge.launch) != launch.as_ref());
+        if let (None, Some(launch)) = (&self.judge, launch) {
+            self.judge = Some(Judge::new(launch, Arc::clone(&self.output)));
+        }
+    }
+
+    /// The judge's answer, with our commentary before it. `None` if the answer is to be ours.
+    fn ask_judge(
+        &mut self,
+        job: &GoJob,
+        position: &Position,
+    ) -> Result<Option<String>, PlayerError> {
+        self.choose_judge(&job.options);
+        if self.judge.is_none() || job.is_for_level() {
+            return Ok(None);
+        }
+        self.prepare(&job.options)?;
+        let (Some(judge), Some(loaded)) = (&mut self.judge, &mut self.loaded) else {
+            return Ok(None);
+        };
+        let stage = Stage::new(position, &job.options, &self.output);
+        let Some(commentator) = loaded.commentator.as_mut().filter(|_| !job.go.mate) else {
+            return judge.answer(job, &stage);
+        };
+        let Some(answer) = commentator.beside(&stage, || judge.answer(job, &stage))? else {
+            return Ok(None);
+        };
+        let is_missed_ponder = job.go.ponder && job.ponder_hit.get().is_none();
+        let has_time =
+            job.control.last_moment().is_none_or(|end| Instant::now() + 2 * LAST_WORD_TIME < end);
+        commentator.finish(&stage, has_time && !is_missed_ponder);
+        if let Some(lines) = stage.close() {
+            self.output.pass_on(&lines);
+        }
+        Ok(Some(answer))
     }
 
     /// Sends exactly one answer, whatever goes wrong.
@@ -82,7 +130,11 @@ impl Searcher {
                 .position
                 .as_ref()
                 .ok_or("the last position was refused, so there is none to search")?;
-            if job.go.mate {
+            if let Some(answer) =
+                self.ask_judge(job, position).map_err(|error| error.to_string())?
+            {
+                Ok(answer)
+            } else if job.go.mate {
                 // The tree is freed, since the solver gets all of the memory.
                 self.clear_search();
                 Ok(solve::solve(job, position, &self.output))
@@ -131,11 +183,13 @@ impl Searcher {
         let loaded = self.loaded.as_mut().expect("just prepared");
         let limits = limits_of(go, position, output);
         let book_move = match &self.book {
-            Some(book) if !go.infinite && go.moves.is_empty() => book.report(position, output),
+            Some(book) if !go.infinite && go.moves.is_empty() => {
+                book.report(position, job.options.book_settings(), output)
+            }
             _ => None,
         };
         let resign_below = if go.is_game() && book_move.is_none() {
-            WinRate::new(loaded.options.resign_threshold.get() as f32 / 1000.0)
+            loaded.options.resign_threshold.win_rate()
         } else {
             WinRate::LOST
         };
@@ -154,61 +208,6 @@ impl Searcher {
             output.send(&lines);
         }
         Ok(format!("{lines}\n{}", info::best_move(&report, resign_below)))
-    }
-}
-
-impl Loaded {
-    fn new(options: &Options, output: &Output) -> Result<Self, nn::Error> {
-        let model = LoadedModel::load(&options.load_settings())?;
-        let options = options.for_model(&model)?;
-        output.message(&model.description());
-        let player = Box::new(model.engine(options.search_settings(model.model().profile())));
-        Ok(Self { model, player, commentator: None, options })
-    }
-
-    fn configure(&mut self, options: &Options) -> Result<(), nn::Error> {
-        self.options = options.for_model(&self.model)?;
-        let settings = self.options.search_settings(self.model.model().profile());
-        self.commentator.take_if(|commentator| commentator.options != self.options);
-        if self.commentator.is_none() {
-            self.commentator = Commentator::new(&self.model, &self.options, &settings);
-        }
-        self.player.configure(settings);
-        Ok(())
-    }
-
-    /// The player's search, with its `info` lines and its explanations.
-    fn think(
-        &mut self,
-        job: &GoJob,
-        position: &Position,
-        limits: &Limits,
-        info: &mut InfoFormatter,
-        output: &Output,
-    ) -> Result<Report, PlayerError> {
-        let GoJob { go, control, .. } = job;
-        let is_open_ended = go.infinite && go.nodes.is_none() && go.depth.is_none();
-        if is_open_ended && let Some(commentator) = &mut self.commentator {
-            return infinite::analyse(
-                &mut *self.player,
-                commentator,
-                position,
-                limits,
-                control,
-                info,
-                output,
-            );
-        }
-        let report = self
-            .player
-            .think(position, limits, control, &mut |report| output.send(&info.lines(report)))?;
-        // While it ponders, nobody knows how much time there will be.
-        let time = control.spare_time(position.move_number());
-        let may_explain = !control.is_stopped() && (time.is_some() || !go.ponder);
-        if may_explain && let Some(commentator) = &mut self.commentator {
-            commentator.explain_to_host(position, &report, time, control, output);
-        }
-        Ok(report)
     }
 }
 

@@ -1,0 +1,99 @@
+//! What the host is shown of a running search: each round of lines, with our remarks on it.
+
+use extensions::Language;
+use extensions::analysis::Assessment;
+use extensions::live::Remarks;
+use parking_lot::{Condvar, Mutex};
+use shogi::Position;
+
+use crate::Options;
+use crate::output::Output;
+
+/// The search puts its lines here, and the commentator its remarks. Hosts drop a remark when new
+/// lines come, so it is sent again with each round.
+pub(crate) struct Stage<'a> {
+    pub(super) position: &'a Position,
+    pub(super) output: &'a Output,
+    language: Option<Language>,
+    pub(super) shown: Mutex<Shown>,
+    /// Wakes the commentator.
+    pub(super) changed: Condvar,
+}
+
+#[derive(Default)]
+pub(super) struct Shown {
+    /// The latest round of `info` lines.
+    lines: String,
+    /// What they say.
+    pub(super) assessment: Option<Assessment>,
+    pub(super) remarks: Remarks,
+    /// The search has ended, and only waits to give its answer.
+    pub(super) is_search_idle: bool,
+}
+
+impl<'a> Stage<'a> {
+    pub(crate) fn new(position: &'a Position, options: &Options, output: &'a Output) -> Self {
+        let language = options.commentary.map(Into::into);
+        Self { position, output, language, shown: Mutex::default(), changed: Condvar::new() }
+    }
+
+    pub(crate) fn position(&self) -> &'a Position {
+        self.position
+    }
+
+    /// Sends a round of `lines`, which say what `assessment` does.
+    pub(crate) fn show(&self, lines: String, assessment: Option<Assessment>) {
+        let mut shown = self.shown.lock();
+        shown.lines = lines;
+        shown.assessment = assessment;
+        if has_ranks(&shown.lines) {
+            self.output.pass_on(&shown.lines);
+            self.send_remarks(&shown);
+        } else {
+            self.send_remarks(&shown);
+            self.output.pass_on(&shown.lines);
+        }
+        self.changed.notify_all();
+    }
+
+    /// Notes the search's result, without sending it.
+    pub(crate) fn settle_on(&self, assessment: Option<Assessment>) {
+        self.shown.lock().assessment = assessment;
+    }
+
+    /// Says that the search needs no more time, so that the commentator may have it all.
+    pub(crate) fn search_is_idle(&self) {
+        self.shown.lock().is_search_idle = true;
+        self.changed.notify_all();
+    }
+
+    /// Sends the remarks for the last time. If there were any, returns the latest round of lines:
+    /// some hosts read the score from the line just before `bestmove`.
+    pub(crate) fn close(&self) -> Option<String> {
+        let shown = self.shown.lock();
+        (self.send_remarks(&shown) && !shown.lines.is_empty()).then(|| shown.lines.clone())
+    }
+
+    /// Sends remarks that have changed since the last round.
+    pub(super) fn refresh(&self, shown: &Shown) {
+        if self.send_remarks(shown) && !has_ranks(&shown.lines) {
+            self.output.pass_on(&shown.lines);
+        }
+    }
+
+    /// Returns whether there were any.
+    fn send_remarks(&self, shown: &Shown) -> bool {
+        let (Some(language), Some(now)) = (self.language, &shown.assessment) else { return false };
+        let line = shown.remarks.line(self.position, now, language);
+        if !line.is_empty() {
+            self.output.sentence(&line);
+        }
+        !line.is_empty()
+    }
+}
+
+/// ShogiHome hides a line without `multipv` when a remark follows it, but shows both if the remark
+/// comes first.
+fn has_ranks(lines: &str) -> bool {
+    lines.is_empty() || lines.contains(" multipv ")
+}
