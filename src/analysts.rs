@@ -40,6 +40,13 @@ impl Setup {
         judged_by(judge, OwnSearch::new(&self.model, &self.settings, 1))
     }
 
+    /// The same, with enough visits for so many of the best moves to have a line of their own.
+    pub fn analyst_with_lines(&self, judge: &JudgeArgs, lines: usize) -> Result<Box<dyn Analyst>> {
+        let mut settings = self.settings.clone();
+        settings.multi_pv = lines;
+        judged_by(judge, OwnSearch::new(&self.model, &settings, 1))
+    }
+
     /// For work that is shared out by position: an analyst for each thread, or only one if the
     /// judge is another engine, which has threads of its own.
     pub fn analysts(&self, judge: &JudgeArgs) -> Result<Vec<Box<dyn Analyst>>> {

@@ -4,8 +4,10 @@ mod analysis;
 mod analysts;
 mod answer;
 mod bench;
+mod board;
 mod book;
 mod console;
+mod data_folder;
 mod doctor;
 mod explain;
 mod failures;
@@ -60,6 +62,8 @@ enum Command {
     Explain(explain::Args),
     /// Review games: writes a page and an annotated KIF for each
     Review(review::Args),
+    /// Open a board in the browser, to go over a game with the engine, or to play it
+    Board(board::Args),
     /// Make an opening book from games, with a score for each move
     Book(book::Args),
     /// Play games against itself, and write them as hcpe3
@@ -79,10 +83,11 @@ fn run(Cli { command, dropped }: Cli) -> Result<()> {
     match command {
         None if !dropped.is_empty() => review::dropped(dropped),
         None => {
-            usi::run(BufReader::new(io::stdin()), io::stdout());
+            usi::run(BufReader::new(io::stdin()), io::stdout(), board::Follower::start);
             Ok(())
         }
         Some(Command::Bench(args)) => bench::run(&args),
+        Some(Command::Board(args)) => board::run(&args),
         Some(Command::Book(args)) => book::run(&args),
         Some(Command::Doctor(args)) => doctor::run(&args),
         Some(Command::Analysis(args)) => analysis::run(&args),

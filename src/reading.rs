@@ -17,22 +17,21 @@ fn read_within_limit(reader: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// `bytes`, or their content if they are xz.
+pub fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {
+    if !bytes.starts_with(XZ_MAGIC) {
+        return Ok(bytes);
+    }
+    read_within_limit(lzma_rust2::XzReader::new_mem_limit(&bytes[..], true, MAX_XZ_MEMORY_KIB))
+}
+
 /// A file's content, unpacked if it is xz. `-` is standard input.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     let read = || {
-        let bytes = match path.to_str() {
+        unpacked(match path.to_str() {
             Some("-") => read_within_limit(std::io::stdin())?,
             _ => read_within_limit(std::fs::File::open(path)?)?,
-        };
-        if bytes.starts_with(XZ_MAGIC) {
-            read_within_limit(lzma_rust2::XzReader::new_mem_limit(
-                &bytes[..],
-                true,
-                MAX_XZ_MEMORY_KIB,
-            ))
-        } else {
-            Ok(bytes)
-        }
+        })
     };
     read().with_context(|| path.display().to_string())
 }

@@ -116,7 +116,17 @@ fn has_source_beside(review: &Path, stems: &HashSet<(PathBuf, String)>) -> bool 
 /// The games under `folder`. The KIF of an earlier review is left out if its game is there too, or
 /// if it lies in the subfolder `out`, where reviews are written.
 fn in_folder(folder: &Path, out: Option<&Path>) -> impl Iterator<Item = Result<Game>> + use<> {
-    let (mut paths, errors) = files_in(folder);
+    let (paths, errors) = files_in(folder);
+    among(folder, out, paths, errors)
+}
+
+/// [`in_folder`], given what the walk has found.
+fn among(
+    folder: &Path,
+    out: Option<&Path>,
+    mut paths: Vec<PathBuf>,
+    errors: Vec<anyhow::Error>,
+) -> impl Iterator<Item = Result<Game>> + use<> {
     let stems = paths.iter().map(|path| (writing::folder_of(path).into(), stem(path))).collect();
     let is_in_out = |path: &Path| {
         let parent = writing::folder_of(path);
@@ -162,6 +172,16 @@ pub fn games_at(path: &Path, out: Option<&Path>) -> Box<dyn Iterator<Item = Resu
     } else {
         Box::new(named(path, reading::records(path)))
     }
+}
+
+/// As [`games_at`], but it leaves out the games that links lead to outside the folder.
+pub fn games_inside(path: &Path) -> Box<dyn Iterator<Item = Result<Game>>> {
+    let Some(folder) = path.canonicalize().ok().filter(|folder| folder.is_dir()) else {
+        return games_at(path, None);
+    };
+    let (mut paths, errors) = files_in(path);
+    paths.retain(|path| path.canonicalize().is_ok_and(|real| real.starts_with(&folder)));
+    Box::new(among(path, None, paths, errors))
 }
 
 /// Every game under each of `paths`, or what is wrong with it.

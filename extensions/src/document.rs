@@ -36,17 +36,18 @@ impl Step {
         language: Language,
     ) -> Vec<Self> {
         let mut position = position.clone();
-        let mut steps = Vec::new();
-        for step in line {
-            if let Some(mv) = step {
-                steps.push(Self::new(&position, mv, language));
-                position.play(mv);
-            } else {
-                steps.push(Self("pass".into(), language.pick("(pass)", "（放置すると）").into()));
-                position.pass();
-            }
-        }
-        steps
+        line.into_iter().map(|mv| Self::play(&mut position, mv, language)).collect()
+    }
+
+    /// Plays the legal move `mv`, or passes.
+    pub fn play(position: &mut Position, mv: Option<Move>, language: Language) -> Self {
+        let Some(mv) = mv else {
+            position.pass();
+            return Self("pass".into(), language.pick("(pass)", "（放置すると）").into());
+        };
+        let step = Self::new(position, mv, language);
+        position.play(mv);
+        step
     }
 }
 

@@ -23,6 +23,27 @@ pub enum Language {
 pub(crate) const EN: Language = Language::English;
 pub(crate) const JA: Language = Language::Japanese;
 
+const HANDICAPS: [(&str, &str); 18] = [
+    ("平手", "Even game"),
+    ("香落ち", "Lance handicap"),
+    ("右香落ち", "Right lance handicap"),
+    ("両香落ち", "Two-lance handicap"),
+    ("角落ち", "Bishop handicap"),
+    ("飛車落ち", "Rook handicap"),
+    ("飛香落ち", "Rook and lance handicap"),
+    ("二枚落ち", "Two-piece handicap"),
+    ("三枚落ち", "Three-piece handicap"),
+    ("四枚落ち", "Four-piece handicap"),
+    ("五枚落ち", "Five-piece handicap"),
+    ("左五枚落ち", "Left five-piece handicap"),
+    ("六枚落ち", "Six-piece handicap"),
+    ("左七枚落ち", "Left seven-piece handicap"),
+    ("右七枚落ち", "Right seven-piece handicap"),
+    ("八枚落ち", "Eight-piece handicap"),
+    ("九枚落ち", "Nine-piece handicap"),
+    ("十枚落ち", "Ten-piece handicap"),
+];
+
 impl Language {
     /// The argument that is in this language.
     pub fn pick<T>(self, english: T, japanese: T) -> T {
@@ -60,8 +81,14 @@ impl Language {
     }
 
     /// A player's name, or their side's if the record gives none.
-    pub(crate) fn player(self, record: &Record, color: Color) -> String {
+    pub fn player(self, record: &Record, color: Color) -> String {
         record.player(color).unwrap_or_else(|| self.for_record(record).side(color)).to_owned()
+    }
+
+    /// A handicap that KIF calls `name`.
+    pub fn handicap(self, name: &str) -> &str {
+        let english = HANDICAPS.iter().find(|(japanese, _)| *japanese == name);
+        self.pick(english.map_or(name, |(_, english)| english), name)
     }
 
     /// A piece's name in prose.
@@ -132,4 +159,9 @@ impl Text {
             text.replace(JA.side(color), language.side(color))
         })
     }
+}
+
+#[test]
+fn every_handicap_has_an_english_name() {
+    assert!(Record::handicaps().all(|(name, _)| EN.handicap(name).is_ascii()));
 }

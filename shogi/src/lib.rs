@@ -16,6 +16,7 @@
 mod book;
 mod declaration;
 pub mod hcpe3;
+mod impossible;
 pub mod notation;
 mod parse;
 mod place;
@@ -27,6 +28,7 @@ pub mod text;
 
 pub use book::{Book, BookError, BookMove};
 pub use declaration::{Declared, EnteringCount, EnteringKingRule};
+pub use impossible::Impossibility;
 pub use parse::PositionError;
 pub use place::{Place, coordinates};
 pub use position::{HAND_KINDS, Position, attacks};

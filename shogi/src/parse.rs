@@ -1,10 +1,10 @@
 //! The one way from outside text to a trusted [`Position`].
 
-use rsshogi::board::{self, ValidationIssue};
+use rsshogi::board;
 
 use crate::position::FULL_SET;
 use crate::text::{excerpt, narrow};
-use crate::{Color, HAND_KINDS, Move, PieceType, Position};
+use crate::{Color, HAND_KINDS, Impossibility, Move, Position};
 
 /// The longest game accepted. The longest known mate problem has 1,525 plies.
 pub(crate) const MAX_MOVES: usize = 10_000;
@@ -27,7 +27,7 @@ pub enum PositionError {
     #[error("malformed SFEN: {0}")]
     Malformed(String),
     #[error("impossible position: {0}")]
-    Impossible(String),
+    Impossible(Impossibility),
     #[error("move {number} ({text}) is not a move in USI notation")]
     UnreadableMove { number: u32, text: String },
     #[error("move {number} ({text}) is illegal")]
@@ -36,42 +36,6 @@ pub enum PositionError {
     UnclearMove { text: String, cause: &'static str },
     #[error("more than {MAX_MOVES} moves")]
     TooLong,
-}
-
-fn piece_name(kind: PieceType) -> &'static str {
-    match kind.demote() {
-        PieceType::PAWN => "pawn",
-        PieceType::LANCE => "lance",
-        PieceType::KNIGHT => "knight",
-        PieceType::SILVER => "silver",
-        PieceType::GOLD => "gold",
-        PieceType::BISHOP => "bishop",
-        PieceType::ROOK => "rook",
-        _ => "king",
-    }
-}
-
-fn side_name(color: Color) -> &'static str {
-    if color == Color::Black { "Black" } else { "White" }
-}
-
-fn describe(error: &ValidationIssue) -> String {
-    let too_many =
-        |kind: PieceType, count| format!("{count} {}s are more than a set has", piece_name(kind));
-    match *error {
-        ValidationIssue::NoKing(color) => format!("{} has no king", side_name(color)),
-        ValidationIssue::TwoKings(color) => format!("{} has two kings", side_name(color)),
-        ValidationIssue::DoublePawn(file, color) => {
-            format!("{} has two pawns on file {}", side_name(color), file.raw() + 1)
-        }
-        ValidationIssue::InvalidHandCount { piece, count } => {
-            too_many(piece.to_piece_type(), count)
-        }
-        ValidationIssue::ExcessivePieceCount { piece, count, .. } => too_many(piece, count),
-        ValidationIssue::InvalidPlacement(square, kind) => {
-            format!("the {} on {square} could never move", piece_name(kind))
-        }
-    }
 }
 
 /// The move that `word` is in USI notation, legal or not.
@@ -168,21 +132,19 @@ impl Position {
         first_move_number: u32,
         placement: Placement,
     ) -> Result<Self, PositionError> {
-        let is_fatal = |issue: &&ValidationIssue| match issue {
-            ValidationIssue::NoKing(_) => false,
-            ValidationIssue::DoublePawn(..) | ValidationIssue::InvalidPlacement(..) => {
-                placement == Placement::Strict
-            }
-            _ => true,
+        let is_fatal = |cause: &Impossibility| {
+            placement == Placement::Strict
+                || !matches!(cause, Impossibility::TwoPawns(..) | Impossibility::CouldNeverMove(..))
         };
-        if let Some(issue) = inner.validate_all().issues().iter().find(is_fatal) {
-            return Err(PositionError::Impossible(describe(issue)));
+        if let Some(cause) =
+            inner.validate_all().issues().iter().filter_map(Impossibility::of).find(is_fatal)
+        {
+            return Err(PositionError::Impossible(cause));
         }
         let position = Self { inner, history: Vec::new(), first_move_number };
         let turn = position.turn();
         if position.king(!turn).is_some_and(|king| position.inner.is_attacked_by(king, turn)) {
-            let cause = format!("{} is to move and can capture the king", side_name(turn));
-            return Err(PositionError::Impossible(cause));
+            return Err(PositionError::Impossible(Impossibility::CanCaptureKing(turn)));
         }
         Ok(position)
     }

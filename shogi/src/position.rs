@@ -213,6 +213,23 @@ impl Position {
         self.history.iter().map(|step| step.played.map(Move32::to_move))
     }
 
+    /// The position from which [`Position::moves`] start.
+    pub fn first(&self) -> Self {
+        let mut first = self.clone();
+        while first.moves().len() > 0 {
+            first.undo();
+        }
+        first
+    }
+
+    /// The position before [`Position::last_move`].
+    pub fn before_last_move(&self) -> Option<Self> {
+        self.last_move()?;
+        let mut before = self.clone();
+        before.undo();
+        Some(before)
+    }
+
     /// Whether this is a handicap game: White moved first, and pieces are missing from the set.
     pub fn is_handicap(&self) -> bool {
         let held = Color::iter().flat_map(|color| HAND_KINDS.map(|kind| self.in_hand(color, kind)));

@@ -1,4 +1,4 @@
-//! Starting a process that sees none of the models that the user has installed.
+//! Starting a process that sees none of the user's models or data.
 
 use std::process::Command;
 
@@ -6,5 +6,6 @@ use std::process::Command;
 pub fn command(program: &str) -> Command {
     let mut command = Command::new(program);
     command.env("KANSOSEN_MODELS", concat!(env!("CARGO_TARGET_TMPDIR"), "/no-models"));
+    command.env("KANSOSEN_DATA", concat!(env!("CARGO_TARGET_TMPDIR"), "/data"));
     command
 }

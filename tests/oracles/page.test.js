@@ -1,28 +1,18 @@
 import assert from "node:assert/strict";
 import { join, resolve } from "node:path";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { chromiumPath, folder, kansosen, root } from "./program.js";
+import { LAPTOP, PHONE, SIDEWAYS_PHONE, openPage } from "./browser.js";
+import { folder, kansosen, root } from "./program.js";
 
-const browser = await chromium.launch({ executablePath: chromiumPath() });
-after(() => browser.close());
 const [game] = kansosen(["review", join(root, "tests/game.kif"), "--out=.", "--nodes=100", "--lang=ja"]).games;
-
-// Opens a file, and fails the test on any script error or request.
-async function open(t, path, options = {}) {
-  const [page, trouble] = [await browser.newPage(options), []];
-  page.on("pageerror", (error) => trouble.push(error.message));
-  page.on("request", (request) => request.isNavigationRequest() || trouble.push(request.url()));
-  t.after(() => page.close().then(() => assert.deepEqual(trouble, [])));
-  await page.goto(pathToFileURL(resolve(folder, path)).href);
-  const cell = (place) => page.locator(`[data-place="${place}"]`).first();
-  return { page, cell, piece: (place) => cell(place).getAttribute("data-piece"), text: (selector) => page.locator(selector).first().innerText() };
-}
+const open = (t, path, options) => openPage(t, pathToFileURL(resolve(folder, path)).href, options);
 
 test("it opens on a turning point, whose lines play out", async (t) => {
   const { page, piece, text } = await open(t, game.page);
   await page.locator(".moment", { hasText: "６八銀" }).click();
+  assert.doesNotMatch(await text("main"), /最善/, "it can be tried before its answer is seen");
+  await page.click(".uncover");
   assert.match(await text(".panel"), /本譜の▲６八銀は/);
   assert.equal(await page.locator(".arrow.played, .arrow.better").count(), 2);
   await page.locator(".tree li", { has: page.locator(".tag.played") }).getByText("８八角成").click();
@@ -112,6 +102,7 @@ test("a missed mate is a problem to solve, and a problem's solution plays out", 
 test("the story leads to its moves, and a sentence points at its squares", async (t) => {
   const { page, text } = await open(t, game.page);
   assert.match(await text(".story"), /敗着は3手目▲６八銀です。/);
+  await page.check("#answers");
   await page.keyboard.press("End");
   await page.click(".story .losing_move");
   assert.equal(await text(".where"), "2 / 8");
@@ -139,4 +130,57 @@ test("a player sees the game from their own side", async (t) => {
     const [far, near] = [await cell("5a").boundingBox(), await cell("5i").boundingBox()];
     assert.equal(far.y > near.y, isFlipped);
   }
+});
+
+test("whatever asks or answers is on the screen", async (t) => {
+  for (const screen of [PHONE, SIDEWAYS_PHONE, LAPTOP]) {
+    const { page, pick, assertOnScreen } = await open(t, game.page, screen);
+    await page.locator(".moment", { hasText: "６八銀" }).click();
+    await page.click(".try");
+    await assertOnScreen(".board", ".note p", ".leave");
+    await pick("8h", "2b");
+    await assertOnScreen(".promotion .choice");
+    await page.getByText("成らない").click();
+    await assertOnScreen(".board", ".note p", ".leave");
+  }
+});
+
+test("a piece is moved by dragging or by keys", async (t) => {
+  const { page, drag, press, text } = await open(t, game.page);
+  await page.locator(".moment", { hasText: "６八銀" }).click();
+  await page.click(".try");
+  await drag("7i", "6h");
+  await page.click(".again");
+  await press("m", "ArrowRight", "ArrowRight", "ArrowRight", "Enter", "ArrowUp", "Enter");
+  assert.match(await text(".right"), /▲２六歩/);
+});
+
+test("a reload keeps the move and the flip, and keys keep to the line that is playing", async (t) => {
+  const { page, press, text, piece } = await open(t, game.page);
+  await press("Home", "ArrowRight", "f");
+  await page.reload();
+  assert.deepEqual([await text(".where"), await page.evaluate(() => viewer.board.flipped)], ["1 / 8", true]);
+  await page.locator(".moment", { hasText: "６八銀" }).click();
+  await page.click(".uncover");
+  await page.locator(".tree li", { has: page.locator(".tag.played") }).getByText("８八角成").click();
+  await press("End", "h", "Home");
+  assert.deepEqual([await text(".where"), await piece("7i")], ["変化", "S"]);
+});
+
+test("a problem's page shows which line is playing, and keeps to it", async (t) => {
+  kansosen(["tsume", "check", "4k4/9/4G4/9/9/9/9/9/9 b 2G 1", "--solution=G*4b 5a6a G*6b", "--html=cooked.html", "--lang=ja"]);
+  const { page, press, text } = await open(t, "cooked.html");
+  const second = page.locator(".lines p").nth(1);
+  await second.locator(".step").first().click();
+  await page.click(".start");
+  await press("ArrowRight");
+  assert.deepEqual([await text(".playing"), await text(".note b")], [await second.innerText(), await second.locator("b").innerText()]);
+  assert.equal(await text(".playing .current"), await second.locator(".step").first().innerText());
+});
+
+test("an English page names the handicap and the side to move in English", async (t) => {
+  const [{ page: path }] = kansosen(["review", "-", "--nodes=1", "--lang=en", "--out=english"], "手合割：二枚落ち\n1 ６二銀(71)").games;
+  const { page, text } = await open(t, path);
+  assert.match(await text(".facts"), /^Two-piece handicap/);
+  assert.match(await page.locator(".name.moving").textContent(), /White to move/);
 });

@@ -9,10 +9,11 @@ export const folder = mkdtempSync(join(tmpdir(), "kansosen-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));
 
 // `cargo test` has built it.
-const program = process.env.KANSOSEN ?? join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "kansosen");
+export const program = process.env.KANSOSEN ?? join(process.env.CARGO_TARGET_DIR ?? join(root, "target"), "debug", "kansosen");
 
-// So that no installed model is used.
+// So that none of the user's models or data are used.
 process.env.KANSOSEN_MODELS = join(folder, "models");
+process.env.KANSOSEN_DATA = join(folder, "data");
 
 export const kansosen = (args, input = "") => JSON.parse(execFileSync(program, [...args, "--json"], { input, cwd: folder, maxBuffer: 1 << 26 }));
 

@@ -11,9 +11,11 @@ mod options;
 mod output;
 mod searcher;
 mod session;
+mod spectator;
 
 pub use client::OutsideEngine;
 pub use data::define_schemas;
 pub use log_file::install_logger;
 pub use options::{OptionError, Options};
 pub use session::run;
+pub use spectator::{Spectator, StartSpectator};

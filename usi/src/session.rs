@@ -14,7 +14,7 @@ use crate::command::{Command, Go};
 use crate::commentary::explanation_time;
 use crate::output::{Encoding, Output};
 use crate::searcher::{GoJob, Job, Searcher};
-use crate::{Options, log_file};
+use crate::{Options, StartSpectator, log_file};
 
 /// How long the last answers may take once the host has said `quit`.
 const MAX_TIME_AFTER_QUIT: Duration = Duration::from_secs(3);
@@ -44,7 +44,11 @@ struct Session {
 
 /// Speaks USI until `quit`, the end of `input`, or a failure to write. A thread may still be
 /// blocked on `input` afterwards, so the process should then exit.
-pub fn run(input: impl BufRead + Send + 'static, output: impl Write + Send + 'static) {
+pub fn run(
+    input: impl BufRead + Send + 'static,
+    output: impl Write + Send + 'static,
+    start_spectator: StartSpectator,
+) {
     let (closed_sender, closed) = channel::bounded(1);
     let output = Arc::new(Output::new(output, closed_sender));
     let (line_sender, lines) = channel::bounded(64);
@@ -52,7 +56,7 @@ pub fn run(input: impl BufRead + Send + 'static, output: impl Write + Send + 'st
 
     let (jobs, queue) = channel::unbounded();
     let (finished_sender, finished) = channel::bounded::<()>(0);
-    let mut searcher = Searcher::new(Arc::clone(&output));
+    let mut searcher = Searcher::new(Arc::clone(&output), start_spectator);
     std::thread::spawn(move || {
         for job in queue {
             searcher.run(job);

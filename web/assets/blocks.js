@@ -1,27 +1,58 @@
 // The parts of a report: headings, text, tables, links and boards.
 
-function figure({ sfen, caption, flipped, handicap, lines, marks, arrow, quiz }) {
-  const viewer = new Viewer(handicap ? data.handicap_sides : data.sides);
-  const position = parseSfen(sfen);
-  const view = { position, marks: Object.fromEntries(marks), arrows: arrow ? [[arrow, "better"]] : [] };
-  const listed = el("div", "lines", ...lines.map(({ title, steps }) => el("p", "", title && el("b", "", title + " "), viewer.moves(position, steps))));
-  const step = (by) => () => (viewer.line ? viewer.step(by) : viewer.play(position, lines[0].steps, by));
-  const controls = lines.length > 0 && el("div", "controls",
-    button("", () => viewer.show(view), "|◀"), button("back", step(-1), "◀"), button("forward", step(1), "▶"));
-  const solution = el("div", "", controls, listed);
-  const reveal = () => ([solution.hidden, giveUp.hidden] = [false, true]);
-  const giveUp = button("choice", () => (viewer.show(view), reveal()), t("Show the answer", "答えを見る"));
-  viewer.board.flipped = flipped;
-  viewer.show(view);
-  [solution.hidden, giveUp.hidden] = [Boolean(quiz), !quiz];
-  if (quiz) viewer.ask(quiz, t("Find the first move.", "初手はどれでしょう。"), reveal);
-  return el("figure", "", caption && el("figcaption", "", caption), viewer.board.root, solution, viewer.note, giveUp);
+// The figure that the keys move: the last one touched, or else the first.
+let activeFigure = null;
+
+class Figure {
+  // `onAnswer` is told whether each try at its quiz is right. Giving up is a wrong try.
+  constructor({ sfen, caption, flipped, handicap, lines, marks, arrow, quiz }, onAnswer = () => {}) {
+    const sides = handicap ? data.handicap_sides : data.sides;
+    const viewer = new Viewer(sides, () => this.markLine());
+    const position = parseSfen(sfen);
+    const view = { position, marks: Object.fromEntries(marks), arrows: arrow ? [[arrow, "better"]] : [] };
+    Object.assign(this, { viewer, position, lines });
+    this.rows = lines.map(({ title, steps }) => el("p", "", title && el("b", "", title + " "), viewer.moves(position, steps)));
+    const controls = lines.length > 0 && el("div", "controls",
+      ...[["start", "|◀", -Infinity, t("Start of the line", "手順の最初へ")], ["back", "◀", -1, t("Back", "戻る")],
+        ["forward", "▶", 1, t("Forward", "進む")], ["end", "▶|", Infinity, t("End of the line", "手順の最後へ")]]
+        .map(([name, text, by, title]) => Object.assign(button(name, () => this.step(by), text), { title, ariaLabel: title })));
+    const listed = el("div", "lines", ...this.rows);
+    const setAsking = (isAsking) => {
+      for (const node of [controls, listed].filter(Boolean)) node.hidden = isAsking;
+      giveUp.hidden = !isAsking;
+    };
+    const giveUp = button("choice give-up", () => (viewer.show(view), setAsking(false), onAnswer(false), this.step(1)), t("Show the answer", "答えを見る"));
+    this.root = el("figure", "", caption && el("figcaption", "", caption), el("div", "stage", viewer.frame, controls, viewer.note, giveUp), listed);
+    for (const event of ["pointerdown", "focusin"]) this.root.addEventListener(event, () => (activeFigure = this));
+    activeFigure ??= this;
+    viewer.board.flipped = flipped;
+    viewer.show(view);
+    setAsking(Boolean(quiz));
+    const side = sides[position.black ? 0 : 1];
+    if (quiz) viewer.ask(quiz, t(`${side} to move. Find the best move.`, `${side}の手番です。次の一手は？`), (right) => (right && setAsking(false), onAnswer(right)));
+  }
+
+  step(by) {
+    if (this.viewer.line) this.viewer.step(by);
+    else if (this.lines.length > 0 && !this.viewer.quiz) this.viewer.play(this.position, this.lines[0].steps, by);
+  }
+
+  // Sets the line that is playing apart, in the list and under the board.
+  markLine() {
+    const { line, note } = this.viewer;
+    const playing = this.lines.findIndex(({ steps }) => steps === line?.steps);
+    this.rows.forEach((row, index) => {
+      row.classList.toggle("playing", index === playing);
+      row.querySelectorAll(".step").forEach((step, at) => step.classList.toggle("current", index === playing && at + 1 === line.at));
+    });
+    if (this.lines[playing]?.title && !note.querySelector("b")) note.prepend(el("b", "", this.lines[playing].title + " "));
+  }
 }
 
 function block({ heading, text, code, table, boards, link }) {
   const row = (tag) => (cells) => el("tr", "", ...cells.map((cell) => el(tag, /^[\d.%+×–-]+$/.test(cell) ? "number" : "", cell)));
   if (table) return el("div", "scroll", el("table", "", row("th")(table.head), ...table.rows.map(row("td"))));
-  if (boards) return el("div", "boards", ...boards.map(figure));
+  if (boards) return el("div", "boards", ...boards.map((diagram) => new Figure(diagram).root));
   if (link) return el("p", "", Object.assign(el("a", "", link.text), { href: link.href }));
   return heading ? el("h2", "", heading) : code ? el("pre", "", code) : el("p", "", text);
 }

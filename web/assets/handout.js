@@ -2,7 +2,7 @@
 // It exists only while the page is being printed.
 
 function diagram(index, sentences, arrows) {
-  const board = new Board(names, () => {});
+  const board = new Board(names);
   board.flipped = viewer.board.flipped;
   board.draw({ position: boards[index], arrows, mentioned: squaresOf(sentences) });
   return board.root;

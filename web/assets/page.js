@@ -23,3 +23,47 @@ function svg(tag, attributes, ...children) {
 function button(className, onclick, ...children) {
   return Object.assign(el("button", className, ...children), { type: "button", onclick });
 }
+
+// A button whose `title` says more than its text.
+const control = (id, text, title, onclick) => Object.assign(button("", onclick, text), { id, title, ariaLabel: title });
+
+// Replaces the children of `node`, leaving out those that are false or missing.
+const fill = (node, ...children) => node.replaceChildren(...children.filter(Boolean));
+
+// Scrolls `list`, and nothing around it, until `row` is in its middle.
+const centreIn = (list, row) => (list.scrollTop = row ? row.offsetTop - (list.clientHeight - row.offsetHeight) / 2 : 0);
+
+// `actions` has a function for each key. They wait while the reader types, or has a dialog open.
+function onKeys(actions) {
+  document.addEventListener("keydown", (event) => {
+    const action = actions[event.key] || actions[event.key.toLowerCase()];
+    const isBusy = event.target.closest?.("textarea, select, input:not([type=checkbox]), dialog");
+    if (!action || isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    action();
+  });
+}
+
+// What the browser keeps between visits. It may refuse, and then nothing is kept.
+const kept = {
+  get(name) {
+    try {
+      return JSON.parse(localStorage.getItem("kansosen:" + name));
+    } catch {
+      return null;
+    }
+  },
+  set(name, value) {
+    try {
+      localStorage.setItem("kansosen:" + name, JSON.stringify(value));
+    } catch {
+      // The page works without it.
+    }
+  },
+};
+
+// The part of the address after `#`, which a reload keeps.
+const bookmark = {
+  read: () => new URLSearchParams(location.hash.slice(1)),
+  write: (fields) => history.replaceState(null, "", "#" + new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== false))),
+};

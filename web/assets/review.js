@@ -8,16 +8,19 @@ const moments = data.moments.flatMap(({ indices }) => indices);
 const boards = [parseSfen(data.start)];
 for (const move of moves) boards.push(afterMove(boards.at(-1), move.step[0]));
 
+// The moves whose answers are withheld until the reader has tried them, or asks.
+const covered = new Set(kept.get("answers") ? [] : moments.filter((index) => moves[index].quiz));
+const isCovered = (index) => covered.has(index);
+
 let ply = 0;
 let heatShown = false;
 const viewer = new Viewer(names, refresh);
-viewer.board.flipped = data.flipped;
+const place = bookmark.read();
+viewer.board.flipped = place.has("ply") ? place.has("flip") : data.flipped;
 const panel = el("section", "panel");
-const percent = (rate) => (rate > 0 && rate < 1 ? Math.min(99, Math.max(1, Math.round(rate * 100))) : rate * 100) + "%";
 const moverRate = (index, at) => (boards[index].black ? positions[at].rate : 1 - positions[at].rate);
 const mark = (move) => (move.good ? "!" : MARKS[move.label] || (move.slip ? "#" : ""));
 const colour = (move) => (move.good ? "good" : move.label || (move.slip ? "mistake" : ""));
-const squaresOf = (sentences) => sentences.flatMap(({ squares }) => squares);
 const number = (index) => t(`${first + index}. `, `${first + index}手目 `);
 const thought = ({ time }) => time && el("span", "fall time", t("time ", "消費時間 ") + time);
 // A move that has sentences is shown before it is played, beside the better one.
@@ -36,41 +39,17 @@ function arrowKey(index) {
     better && el("span", "swatch better"), better && t("Better ", "最善 ") + better[1]];
 }
 
-const showBoard = () => viewer.board.root.scrollIntoView({ block: "nearest" });
-
-// While the mouse, the focus or a finger is on `node`, the board shows position `index` with `squares` marked.
-function pointing(node, index, squares) {
-  if (squares.length === 0) return node;
-  const point = () => viewer.point({ position: boards[index], arrows: arrowsOf(index), pointed: squares });
-  const release = () => viewer.point(null);
-  node.tabIndex = 0;
-  node.classList.add("pointing");
-  node.addEventListener("focusin", point);
-  node.addEventListener("focusout", release);
-  // A finger leaves as soon as it is lifted, so its mark lasts as long as the focus that its tap gives.
-  node.onpointerenter = ({ pointerType }) => pointerType === "mouse" && point();
-  node.onpointerleave = ({ pointerType }) => pointerType === "mouse" && release();
-  node.onclick = () => (node.focus({ preventScroll: true }), point(), showBoard());
-  return node;
-}
-
-// A sentence about position `index`.
-function sentence(index, { text, basis, visits, steps, squares }) {
-  const play = (event) => {
-    event.stopPropagation();
-    viewer.play(boards[index], steps, steps[0][0] === "pass" ? 1 : 0);
-    showBoard();
-  };
-  const node = el("p", "sentence", badge(basis, visits), " ", text, " ", steps.length > 0 && button("link", play, t("Play ▶", "再生 ▶")));
-  return pointing(node, index, squares);
-}
+const viewOf = (index) => ({ position: boards[index], arrows: isCovered(index) ? [] : arrowsOf(index) });
+const sentence = (index, said) => sentenceOn(viewer, viewOf(index), said);
 
 // A passage that speaks of a position leads to it.
 function passage({ part, text, index, sentences }) {
   const gap = t(" ", "");
   const leadIn = index === undefined ? el("span", "", text) : el("a", part, text);
-  if (index !== undefined) Object.assign(leadIn, { href: "#", onclick: (event) => (event.preventDefault(), go(index), showBoard()) });
-  return [leadIn, gap, ...sentences.flatMap((each) => [pointing(el("span", "", each.text), index, each.squares), gap])];
+  if (index !== undefined) Object.assign(leadIn, { href: "#", onclick: (event) => (event.preventDefault(), visit(index)) });
+  const said = sentences.flatMap((each) => [pointing(viewer, el("span", "", each.text), viewOf(index), each.squares), gap]);
+  if (!isCovered(index) || said.length === 0) return [leadIn, gap, ...said];
+  return [leadIn, gap, button("link", () => uncover([index]), t("Why?", "理由を見る")), " ", el("span", "covered", ...said)];
 }
 
 // The passage that tells how the game was decided starts a paragraph, and so does the finish.
@@ -80,7 +59,20 @@ function story() {
     if (paragraphs.length === 0 || ["losing_move", "turning_point", "finish"].includes(each.part)) paragraphs.push([]);
     paragraphs.at(-1).push(...passage(each));
   }
-  return el("section", "story", el("h2", "", t("The game", "総評")), ...paragraphs.map((parts) => el("p", "", ...parts)));
+  return [el("h2", "", t("The game", "総評")), ...paragraphs.map((parts) => el("p", "", ...parts))];
+}
+
+function uncover(indices) {
+  for (const index of indices) covered.delete(index);
+  fill(told, ...story());
+  showPanel();
+  viewer.mark(currentView());
+}
+
+function setAnswersShown(areShown) {
+  kept.set("answers", areShown);
+  for (const index of moments) if (moves[index].quiz) covered.add(index);
+  uncover(areShown ? moments : []);
 }
 
 function tree(origin, nodes, before) {
@@ -98,7 +90,8 @@ function tree(origin, nodes, before) {
 function ask(index) {
   const side = sides[boards[index].black ? 0 : 1];
   go(index);
-  viewer.ask(moves[index].quiz, t(`${side} to move. Pick a piece, then its square.`, `${side}の手番です。駒を選び、動かす先を選んでください。`));
+  viewer.ask(moves[index].quiz, t(`${side} to move. Pick a piece, then its square.`, `${side}の手番です。駒を選び、動かす先を選んでください。`),
+    (right) => right && uncover([index]));
 }
 
 // The move, what it is called, and what it did to its player's win rate.
@@ -114,6 +107,10 @@ function heading(index) {
 
 function explanation(index) {
   const [move, origin] = [moves[index], boards[index]];
+  if (isCovered(index)) {
+    return [...heading(index), el("div", "actions", button("choice primary try", () => ask(index), t("Try it yourself", "自分で考える")),
+      button("choice uncover", () => uncover([index]), t("Show the answer", "答えを見る")))];
+  }
   return [
     ...heading(index),
     ply === index && el("p", "key", ...arrowKey(index), move.quiz && button("choice try", () => ask(index), t("Try it yourself", "自分で考える"))),
@@ -144,47 +141,59 @@ function standing() {
 // The move that the panel explains: the next one, or else the last.
 const explained = () => [ply, ply - 1].find((index) => moves[index]?.sentences);
 
-function go(to) {
-  ply = Math.max(0, Math.min(to, moves.length));
-  const [index, { comment, heat, threat }] = [explained(), positions[ply]];
-  const ending = ply === moves.length ? data.story.at(-1).sentences : [];
-  const shown = index === undefined ? [threat].filter(Boolean) : moves[index].sentences;
-  const parts = [...(index === undefined ? standing() : explanation(index)),
-    ...ending.map((each) => sentence(ply, each)), comment && el("blockquote", "", comment)];
-  panel.replaceChildren(...parts.filter(Boolean));
-  viewer.show({ position: boards[ply], arrows: arrowsOf(ply), heat: heatShown && heat, mentioned: squaresOf([...shown, ...ending]) });
+const ending = () => (ply === moves.length ? data.story.at(-1).sentences : []);
+
+function showPanel() {
+  const [index, { comment }] = [explained(), positions[ply]];
+  fill(panel, ...(index === undefined ? standing() : explanation(index)),
+    ...ending().map((each) => sentence(ply, each)), comment && el("blockquote", "", comment));
 }
 
-const graph = svg("svg", { viewBox: "0 0 400 130", class: "graph", role: "img", "aria-label": t("Win rate", "勝率") });
-const point = (at) => [24 + (at * 370) / Math.max(1, moves.length), 125 - positions[at].rate * 120];
-const cursor = svg("path", { class: "cursor" });
-const curve = positions.map((_, at) => point(at).join(" ")).join("L");
-graph.append(
-  svg("path", { d: "M24 5H394M24 65H394M24 125H394", class: "axis" }),
-  ...[["▲", 13], ["50", 68], ["△", 124]].map(([text, y]) => svg("text", { x: 12, y, class: "coordinate" }, text)),
-  svg("path", { d: `M24 65L${curve}V65Z`, class: "area" }),
-  svg("path", { d: `M${curve}`, class: "curve" }),
-  cursor,
-  ...moves.map((move, index) => (moments.includes(index) || (move.label && move.label !== "inaccuracy")) &&
-    svg("circle", { cx: point(index + 1)[0], cy: point(index + 1)[1], r: moments.includes(index) ? 4 : 2.5, class: colour(move) })).filter(Boolean));
-graph.onclick = ({ clientX }) => {
-  const { left, width } = graph.getBoundingClientRect();
-  const at = Math.round(((((clientX - left) / width) * 400 - 24) / 370) * moves.length);
-  const near = moments.find((index) => Math.abs(index + 1 - at) <= moves.length / 100);
-  go(near ?? at);
-};
+function currentView() {
+  const [index, { heat, threat }] = [explained(), positions[ply]];
+  const shown = index === undefined ? [threat].filter(Boolean) : isCovered(index) ? [] : moves[index].sentences;
+  const arrows = isCovered(ply) ? arrowsOf(ply).slice(0, 1) : arrowsOf(ply);
+  return { position: boards[ply], arrows, heat: heatShown && heat, mentioned: squaresOf([...shown, ...ending()]) };
+}
+
+function go(to) {
+  ply = Math.max(0, Math.min(to, moves.length));
+  showPanel();
+  viewer.show(currentView());
+}
+
+// Goes to a position from afar. On a narrow screen, the board comes to the top with its panel below it.
+function visit(to) {
+  go(to);
+  const isBeside = panel.offsetLeft > stage.offsetLeft + stage.offsetWidth / 2;
+  (isBeside ? panel : stage).scrollIntoView({ block: isBeside ? "nearest" : "start" });
+}
+
+const graph = new Graph((at) => go(moments.find((index) => Math.abs(index + 1 - at) <= moves.length / 100) ?? at));
+graph.draw(positions.map(({ rate }) => rate), [...moves.keys()]
+  .filter((index) => moments.includes(index) || (moves[index].label && moves[index].label !== "inaccuracy"))
+  .map((index) => ({ ply: index + 1, colour: colour(moves[index]), large: moments.includes(index) })));
 
 const step = (by) => (viewer.line ? viewer.step(by) : go(ply + by));
-const control = (id, text, title, onclick) => Object.assign(button("", onclick, text), { id, title, ariaLabel: title });
-const heatButton = control("heat", t("Heat map", "駒の働き"), t("Heat map (H)", "駒の働き (H)"), () => ((heatShown = !heatShown), go(ply)));
+const heatButton = control("heat", t("Heat", "働き"), t("Heat map (H)", "駒の働き (H)"), () => ((heatShown = !heatShown), viewer.mark(currentView())));
 const leave = button("choice leave", () => go(ply), t("Back to the game", "本譜に戻る"));
 const where = el("span", "where");
-const legend = el("p", "legend", badge("network"), " − " + data.legend[1], el("span", "ramp"), data.legend[0] + " +");
+const legend = heatLegend();
 const chips = new Map(moments.map((index) => [index,
-  button(`moment ${colour(moves[index])}`, () => go(index), el("small", "", number(index) + moves[index].name), moves[index].step[1])]));
+  button(`moment ${colour(moves[index])}`, () => visit(index), el("small", "", number(index) + moves[index].name), moves[index].step[1])]));
 const groups = data.moments.map(({ heading: title, indices }) => el("section", "", el("h2", "", title), el("div", "", ...indices.map((index) => chips.get(index)))));
 const hasMistakes = moments.some((index) => !moves[index].good);
-const told = story();
+const told = el("section", "story", ...story());
+const answersBox = Object.assign(el("input"), { type: "checkbox", id: "answers", checked: Boolean(kept.get("answers")), onchange: () => setAnswersShown(answersBox.checked) });
+const answersSwitch = moments.some((index) => moves[index].quiz) && el("label", "switch", answersBox, t("Show all answers", "答えをすべて表示"));
+const stage = el("div", "stage", viewer.frame,
+  el("div", "controls",
+    control("first", "|◀", t("Start (Home)", "最初へ (Home)"), () => step(-Infinity)),
+    control("back", "◀", t("Back (←)", "戻る (←)"), () => step(-1)), where,
+    control("forward", "▶", t("Forward (→)", "進む (→)"), () => step(1)),
+    control("last", "▶|", t("End (End)", "最後へ (End)"), () => step(Infinity)),
+    control("flip", t("Flip", "反転"), t("Flip (F)", "盤の反転 (F)"), () => viewer.flip()), heatButton),
+  legend, leave, viewer.note);
 const summary = el("section", "summary", ...data.blocks.map(block));
 const listed = moves.map((move, index) => button(`move ${colour(move)}`, () => goToMove(index),
   el("small", "", String(first + index)), move.step[1], el("b", "", mark(move)), move.time && el("span", "time", move.time)));
@@ -194,14 +203,15 @@ function refresh() {
   const current = explained() ?? ply - 1;
   listed.forEach((node, index) => node.classList.toggle("current", index === current));
   chips.forEach((node, index) => node.classList.toggle("current", index === current));
-  if (listed[current]) list.scrollTop = listed[current].offsetTop - list.clientHeight / 2;
-  cursor.setAttribute("d", `M${point(ply)[0]} 0v130`);
+  centreIn(list, listed[current]);
+  graph.setCursor(ply);
+  bookmark.write({ ply, flip: viewer.board.flipped });
   where.textContent = viewer.line ? t("Line", "変化") : `${first - 1 + ply} / ${first - 1 + moves.length}`;
   heatButton.setAttribute("aria-pressed", heatShown);
   legend.hidden = !heatShown || Boolean(viewer.line || viewer.quiz);
   leave.hidden = !viewer.line && !viewer.quiz;
   // While the reader thinks, nothing gives the answer away.
-  panel.hidden = Boolean(viewer.quiz);
+  panel.classList.toggle("withheld", Boolean(viewer.quiz));
   told.classList.toggle("withheld", Boolean(viewer.quiz));
 }
 
@@ -209,17 +219,10 @@ document.body.append(
   el("header", "", el("h1", "", data.title), el("p", "facts", ...data.facts.map((fact) => el("span", "", fact)))),
   el("main", "review",
     told,
-    el("nav", "moments", ...groups, !hasMistakes && el("p", "", t("No move changed the win rate much.", "勝率を大きく落とした手はありません。"))),
-    el("div", "stage", viewer.board.root, legend,
-      el("div", "controls",
-        control("first", "|◀", t("Start (Home)", "最初へ (Home)"), () => go(0)),
-        control("back", "◀", t("Back (←)", "戻る (←)"), () => step(-1)), where,
-        control("forward", "▶", t("Forward (→)", "進む (→)"), () => step(1)),
-        control("last", "▶|", t("End (End)", "最後へ (End)"), () => go(moves.length)),
-        control("flip", t("Flip", "反転"), t("Flip (F)", "盤の反転 (F)"), () => viewer.flip()), heatButton),
-      viewer.note, leave),
+    el("nav", "moments", ...groups, answersSwitch, !hasMistakes && el("p", "", t("No move changed the win rate much.", "勝率を大きく落とした手はありません。"))),
+    stage,
     panel,
-    el("div", "game", graph, list),
+    el("div", "game", graph.root, list),
     summary),
   el("footer", "", ...Object.keys(BASES).map((basis) => el("span", "", badge(basis), " " + BASES[basis][1])),
     el("span", "", t("Judge: ", "形勢判断: ") + data.judge)));
@@ -231,14 +234,8 @@ function nextMoment() {
   return Math.min(...later);
 }
 
-document.onkeydown = (event) => {
-  const actions = {
-    ArrowLeft: () => step(-1), ArrowRight: () => step(1), Home: () => go(0), End: () => go(moves.length), Escape: () => go(ply),
-    n: () => go(nextMoment() ?? ply), f: () => viewer.flip(), h: () => heatButton.click(),
-  };
-  const action = actions[event.key] || actions[event.key.toLowerCase()];
-  if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  action();
-};
-go(moments[0] ?? 0);
+onKeys({
+  ArrowLeft: () => step(-1), ArrowRight: () => step(1), Home: () => step(-Infinity), End: () => step(Infinity), Escape: () => go(ply),
+  n: () => visit(nextMoment() ?? ply), f: () => viewer.flip(), h: () => heatButton.click(), m: () => viewer.board.root.focus(),
+});
+go(place.has("ply") ? Number.parseInt(place.get("ply")) || 0 : (moments[0] ?? 0));

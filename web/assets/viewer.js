@@ -1,4 +1,4 @@
-// A board that plays out lines and takes answers. A step is [USI notation, the reader's notation].
+// A board that plays out lines and takes moves. A step is [USI notation, the reader's notation].
 
 const BASES = {
   proved: [t("proved", "証明"), t("Proved by the mate solver", "詰み探索で証明済み")],
@@ -14,16 +14,30 @@ function badge(basis, visits) {
 class Viewer {
   // `onChange` is told whenever a line or a quiz begins, moves or ends.
   constructor(names, onChange = () => {}) {
-    this.board = new Board(names, (place) => this.pick(place));
-    this.note = el("div", "note");
-    this.note.setAttribute("aria-live", "polite");
-    Object.assign(this, { onChange, line: null, quiz: null });
+    this.board = new Board(names);
+    enablePicking(this.board, (place) => this.pick(place));
+    this.promotion = el("div", "promotion");
+    this.frame = el("div", "frame", this.board.root, this.promotion);
+    this.note = Object.assign(el("div", "note"), { ariaLive: "polite" });
+    Object.assign(this, { onChange, line: null, quiz: null, offered: null });
+  }
+
+  // Brings the board, and whatever asks or answers beside it, onto the screen.
+  reveal() {
+    this.frame.parentElement?.scrollIntoView({ block: "nearest" });
   }
 
   // Shows a view of the game itself, which ends any line or quiz.
   show(view) {
-    Object.assign(this, { view, line: null, quiz: null, selected: null, glimpse: null });
-    this.note.replaceChildren();
+    Object.assign(this, { view, line: null, quiz: null, offered: null, selected: null, glimpse: null });
+    fill(this.note);
+    fill(this.promotion);
+    this.draw();
+  }
+
+  // Changes the marks on the game's view, and leaves alone whatever the reader is doing.
+  mark(marks) {
+    Object.assign(this.view, marks);
     this.draw();
   }
 
@@ -31,23 +45,28 @@ class Viewer {
   point(glimpse) {
     const isBusy = this.line || this.quiz;
     this.glimpse = isBusy ? null : glimpse;
-    if (!isBusy) this.board.draw(this.glimpse ?? this.view);
+    if (!isBusy) this.board.draw(this.currentView());
   }
 
-  draw() {
-    let view = this.glimpse ?? this.view;
+  currentView() {
     if (this.line) {
       const { origin, steps, at } = this.line;
       const position = steps.slice(0, at).reduce((now, [usi]) => afterMove(now, usi), origin);
       const next = steps[at]?.[0];
       const isAim = steps[at - 1]?.[0] === "pass";
-      view = { position, arrows: next && next !== "pass" ? [[next, isAim ? "aim" : "next"]] : [] };
-    } else if (this.quiz) {
-      view = { position: this.view.position, selected: this.selected, targets: this.choices().map((usi) => usi.slice(2, 4)) };
+      return { position, arrows: next && next !== "pass" ? [[next, isAim ? "aim" : "next"]] : [] };
     }
-    this.board.root.classList.toggle("aside", Boolean(this.line));
-    this.board.root.classList.toggle("asking", Boolean(this.quiz));
-    this.board.draw(view);
+    const view = this.quiz ? { position: this.view.position } : (this.glimpse ?? this.view);
+    return { ...view, selected: this.selected, targets: this.choices().map((usi) => usi.slice(2, 4)) };
+  }
+
+  draw() {
+    const { root } = this.board;
+    const isAsking = Boolean(this.offered && !this.line);
+    root.classList.toggle("aside", Boolean(this.line));
+    root.classList.toggle("asking", isAsking);
+    root.setAttribute("tabindex", isAsking ? 0 : -1);
+    this.board.draw(this.currentView());
     this.onChange();
   }
 
@@ -59,8 +78,13 @@ class Viewer {
   // Shows the position after `at` steps of a line. `lead` goes before the line's moves.
   play(origin, steps, at, ...lead) {
     this.line = { origin, steps, at: Math.max(0, Math.min(at, steps.length)), lead };
-    this.note.replaceChildren(...lead, this.moves(origin, steps, [], this.line.at, lead));
+    [this.selected, this.glimpse] = [null, null];
+    fill(this.promotion);
+    fill(this.note, ...lead, this.moves(origin, steps, [], this.line.at, lead));
     this.draw();
+    this.reveal();
+    // A verdict in the note matters more than the move.
+    if (lead.length === 0) centreIn(this.note, this.note.querySelector(".current"));
   }
 
   step(by) {
@@ -68,49 +92,79 @@ class Viewer {
     this.play(origin, steps, at + by, ...lead);
   }
 
+  leaveLine() {
+    this.line = null;
+    fill(this.note);
+    this.draw();
+  }
+
   // A line's moves, each of which shows its position. They come after the steps `before`.
   moves(origin, steps, before = [], current = 0, lead = []) {
-    const show = (index) => () => {
-      this.play(origin, [...before, ...steps], before.length + index + 1, ...lead);
-      this.board.root.scrollIntoView({ block: "nearest" });
-    };
+    const show = (index) => () => this.play(origin, before.length > 0 ? [...before, ...steps] : steps, before.length + index + 1, ...lead);
     const className = ([usi], index) => `step${usi === "pass" ? " pass" : ""}${index + 1 === current ? " current" : ""}`;
     return el("span", "line", ...steps.map((step, index) => button(className(step, index), show(index), step[1])));
   }
 
-  // `answers` has an entry for every legal move.
-  ask(answers, prompt, onRight = () => {}) {
-    Object.assign(this, { line: null, selected: null, quiz: { answers, prompt, onRight } });
-    this.note.replaceChildren(el("p", "", prompt));
+  // Lets the reader play one of `moves`, which are in USI notation.
+  offer(moves, onMove) {
+    const early = this.offered?.early ?? [];
+    this.offered = { moves, onMove };
+    this.draw();
+    for (const place of early) this.pick(place);
+  }
+
+  // Lets the reader begin a move before `offer` has said which are legal.
+  expectOffer() {
+    this.offered = { moves: [], early: [] };
     this.draw();
   }
 
+  // `answers` has an entry for every legal move. `onAnswer` is told whether each try is right.
+  ask(answers, prompt, onAnswer = () => {}) {
+    Object.assign(this, { line: null, selected: null, quiz: { answers, prompt, onAnswer } });
+    fill(this.note, el("p", "", prompt));
+    this.offer(Object.keys(answers), (usi) => this.answer(usi));
+    this.reveal();
+  }
+
+  // The moves of the selected piece.
   choices() {
-    const from = this.selected?.length === 1 ? this.selected.toUpperCase() + "*" : this.selected;
-    return Object.keys(this.quiz.answers).filter((usi) => usi.startsWith(from));
+    if (!this.offered || !this.selected) return [];
+    const from = this.selected.length === 1 ? this.selected.toUpperCase() + "*" : this.selected;
+    return this.offered.moves.filter((usi) => usi.startsWith(from));
   }
 
   pick(place) {
-    if (!this.quiz || this.line) return;
+    if (!this.offered || this.line) return;
+    if (this.offered.early && this.selected) return this.offered.early.push(place);
     const { position } = this.view;
     const moves = this.choices().filter((usi) => usi.slice(2, 4) === place).sort().reverse();
-    if (moves.length === 1) return this.answer(moves[0]);
-    if (moves.length === 2) {
-      const names = [t("Promote", "成る"), t("Do not promote", "成らない")];
-      return this.note.replaceChildren(...moves.map((usi, index) => button("choice", () => this.answer(usi), names[index])));
-    }
+    fill(this.promotion);
+    if (moves.length === 1) return this.offered.onMove(moves[0]);
+    if (moves.length === 2) return this.askPromotion(moves);
     const piece = place.length === 1 ? place : position.squares[place];
     this.selected = piece && isBlack(piece) === position.black && place !== this.selected ? place : null;
-    this.note.replaceChildren(el("p", "", this.quiz.prompt));
+    this.glimpse = null;
     this.draw();
   }
 
+  // The question stands on the board, beside the square and never under the finger that picked it.
+  askPromotion(moves) {
+    const names = [t("Promote", "成る"), t("Do not promote", "成らない")];
+    const hadFocus = document.activeElement === this.board.root;
+    const choose = (usi) => () => (fill(this.promotion), this.offered.onMove(usi), hadFocus && this.board.root.focus());
+    const [, y] = this.board.centre(moves[0].slice(2, 4));
+    this.promotion.style.top = `${((y + (y < HEIGHT / 2 ? 64 : -64)) / HEIGHT) * 100}%`;
+    fill(this.promotion, ...moves.map((usi, index) => button("choice", choose(usi), names[index])));
+    if (hadFocus) this.promotion.firstChild.focus();
+  }
+
   answer(usi) {
-    const { answers, prompt, onRight } = this.quiz;
+    const { answers, prompt, onAnswer } = this.quiz;
     const { right, text, basis, steps } = answers[usi];
-    const again = !right && button("choice again", () => this.ask(answers, prompt, onRight), t("Try again", "もう一度"));
-    if (right) this.quiz = null;
+    const again = !right && button("choice again", () => this.ask(answers, prompt, onAnswer), t("Try again", "もう一度"));
+    if (right) [this.quiz, this.offered] = [null, null];
+    onAnswer(right);
     this.play(this.view.position, steps, 1, el("p", right ? "right" : "wrong", right ? "○ " : "× ", text, " ", badge(basis), again));
-    if (right) onRight();
   }
 }

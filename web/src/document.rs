@@ -3,9 +3,8 @@
 use extensions::Language;
 use extensions::document::{Block, Document};
 use serde::Serialize;
-use shogi::Color;
 
-use crate::page;
+use crate::page::{Frame, sides};
 
 /// What `assets/document.js` reads. Sides are Black's name and then White's.
 #[derive(Serialize)]
@@ -17,13 +16,12 @@ struct Data<'a> {
 
 /// One self-contained HTML file.
 pub fn document_page(document: &Document, title: &str, language: Language) -> String {
-    let sides = |language: Language| [Color::Black, Color::White].map(|color| language.side(color));
     let data = Data {
         blocks: &document.0,
         sides: sides(language),
         handicap_sides: sides(language.for_handicap()),
     };
-    page::html(title, language, include_str!("../assets/document.js"), data)
+    Frame::saved(include_str!("../assets/document.js")).html(title, language, data)
 }
 
 #[test]

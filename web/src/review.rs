@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use extensions::commentary::{Branch, Sentence, Source};
 use extensions::document::{Block, QuizReplies, Step};
-use extensions::json::{Chance, place_name};
+use extensions::json::Chance;
 use extensions::review::{Digest, Label, Mark, MateSlip, Passage, Review, StoryPart};
 use extensions::saliency::Legend;
 use extensions::{Basis, Language};
@@ -13,7 +13,8 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_with::skip_serializing_none;
 use shogi::{Color, Position};
 
-use crate::page;
+use crate::page::{self, Frame};
+use crate::sentence::{SentenceData, heat_by_place};
 
 /// How much of a position's best line is shown.
 const MAX_BEST_PLIES: usize = 9;
@@ -43,7 +44,7 @@ struct Data<'a> {
 
 #[skip_serializing_none]
 #[derive(Serialize)]
-struct PassageData {
+pub(crate) struct PassageData {
     part: StoryPart,
     text: String,
     /// The position that it speaks of.
@@ -52,6 +53,10 @@ struct PassageData {
 }
 
 impl PassageData {
+    pub(crate) fn story(review: &Review, language: Language) -> Vec<Self> {
+        review.story().iter().map(|passage| Self::new(review, passage, language)).collect()
+    }
+
     fn new(review: &Review, passage: &Passage, language: Language) -> Self {
         let position = review.position(passage.index.unwrap_or(0));
         let sentence = |sentence: &&Sentence| SentenceData::new(sentence, &position, language);
@@ -114,7 +119,6 @@ impl PositionData {
     fn new(review: &Review, index: usize, position: &Position, language: Language) -> Self {
         let assessment = &review.positions[index].assessment;
         let best = assessment.best_moves();
-        let heat = review.maps[index].heat.iter();
         let comment = review.peoples_comments(index).collect::<Vec<_>>().join("\n");
         let threat = review.threat_sentence(index, position);
         Self {
@@ -123,7 +127,7 @@ impl PositionData {
             visits: assessment.visits(),
             pv: Step::of_moves(position, &best[..best.len().min(MAX_BEST_PLIES)], language),
             threat: threat.map(|sentence| SentenceData::new(&sentence, position, language)),
-            heat: heat.map(|&(place, heat)| (place_name(place), (heat * 100.0) as i32)).collect(),
+            heat: heat_by_place(&review.maps[index]),
             comment: (!comment.trim().is_empty()).then_some(comment),
         }
     }
@@ -184,27 +188,6 @@ impl MoveData {
 }
 
 #[derive(Serialize)]
-struct SentenceData {
-    text: String,
-    basis: Basis,
-    visits: u64,
-    steps: Vec<Step>,
-    squares: Vec<String>,
-}
-
-impl SentenceData {
-    fn new(sentence: &Sentence, position: &Position, language: Language) -> Self {
-        Self {
-            text: sentence.text(language),
-            basis: sentence.basis,
-            visits: sentence.visits,
-            steps: Step::of_line(position, sentence.line.iter().copied(), language),
-            squares: sentence.squares.iter().map(|square| square.to_usi()).collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
 struct BranchData {
     tag: &'static str,
     source: Source,
@@ -260,17 +243,13 @@ pub fn review_page(review: &Review, viewpoint: Option<Color>, language: Language
     let Legend { warm, cool } = Legend::of_adjusted_map(language);
     let data = Data {
         start: start.sfen(),
-        sides: sides.map(|color| language.side(color)),
+        sides: page::sides(language),
         names: sides.map(|color| record.player(color).unwrap_or("")),
         facts: [review.setting(language), vec![review.outcome(language)]].concat(),
         judge: &review.judge,
         first: start.move_number(),
         flipped: viewpoint == Some(Color::White),
-        story: review
-            .story()
-            .iter()
-            .map(|passage| PassageData::new(review, passage, language))
-            .collect(),
+        story: PassageData::story(review, language),
         moments: Moments::list(review, viewpoint, language),
         legend: [warm, cool.unwrap_or_default()],
         blocks: review.scorecard(language),
@@ -279,7 +258,7 @@ pub fn review_page(review: &Review, viewpoint: Option<Color>, language: Language
         digest: review.digest(language),
     };
     let script = concat!(include_str!("../assets/review.js"), include_str!("../assets/handout.js"));
-    page::html(&review.title(language), language, script, data)
+    Frame::saved(script).html(&review.title(language), language, data)
 }
 
 /// The digest in a page from [`review_page`], unless it has none of the current version.

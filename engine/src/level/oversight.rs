@@ -31,9 +31,7 @@ impl Oversight {
 }
 
 fn without_last_move(position: &Position) -> Option<Position> {
-    let last = position.last_move()?;
-    let mut before = position.clone();
-    before.undo();
+    let (last, mut before) = (position.last_move()?, position.before_last_move()?);
     (before.captured_by(last).is_none() && before.pass()).then_some(before)
 }
 

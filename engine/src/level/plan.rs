@@ -9,7 +9,18 @@ const LAST_MOVE: u32 = 50;
 const LOOKAHEAD: usize = 3;
 
 /// The kind of opening that a level plays.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Display, VariantArray, serde::Deserialize)]
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Default,
+    Display,
+    VariantArray,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum Opening {
@@ -48,11 +59,7 @@ pub(super) struct Plan {
 /// Whether the game is known from its start, with the side to move's pieces in their places.
 /// A handicap's giver has too few pieces for a plan.
 fn began_with_all_pieces(position: &Position) -> bool {
-    let mut first = position.clone();
-    while first.moves().len() > 0 {
-        first.undo();
-    }
-    let usual = Position::start();
+    let (first, usual) = (position.first(), Position::start());
     let mut own = usual.pieces().filter(|(_, piece)| piece.color() == position.turn());
     own.all(|(square, piece)| first.piece_on(square) == Some(piece))
 }

@@ -6,6 +6,7 @@ use super::activity::activity;
 use super::board::pieces_of;
 use super::king_safety::{danger, pieces_in_hand, shelter};
 use super::material::worth;
+use crate::Language;
 
 /// The leads, each in its part's own unit, that are shown as tanh(1), or 0.76.
 const MATERIAL_SCALE_PAWNS: f32 = 24.0;
@@ -47,6 +48,17 @@ impl Balance {
             turn: sign * self.turn,
         }
     }
+}
+
+/// The name of each part of the judgement, with Black's lead in it from -1 to 1.
+pub fn balance_in_words(position: &Position, language: Language) -> [(&'static str, f32); 4] {
+    let Balance { material, king_safety, activity, turn } = Balance::of(position);
+    [
+        (language.pick("Material", "駒の損得"), material),
+        (language.pick("King safety", "玉の堅さ"), king_safety),
+        (language.pick("Activity", "駒の働き"), activity),
+        (language.pick("The move", "手番"), turn),
+    ]
 }
 
 /// On the board and in hand, in pawns.

@@ -10,4 +10,5 @@ pub(crate) mod king_safety;
 pub(crate) mod material;
 mod phase;
 
+pub use balance::balance_in_words;
 pub use phase::Phase;

@@ -13,6 +13,15 @@ const MIN_PLAYOUTS_TO_JUDGE: u64 = 64;
 /// A verdict no longer holds once the position's win rate has moved by this much.
 const MAX_DRIFT: f32 = 0.05;
 
+/// How the person came to the move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    /// By stepping through a game. Only a mistake is explained.
+    Stepping,
+    /// By trying it out. A good move gets its reasons too.
+    Trying,
+}
+
 /// What is said of the move just played.
 #[derive(Debug, Clone)]
 pub struct LastMove {
@@ -37,11 +46,12 @@ impl LastMove {
         position: &Position,
         now: &Assessment,
         earlier: Option<Assessment>,
+        occasion: Occasion,
         request: Request,
     ) -> Result<Option<Self>, Error> {
-        let Some(mv) = position.last_move() else { return Ok(None) };
-        let mut before = position.clone();
-        before.undo();
+        let (Some(mv), Some(before)) = (position.last_move(), position.before_last_move()) else {
+            return Ok(None);
+        };
         let earlier = match earlier {
             Some(earlier) => earlier,
             None if request.playouts() < MIN_PLAYOUTS_TO_JUDGE => return Ok(None),
@@ -49,17 +59,22 @@ impl LastMove {
         };
         let Some(&best) = earlier.best_moves().first() else { return Ok(None) };
         let played = now.preceded_by(mv);
-        let loss = if best == mv { 0.0 } else { earlier.win_rate() - played.score.win_rate() };
+        let loss = Self::loss(position, &earlier, now);
         let (label, rate_after) = (Label::of(loss), now.win_rate());
 
-        let sentences = if label.is_some() {
+        let sentences = if label.is_some() || occasion == Occasion::Trying {
+            let role = if occasion == Occasion::Trying { Role::Asked } else { Role::Played };
             let prover = analyst.prover();
-            let objection =
-                Objection::find(prover, &before, &earlier, played, loss, Role::Played, request);
+            let objection = Objection::find(prover, &before, &earlier, played, loss, role, request);
             let parts = Parts { sentences: true, ..Parts::default() };
             let mut said =
                 comment_on(analyst, network, &before, earlier, Some(objection), parts, request)?;
-            said.sentences.retain(|it| matches!(it.topic, Topic::Alternative | Topic::Best));
+            let is_on_move = |topic| matches!(topic, Topic::Alternative | Topic::Best);
+            // Where there was a mate, its sentence stands for the best move's.
+            if said.sentences.iter().any(|it| is_on_move(it.topic)) {
+                said.sentences.retain(|it| is_on_move(it.topic));
+            }
+            said.sentences.sort_by_key(|it| it.topic != Topic::Alternative);
             said.sentences
         } else {
             let Text { english: name, japanese: name_ja } = quote::moves(&before, &[mv]);
@@ -81,6 +96,12 @@ impl LastMove {
         };
         let mark = label.map(Mark::Label);
         Ok((!sentences.is_empty()).then_some(Self { mark, sentences, rate_after }))
+    }
+
+    /// The win rate that the last move of `position` gave away.
+    pub(super) fn loss(position: &Position, earlier: &Assessment, now: &Assessment) -> f32 {
+        let was_best = earlier.best_moves().first().copied() == position.last_move();
+        if was_best { 0.0 } else { earlier.win_rate() - now.win_rate().for_opponent() }
     }
 
     /// Whether the search, which has got to `now`, still bears the verdict out.

@@ -66,6 +66,7 @@ mod tests {
     use crate::analysis::{Request, embedded};
     use crate::commentary::{Parts, explain};
     use crate::language::EN;
+    use crate::live::Occasion;
 
     fn assessed(position: &Position, mv: &str, rate: f32) -> Assessment {
         let score = Score::WinRate(WinRate::new(rate));
@@ -84,9 +85,16 @@ mod tests {
         let found = explain(&mut analyst, &network, &position, Some(now.clone()), parts, request);
         let mut remarks = Remarks::default();
         remarks.add(&now, &found.unwrap());
-        remarks.last_move =
-            LastMove::judge(&mut analyst, &network, &position, &now, Some(earlier), request)
-                .unwrap();
+        remarks.last_move = LastMove::judge(
+            &mut analyst,
+            &network,
+            &position,
+            &now,
+            Some(earlier),
+            Occasion::Stepping,
+            request,
+        )
+        .unwrap();
         let line = remarks.line(&position, &now, EN);
         assert!(line.starts_with("Mistake: [searched] The game's B-55"), "{line}");
         assert!(

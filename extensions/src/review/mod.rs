@@ -28,6 +28,7 @@ mod story;
 
 pub use digest::Digest;
 pub use json::ReviewJson;
+pub use outcome::outcome_in_words;
 pub use player::PlayerReport;
 pub use quiz::Quiz;
 pub use reviewed::Review;

@@ -1,6 +1,6 @@
 //! How a game ended, in words.
 
-use shogi::record::{Foul, Reason};
+use shogi::record::{Foul, Reason, Record};
 
 use super::reviewed::Review;
 use crate::Language;
@@ -42,7 +42,7 @@ impl Review {
     /// How the game ended, and why the review stops where it does if that is sooner.
     pub fn outcome(&self, language: Language) -> String {
         let last_number = self.record.first_move_number() as usize + self.verdicts.len() - 1;
-        let mut sentences = vec![self.result(last_number, language.for_record(&self.record))];
+        let mut sentences = vec![outcome_in_words(&self.record, language)];
         if let Some(foul) = self.record.foul() {
             sentences.push(ends_before_foul(last_number + 1, foul, language));
         }
@@ -55,27 +55,26 @@ impl Review {
         }
         sentences.join(language.pick(" ", ""))
     }
+}
 
-    fn result(&self, count: usize, language: Language) -> String {
-        let outcome = self.record.outcome();
-        if let Some(winner) = outcome.winner {
-            let (side, loser) = (language.side(winner), language.side(!winner));
-            let cause = outcome
-                .reason
-                .map(|reason| cause_of_loss(loser, reason, language))
-                .unwrap_or_default();
-            return language.pick(
-                format!("{side} won in {count} moves{cause}."),
-                format!("{count}手で{side}の勝ち{cause}。"),
-            );
+/// Who won, after how many moves, and why.
+pub fn outcome_in_words(record: &Record, language: Language) -> String {
+    let count = record.first_move_number() as usize + record.moves().len() - 1;
+    let (outcome, language) = (record.outcome(), language.for_record(record));
+    if let Some(winner) = outcome.winner {
+        let (side, loser) = (language.side(winner), language.side(!winner));
+        let cause =
+            outcome.reason.map(|reason| cause_of_loss(loser, reason, language)).unwrap_or_default();
+        return language.pick(
+            format!("{side} won in {count} moves{cause}."),
+            format!("{count}手で{side}の勝ち{cause}。"),
+        );
+    }
+    let reason = outcome.reason.map(|reason| language.pick(reason.english(), reason.japanese()));
+    match reason.or(record.ending()) {
+        Some(word) => {
+            language.pick(format!("{count} moves ({word})."), format!("{count}手で{word}。"))
         }
-        let reason =
-            outcome.reason.map(|reason| language.pick(reason.english(), reason.japanese()));
-        match reason.or(self.record.ending()) {
-            Some(word) => {
-                language.pick(format!("{count} moves ({word})."), format!("{count}手で{word}。"))
-            }
-            None => language.pick(format!("{count} moves."), format!("{count}手。")),
-        }
+        None => language.pick(format!("{count} moves."), format!("{count}手。")),
     }
 }

@@ -152,6 +152,7 @@ impl Review {
         let headers =
             ["棋戦", "開始日時", "対局日"].into_iter().filter_map(|name| self.record.header(name));
         let handicap = self.record.handicap().filter(|name| *name != "平手");
+        let handicap = handicap.map(|name| language.handicap(name));
         let opening = formation.opening.map(|name| name.of(language));
         let mut facts: Vec<String> =
             headers.chain(handicap).chain(opening).map(str::to_owned).collect();

@@ -5,6 +5,7 @@ use shogi::Position;
 
 use super::composition::problem_of;
 use super::json;
+use crate::document::{Block, Diagram, Document};
 use crate::json::UsiLine;
 use crate::{Error, Language};
 
@@ -59,6 +60,16 @@ impl Answer {
             "\n最短・最長の手順であることは未確認です。",
         );
         format!("{}\n{ending}{}", rows.join("\n"), if *shortest { "" } else { &caveat })
+    }
+
+    /// The same, with a board on which the line plays out.
+    pub fn to_page(&self, language: Language) -> Document {
+        let mut blocks = vec![Block::Text(self.to_text(language))];
+        if let Verdict::Mate(Solution { line, .. }) = &self.verdict {
+            let board = Diagram::new(&self.position, String::new());
+            blocks.push(Block::Diagrams(vec![board.with_line("", &self.position, line, language)]));
+        }
+        Document(blocks)
     }
 
     /// As `kansosen tsume solve --json` prints it.

@@ -86,8 +86,8 @@ pub(super) struct Diagram {
     pub move_number: u32,
 }
 
-/// KIF's name for a start position.
-pub(super) fn handicap_name(sfen: &str) -> Option<&'static str> {
+/// KIF's name and the SFEN of each start position, the even game's first.
+pub(super) fn handicaps() -> impl Iterator<Item = (&'static str, &'static str)> {
     static SFENS: LazyLock<[String; HANDICAPS.len()]> = LazyLock::new(|| {
         HANDICAPS.map(|handicap| {
             Diagram::named(handicap.kif_name)
@@ -96,7 +96,12 @@ pub(super) fn handicap_name(sfen: &str) -> Option<&'static str> {
                 .sfen()
         })
     });
-    SFENS.iter().position(|known| known == sfen).map(|index| HANDICAPS[index].kif_name)
+    HANDICAPS.iter().zip(&*SFENS).map(|(handicap, sfen)| (handicap.kif_name, sfen.as_str()))
+}
+
+/// KIF's name for a start position.
+pub(super) fn handicap_name(sfen: &str) -> Option<&'static str> {
+    handicaps().find(|(_, known)| *known == sfen).map(|(name, _)| name)
 }
 
 impl Diagram {

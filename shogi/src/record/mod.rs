@@ -15,6 +15,7 @@ mod annotate;
 mod builder;
 mod csa;
 mod diagram;
+mod edit;
 mod error;
 mod file;
 mod foul;
@@ -36,6 +37,7 @@ mod variations;
 mod western;
 mod write;
 
+pub use edit::TreeMove;
 pub use error::RecordError;
 pub use file::{MAX_BYTES, read, seems_a_record};
 pub use foul::{Foul, FoulKind};

@@ -113,6 +113,11 @@ impl Record {
         diagram::handicap_name(&self.start)
     }
 
+    /// The name and the SFEN of every start position that [`Record::handicap`] knows.
+    pub fn handicaps() -> impl Iterator<Item = (&'static str, &'static str)> {
+        diagram::handicaps()
+    }
+
     /// Whether the sides are 下手 and 上手: it is a handicap game, or the record calls them so.
     pub fn has_handicap_sides(&self) -> bool {
         let is_used = |side: &&str| {

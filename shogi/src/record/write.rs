@@ -154,9 +154,8 @@ impl Record {
         *text += "手数----指手---------消費時間--\n";
     }
 
-    /// The record as KIF: in Shift_JIS, with ▲△ for ☗☖, or in UTF-8 if Shift_JIS lacks another of
-    /// its characters. The first line says which, and so must the file's [`kif_extension`].
-    pub fn to_kif(&self) -> Vec<u8> {
+    /// The record as KIF, without the line that names an encoding.
+    pub fn to_kif_text(&self) -> String {
         let sides = if self.has_handicap_sides() { SideNames::HANDICAP } else { SideNames::EVEN };
         let mut text = String::new();
         self.write_headers(sides, &mut text);
@@ -169,6 +168,13 @@ impl Record {
             let _ = writeln!(text, "{}", with_sides(summary, sides));
         }
         writer.write_variations(&mut text);
+        text
+    }
+
+    /// The record as KIF: in Shift_JIS, with ▲△ for ☗☖, or in UTF-8 if Shift_JIS lacks another of
+    /// its characters. The first line says which, and so must the file's [`kif_extension`].
+    pub fn to_kif(&self) -> Vec<u8> {
+        let text = self.to_kif_text();
         let whole = |encoding| {
             format!("#KIF version=2.0 encoding={encoding}\n{text}").replace('\n', "\r\n")
         };

@@ -6,7 +6,7 @@ use engine::{Clock, Control};
 use extensions::Error;
 use extensions::analysis::{Analyst, Assessment, Request};
 use extensions::commentary::{Parts, explain};
-use extensions::live::LastMove;
+use extensions::live::{LastMove, Occasion};
 
 use super::Commentator;
 use super::pace::Pace;
@@ -22,23 +22,20 @@ const LAST_WORD_PLAYOUTS: u64 = 4;
 const MAX_REMEMBERED: usize = 1000;
 
 /// Stops the commentator's thread, even if the search panics.
-struct StopOnDrop<'a>(&'a Control, &'a Stage<'a>);
+struct StopOnDrop<'a>(&'a Stage<'a>);
 
 impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
-        let _shown = self.1.shown.lock();
-        self.0.stop();
-        self.1.changed.notify_all();
+        self.0.end_commentary();
     }
 }
 
 impl Commentator {
     /// Runs `search`, and meanwhile explains what it shows on `stage`.
     pub(crate) fn beside<T>(&mut self, stage: &Stage, search: impl FnOnce() -> T) -> T {
-        let control = Control::new();
         std::thread::scope(|scope| {
-            let _stop = StopOnDrop(&control, stage);
-            scope.spawn(|| self.follow(stage, &control));
+            let _stop = StopOnDrop(stage);
+            scope.spawn(|| self.follow(stage));
             search()
         })
     }
@@ -61,7 +58,8 @@ impl Commentator {
         self.remembered.push_front((stage.position.key(), result));
     }
 
-    fn follow(&mut self, stage: &Stage, control: &Control) {
+    fn follow(&mut self, stage: &Stage) {
+        let control = &stage.control;
         let mut pace = Pace::new(self.share, self.analyst.affordable_playouts(MAX_PLAYOUTS));
         while let Some((now, playouts)) = wait_until_due(stage, &pace, control) {
             let (started, request) =
@@ -103,11 +101,10 @@ impl Commentator {
         now: &Assessment,
         request: Request,
     ) -> Result<(), Error> {
-        if !self.parts.sentences || stage.position.last_move().is_none() {
+        let Some(before) = stage.position.before_last_move().filter(|_| self.parts.sentences)
+        else {
             return Ok(());
-        }
-        let mut before = stage.position.clone();
-        before.undo();
+        };
         let remembered = self.remembered.iter().find(|(key, _)| *key == before.key());
         let earlier = remembered.map(|(_, assessment)| assessment.clone());
         let verdict = LastMove::judge(
@@ -116,6 +113,7 @@ impl Commentator {
             stage.position,
             now,
             earlier,
+            Occasion::Stepping,
             request,
         )?;
         if !request.is_stopped() {

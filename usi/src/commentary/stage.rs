@@ -1,13 +1,14 @@
 //! What the host is shown of a running search: each round of lines, with our remarks on it.
 
+use engine::Control;
 use extensions::Language;
 use extensions::analysis::Assessment;
 use extensions::live::Remarks;
 use parking_lot::{Condvar, Mutex};
 use shogi::Position;
 
-use crate::Options;
 use crate::output::Output;
+use crate::{Options, Spectator};
 
 /// The search puts its lines here, and the commentator its remarks. Hosts drop a remark when new
 /// lines come, so it is sent again with each round.
@@ -15,9 +16,12 @@ pub(crate) struct Stage<'a> {
     pub(super) position: &'a Position,
     pub(super) output: &'a Output,
     language: Option<Language>,
+    spectator: Option<&'a dyn Spectator>,
     pub(super) shown: Mutex<Shown>,
     /// Wakes the commentator.
     pub(super) changed: Condvar,
+    /// Steers the commentator.
+    pub(super) control: Control,
 }
 
 #[derive(Default)]
@@ -32,9 +36,23 @@ pub(super) struct Shown {
 }
 
 impl<'a> Stage<'a> {
-    pub(crate) fn new(position: &'a Position, options: &Options, output: &'a Output) -> Self {
+    pub(crate) fn new(
+        position: &'a Position,
+        options: &Options,
+        output: &'a Output,
+        spectator: Option<&'a dyn Spectator>,
+    ) -> Self {
+        spectator.iter().for_each(|spectator| spectator.show(position, None));
         let language = options.commentary.map(Into::into);
-        Self { position, output, language, shown: Mutex::default(), changed: Condvar::new() }
+        Self {
+            position,
+            output,
+            language,
+            spectator,
+            shown: Mutex::default(),
+            changed: Condvar::new(),
+            control: Control::new(),
+        }
     }
 
     pub(crate) fn position(&self) -> &'a Position {
@@ -43,6 +61,7 @@ impl<'a> Stage<'a> {
 
     /// Sends a round of `lines`, which say what `assessment` does.
     pub(crate) fn show(&self, lines: String, assessment: Option<Assessment>) {
+        self.tell_spectator(assessment.as_ref());
         let mut shown = self.shown.lock();
         shown.lines = lines;
         shown.assessment = assessment;
@@ -58,12 +77,27 @@ impl<'a> Stage<'a> {
 
     /// Notes the search's result, without sending it.
     pub(crate) fn settle_on(&self, assessment: Option<Assessment>) {
+        self.tell_spectator(assessment.as_ref());
         self.shown.lock().assessment = assessment;
+    }
+
+    /// Lets the live board see how the search stands.
+    pub(crate) fn tell_spectator(&self, assessment: Option<&Assessment>) {
+        if let Some(spectator) = self.spectator {
+            spectator.show(self.position, assessment.cloned());
+        }
     }
 
     /// Says that the search needs no more time, so that the commentator may have it all.
     pub(crate) fn search_is_idle(&self) {
         self.shown.lock().is_search_idle = true;
+        self.changed.notify_all();
+    }
+
+    /// Makes the commentator stop, so that it does not hold the answer up.
+    pub(crate) fn end_commentary(&self) {
+        let _shown = self.shown.lock();
+        self.control.stop();
         self.changed.notify_all();
     }
 

@@ -25,6 +25,22 @@ impl From<HostLanguage> for Language {
     }
 }
 
+/// What becomes of the live board's address.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum BoardMode {
+    /// It is opened in the browser.
+    Open,
+    /// It is only sent as a message.
+    Serve,
+}
+
+impl Combo for Option<BoardMode> {
+    fn choices() -> Vec<(String, Self)> {
+        optional_variants("off")
+    }
+}
+
 impl Combo for Opening {
     fn choices() -> Vec<(String, Self)> {
         variants()

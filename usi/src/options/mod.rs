@@ -9,5 +9,5 @@ mod table;
 mod value;
 
 pub use by_name::OptionError;
-pub(crate) use choices::HostLanguage;
+pub(crate) use choices::{BoardMode, HostLanguage};
 pub use table::Options;

@@ -8,7 +8,7 @@ use extensions::saliency::Method;
 use nn::{InstructionSet, Precision};
 use shogi::EnteringKingRule;
 
-use super::choices::HostLanguage;
+use super::choices::{BoardMode, HostLanguage};
 use super::value::{Assignments, Devices, FileName, Spin, Value};
 
 /// One option, as the protocol sees it.
@@ -103,6 +103,9 @@ options! {
     /// Sends sentences about the position. `ja` is UTF-8, for ShogiHome; `ja-sjis` is for
     /// ShogiGUI and Shogidokoro.
     "Commentary" commentary: Option<HostLanguage> = None,
+    /// Serves the live board for the position being searched. `open` opens it in the browser;
+    /// `serve` only sends its address.
+    "Board" board: Option<BoardMode> = None,
     /// How an entered king wins.
     "EnteringKingRule" entering_king: EnteringKingRule = EnteringKingRule::Points27,
     /// The game is drawn after this many moves. 0 is no limit.

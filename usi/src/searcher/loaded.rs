@@ -1,7 +1,6 @@
 //! A loaded model, with the players and the commentator that use it.
 
 use engine::{Level, LevelPlayer, Limits, LoadedModel, Opening, Player, PlayerError, Report};
-use shogi::Position;
 
 use super::job::GoJob;
 use crate::Options;
@@ -58,19 +57,18 @@ impl Loaded {
     pub(super) fn think(
         &mut self,
         job: &GoJob,
-        position: &Position,
+        stage: &Stage,
         limits: &Limits,
         info: &mut InfoFormatter,
         output: &Output,
     ) -> Result<Report, PlayerError> {
-        let GoJob { go, control, .. } = job;
+        let (GoJob { go, control, .. }, position) = (job, stage.position());
         if go.infinite
             && let Some(commentator) = &mut self.commentator
         {
-            let stage = Stage::new(position, &self.options, output);
             let mut show =
                 |report: &Report| stage.show(info.lines(report), Some(report.clone().into()));
-            let report = commentator.beside(&stage, || {
+            let report = commentator.beside(stage, || {
                 let report = self.player.think(position, limits, control, &mut show)?;
                 if job.is_held() {
                     show(&report);
@@ -80,15 +78,20 @@ impl Loaded {
                 Ok::<_, PlayerError>(report)
             })?;
             stage.settle_on(Some(report.clone().into()));
-            commentator.finish(&stage, true);
+            commentator.finish(stage, true);
             stage.close();
             return Ok(report);
         }
         let weak_player = self.weak_player.as_mut().filter(|_| job.is_for_level());
         let is_weak = weak_player.is_some();
         let player = weak_player.map_or(&mut self.player, |(_, player)| player);
-        let report = player
-            .think(position, limits, control, &mut |report| output.send(&info.lines(report)))?;
+        let report = player.think(position, limits, control, &mut |report| {
+            output.send(&info.lines(report));
+            stage.tell_spectator(Some(&report.clone().into()));
+        })?;
+        if !is_weak {
+            stage.tell_spectator(Some(&report.clone().into()));
+        }
         // While it ponders, nobody knows how much time there will be.
         let time = control.spare_time(position.move_number());
         let may_explain = !control.is_stopped() && (time.is_some() || !go.ponder);

@@ -15,12 +15,13 @@ use crossbeam::channel::{self, RecvTimeoutError};
 use engine::{Limits, PlayerError, WinRate};
 use shogi::Position;
 
-use crate::Options;
 use crate::command::Go;
 use crate::commentary::{LAST_WORD_TIME, Stage};
 use crate::data::InfoData;
 use crate::info::{self, InfoFormatter};
+use crate::options::BoardMode;
 use crate::output::Output;
+use crate::{Options, Spectator, StartSpectator};
 use book::BookFile;
 pub(crate) use job::{GoJob, Job};
 use judge::Judge;
@@ -34,11 +35,13 @@ pub(crate) struct Searcher {
     loaded: Option<Loaded>,
     book: Option<BookFile>,
     judge: Option<Judge>,
+    start_spectator: StartSpectator,
+    spectator: Option<Box<dyn Spectator>>,
 }
 
 impl Searcher {
-    pub(crate) fn new(output: Arc<Output>) -> Self {
-        Self { output, loaded: None, book: None, judge: None }
+    pub(crate) fn new(output: Arc<Output>, start_spectator: StartSpectator) -> Self {
+        Self { output, loaded: None, book: None, judge: None, start_spectator, spectator: None }
     }
 
     pub(crate) fn run(&mut self, job: Job) {
@@ -65,6 +68,7 @@ impl Searcher {
         if let Some(commentator) = &self.prepare(options)?.commentator {
             commentator.prepare_map()?;
         }
+        self.choose_spectator(options);
         self.choose_judge(options);
         self.judge
             .as_mut()
@@ -80,6 +84,21 @@ impl Searcher {
     fn tell_judge(&self, command: &str) {
         if let Some(judge) = &self.judge {
             judge.tell(command);
+        }
+    }
+
+    /// Starts or stops the live board. A game goes on without one that fails to start.
+    fn choose_spectator(&mut self, options: &Options) {
+        self.spectator.take_if(|_| options.board.is_none());
+        if let (None, Some(mode)) = (&self.spectator, options.board) {
+            match (self.start_spectator)(
+                options,
+                options.commentary.map(Into::into),
+                mode == BoardMode::Open,
+            ) {
+                Ok(spectator) => self.output.message(&self.spectator.insert(spectator).address()),
+                Err(error) => self.output.error(error),
+            }
         }
     }
 
@@ -106,7 +125,7 @@ impl Searcher {
         let (Some(judge), Some(loaded)) = (&mut self.judge, &mut self.loaded) else {
             return Ok(None);
         };
-        let stage = Stage::new(position, &job.options, &self.output);
+        let stage = Stage::new(position, &job.options, &self.output, self.spectator.as_deref());
         let Some(commentator) = loaded.commentator.as_mut().filter(|_| !job.go.mate) else {
             return judge.answer(job, &stage);
         };
@@ -130,6 +149,7 @@ impl Searcher {
                 .position
                 .as_ref()
                 .ok_or("the last position was refused, so there is none to search")?;
+            self.choose_spectator(&job.options);
             if let Some(answer) =
                 self.ask_judge(job, position).map_err(|error| error.to_string())?
             {
@@ -196,7 +216,10 @@ impl Searcher {
         let mut info = InfoFormatter::new(&loaded.options);
         let report = match book_move {
             Some(report) => report,
-            None => loaded.think(job, position, &limits, &mut info, output)?,
+            None => {
+                let stage = Stage::new(position, &job.options, output, self.spectator.as_deref());
+                loaded.think(job, &stage, &limits, &mut info, output)?
+            }
         };
 
         if loaded.options.mate_stats {

@@ -70,6 +70,7 @@ impl<'a> Relay<'a> {
             }
             if stopped.is_none() && (control.is_stopped() || self.is_past_flag(Duration::ZERO)) {
                 running.process.send("stop");
+                self.stage.end_commentary();
                 stopped = Some(Instant::now());
             }
             if let Some(since) = stopped {
@@ -95,7 +96,7 @@ impl<'a> Relay<'a> {
 
     /// Whether waiting any longer for the judge would lose on time.
     fn is_too_late(&self) -> bool {
-        self.is_past_flag(self.job.options.overhead() / 2)
+        self.is_past_flag(self.job.options.overhead() / 4)
     }
 
     /// Returns whether the old answer came while there was time.
@@ -138,7 +139,10 @@ impl<'a> Relay<'a> {
             ["bestmove", ..] if go.mate => None,
             ["bestmove", ref rest @ ..] => {
                 let answer = answer::best_move(self.position, options.entering_king, rest)?;
-                self.stage.settle_on(self.reader.report(rest[0]).ok().map(Into::into));
+                // In an analysis the user reads the lines, which may end on another move.
+                if !go.infinite {
+                    self.stage.settle_on(self.reader.report(rest[0]).ok().map(Into::into));
+                }
                 Some(answer)
             }
             ["checkmate", ..] => return Err("answered `checkmate` when asked for a move".into()),
