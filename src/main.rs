@@ -6,6 +6,7 @@ mod answer;
 mod bench;
 mod board;
 mod book;
+mod coach;
 mod console;
 mod data_folder;
 mod doctor;
@@ -26,6 +27,7 @@ mod seal;
 mod selfplay;
 mod skill;
 mod sources;
+mod stamp;
 mod tsume;
 mod writing;
 
@@ -66,6 +68,8 @@ enum Command {
     Board(board::Args),
     /// Make an opening book from games, with a score for each move
     Book(book::Args),
+    /// Find what a player keeps doing wrong, and make drills from their games
+    Coach(coach::Args),
     /// Play games against itself, and write them as hcpe3
     Selfplay(selfplay::Args),
     /// Work on mate problems
@@ -89,6 +93,7 @@ fn run(Cli { command, dropped }: Cli) -> Result<()> {
         Some(Command::Bench(args)) => bench::run(&args),
         Some(Command::Board(args)) => board::run(&args),
         Some(Command::Book(args)) => book::run(&args),
+        Some(Command::Coach(args)) => coach::run(&args),
         Some(Command::Doctor(args)) => doctor::run(&args),
         Some(Command::Analysis(args)) => analysis::run(&args),
         Some(Command::Explain(args)) => explain::run(&args),

@@ -31,6 +31,11 @@ fn shortened(name: String, room: usize) -> String {
     format!("{}{tail}", &name[..name.floor_char_boundary(room - tail.len())])
 }
 
+/// A person's name as part of a file's, on any system.
+pub fn safe_name(name: &str) -> String {
+    name.chars().take(60).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect()
+}
+
 impl Namer {
     /// A namer that never hands out the path of one of the `inputs`.
     pub fn sparing<'a>(inputs: impl IntoIterator<Item = &'a Path>) -> Self {

@@ -4,7 +4,7 @@
 use schemars::generate::SchemaSettings;
 use schemars::json_schema;
 
-use crate::{answer, bench, doctor, model, review, skill, tsume};
+use crate::{answer, bench, coach, doctor, model, review, skill, tsume};
 
 const PATH: &str = "docs/schema.json";
 const TITLE: &str = "Kansosen's JSON. Each document has a definition, under its subcommand's name or \
@@ -15,6 +15,7 @@ fn the_schema_is_that_of_the_types() {
     let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
     generator.subschema_for::<answer::Answer>();
     generator.subschema_for::<review::BatchJson>();
+    generator.subschema_for::<coach::CoachJson>();
     generator.subschema_for::<bench::BenchJson>();
     generator.subschema_for::<doctor::DoctorJson>();
     generator.subschema_for::<model::ListJson>();

@@ -92,7 +92,9 @@ fn files_in(folder: &Path) -> (Vec<PathBuf>, Vec<anyhow::Error>) {
         }
     }
     paths.retain(|path| {
-        has_extension(path, &RECORD_EXTENSIONS) || has_extension(path, &TEXT_EXTENSIONS)
+        // The coach's drills lie beside the games, and are none themselves.
+        (has_extension(path, &RECORD_EXTENSIONS) || has_extension(path, &TEXT_EXTENSIONS))
+            && !stem(path).ends_with(".drill")
     });
     (paths, errors)
 }

@@ -66,8 +66,20 @@ pub type QuizReplies = BTreeMap<String, QuizReply>;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct TitledLine {
-    title: String,
+    pub(crate) title: String,
     steps: Vec<Step>,
+    /// So many of its first moves are the main line's, and are not listed.
+    #[serde(default)]
+    shared: usize,
+    /// What is said after its moves.
+    #[serde(default)]
+    result: String,
+}
+
+impl TitledLine {
+    pub(crate) fn usi_moves(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().map(|step| step.0.as_str())
+    }
 }
 
 /// A position to show, with lines to play out on it.
@@ -83,6 +95,10 @@ pub struct Diagram {
     pub(crate) marks: Vec<(String, String)>,
     /// A move to draw as an arrow.
     pub(crate) arrow: Option<String>,
+    /// A move to draw as the wrong one.
+    pub(crate) mistake: Option<String>,
+    /// What is said below it, with its lines.
+    pub(crate) note: Option<String>,
     /// With one, the lines are hidden until it is answered.
     pub(crate) quiz: Option<QuizReplies>,
 }
@@ -97,6 +113,8 @@ impl Diagram {
             lines: Vec::new(),
             marks: Vec::new(),
             arrow: None,
+            mistake: None,
+            note: None,
             quiz: None,
         }
     }
@@ -109,8 +127,20 @@ impl Diagram {
         language: Language,
     ) -> Self {
         let steps = Step::of_moves(position, moves, language);
-        self.lines.push(TitledLine { title: title.into(), steps });
+        self.lines.push(TitledLine {
+            title: title.into(),
+            steps,
+            shared: 0,
+            result: String::new(),
+        });
         self
+    }
+
+    /// Says that the last line leaves the main one after `shared` moves, and what comes of it.
+    pub(crate) fn describe_last_line(&mut self, shared: usize, result: String) {
+        if let Some(line) = self.lines.last_mut() {
+            (line.shared, line.result) = (shared, result);
+        }
     }
 }
 
@@ -129,6 +159,14 @@ pub enum Block {
     /// Plain text leaves these out.
     #[serde(rename = "boards")]
     Diagrams(Vec<Diagram>),
+    /// Diagrams with quizzes, to be practised one at a time. Plain text has their captions.
+    Drills(Vec<Diagram>),
+    /// A table whose rows start with a link. Plain text leaves it out.
+    #[serde(rename = "linked")]
+    LinkedTable {
+        head: Vec<String>,
+        rows: Vec<(Block, Vec<String>)>,
+    },
     Link {
         text: String,
         href: String,
@@ -163,7 +201,10 @@ impl Document {
             Block::Heading(text) => Some(format!("\n{text}")),
             Block::Text(text) | Block::Code(text) | Block::Link { text, .. } => Some(text.clone()),
             Block::Table { head, rows } => Some(table_as_text(head, rows)),
-            Block::Diagrams(_) => None,
+            Block::Drills(drills) => {
+                Some(Vec::from_iter(drills.iter().map(|it| &*it.caption)).join("\n"))
+            }
+            Block::Diagrams(_) | Block::LinkedTable { .. } => None,
         });
         let text = lines.collect::<Vec<_>>().join("\n");
         text.trim_start_matches('\n').replace(|c: char| c.is_control() && c != '\n', " ")

@@ -10,13 +10,14 @@
 //! book                      an opening book from games
 //! commentary                threats, reasons, commented trees and sentences
 //! review                    a whole game
-//! live                      commentary while a search runs
+//! live, coach               commentary while a search runs; a player
 //! ```
 #![warn(unreachable_pub, unnameable_types)]
 
 pub mod analysis;
 mod basis;
 pub mod book;
+pub mod coach;
 pub mod commentary;
 pub mod concepts;
 pub mod document;

@@ -46,4 +46,4 @@ pub use line::{Progress, Solution};
 pub use node::Counting;
 pub use problem::{Mate, Problem};
 pub use solver::{Solver, Verdict};
-pub use soundness::{Fault, FaultKind, Soundness};
+pub use soundness::{Fault, FaultKind, SideLine, SideResult, Soundness};

@@ -10,7 +10,7 @@ use shogi::record::Record;
 use shogi::text::excerpt;
 
 use super::inputs::Inputs;
-use crate::namer::Namer;
+use crate::namer::{Namer, safe_name};
 use crate::{seal, writing};
 
 pub struct PlayerPage {
@@ -45,14 +45,10 @@ pub fn ensure_has_game(name: &str, inputs: &Inputs, language: Language) -> Resul
 
 impl PlayerPage {
     pub fn claim(namer: &mut Namer, folder: &Path, name: &str, language: Language) -> Self {
-        let safe: String = name
-            .chars()
-            .take(60)
-            .map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' })
-            .collect();
         let subject = seal::fingerprint(Record::identity_of(name));
-        let [path] =
-            namer.claim(folder, &safe, [".player.html"], |path| seal::may_replace(path, &subject));
+        let [path] = namer.claim(folder, &safe_name(name), [".player.html"], |path| {
+            seal::may_replace(path, &subject)
+        });
         Self {
             report: PlayerReport::new(name, language),
             language,

@@ -1,25 +1,9 @@
 //! What a review depends on besides its game. A finished one is kept while none of it changes.
 
-use std::path::Path;
-
 use nn::ModelFolders;
 
 use super::args::Args;
-
-/// Changes when the file at `path` does.
-fn stamp(path: &Path) -> String {
-    let found = path.metadata().ok().filter(|found| found.is_file());
-    format!("{:?}", found.map(|found| (found.len(), found.modified().ok())))
-}
-
-/// Each `NAME=VALUE` of a flag. A value may be a file, such as a model.
-fn assignments(given: &[(String, String)]) -> Vec<String> {
-    given
-        .iter()
-        .filter(|(name, _)| !name.eq_ignore_ascii_case("Threads"))
-        .map(|(name, value)| format!("{name}={value} {}", stamp(Path::new(value))))
-        .collect()
-}
+use crate::stamp::{assignments, stamp};
 
 /// The program, the language, the budget, the judge, the models and the options, as text to compare.
 pub fn describe(args: &Args) -> String {

@@ -14,7 +14,7 @@ pub enum Command {
     /// Solve a problem, and print the answer as composers write it
     Solve(solve::Args),
     /// Prove problems sound, or show their faults
-    Check(batch::Args),
+    Check(check::Args),
     /// Score the beauty of problems, move by move
     Score(score::Args),
 }

@@ -83,7 +83,7 @@ function tree(origin, nodes, before) {
     const below = last.children.length > 0 && tree(origin, last.children, [...before, ...steps]);
     // Only the best move's lines are open at first.
     const folded = below && (node.source === "search" ? below : el("details", "", el("summary", "", t("More lines", "続きの変化")), below));
-    return el("li", "", tag, viewer.moves(origin, steps, before), el("span", "verdict", node.verdict), folded);
+    return el("li", "", tag, viewer.moves(origin, [...before, ...steps], before.length), el("span", "verdict", node.verdict), folded);
   }));
 }
 

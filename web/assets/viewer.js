@@ -80,7 +80,7 @@ class Viewer {
     this.line = { origin, steps, at: Math.max(0, Math.min(at, steps.length)), lead };
     [this.selected, this.glimpse] = [null, null];
     fill(this.promotion);
-    fill(this.note, ...lead, this.moves(origin, steps, [], this.line.at, lead));
+    fill(this.note, ...lead, this.moves(origin, steps, 0, this.line.at, lead));
     this.draw();
     this.reveal();
     // A verdict in the note matters more than the move.
@@ -98,11 +98,11 @@ class Viewer {
     this.draw();
   }
 
-  // A line's moves, each of which shows its position. They come after the steps `before`.
-  moves(origin, steps, before = [], current = 0, lead = []) {
-    const show = (index) => () => this.play(origin, before.length > 0 ? [...before, ...steps] : steps, before.length + index + 1, ...lead);
+  // A line's moves, each of which shows its position. The first `skipped` are played, but not listed.
+  moves(origin, steps, skipped = 0, current = 0, lead = []) {
+    const show = (index) => () => this.play(origin, steps, index + 1, ...lead);
     const className = ([usi], index) => `step${usi === "pass" ? " pass" : ""}${index + 1 === current ? " current" : ""}`;
-    return el("span", "line", ...steps.map((step, index) => button(className(step, index), show(index), step[1])));
+    return el("span", "line", ...steps.map((step, index) => button(className(step, index), show(index), step[1])).slice(skipped));
   }
 
   // Lets the reader play one of `moves`, which are in USI notation.

@@ -14,4 +14,4 @@ mod server;
 pub use document::document_page;
 pub use picture::picture;
 pub use review::{digest_in, review_page};
-pub use server::{BoardSettings, LiveBoard, Resources};
+pub use server::{BoardSettings, LiveBoard, Resources, drill_set_file};

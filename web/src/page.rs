@@ -8,7 +8,7 @@ use serde::Serialize;
 use shogi::Color;
 
 /// What every page runs before its own script. Each file uses only those before it.
-const SHARED_SCRIPTS: [&str; 8] = [
+const SHARED_SCRIPTS: [&str; 9] = [
     include_str!("../assets/page.js"),
     include_str!("../assets/position.js"),
     include_str!("../assets/board.js"),
@@ -17,6 +17,7 @@ const SHARED_SCRIPTS: [&str; 8] = [
     include_str!("../assets/sentences.js"),
     include_str!("../assets/graph.js"),
     include_str!("../assets/blocks.js"),
+    include_str!("../assets/drills.js"),
 ];
 
 /// What sets one kind of page apart.

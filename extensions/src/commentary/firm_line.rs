@@ -37,6 +37,10 @@ pub(super) fn firm(
     let trusted =
         (line.visits / VISITS_FOR_SECOND_MOVE).checked_ilog(4).map_or(1, |more| 2 + more as usize);
     firm.moves.truncate(trusted.max(kept_plies));
+    // One playout is a bare guess, from which nothing may be concluded.
+    if request.playouts() < 2 * PLAYOUT_DIVISOR {
+        return Ok(firm);
+    }
     let first_new = firm.moves.len();
     let mut end = position.after_line(&firm.moves);
     let mut is_quiet = true;

@@ -12,6 +12,7 @@ mod ending;
 mod explain;
 mod explanation;
 mod firm_line;
+mod ideas;
 pub mod json;
 #[doc(hidden)]
 pub mod mention;
@@ -39,6 +40,7 @@ pub(crate) use best_move::name_best_move;
 pub(crate) use explain::comment_on;
 pub use explain::{Parts, explain};
 pub use explanation::Explanation;
+pub(crate) use ideas::Ideas;
 pub(crate) use objection::{MAX_LOSS_OF_GOOD_MOVE, Objection, Role};
 pub use query::answer_query;
 pub use sentence::{Sentence, Topic};

@@ -26,6 +26,15 @@ pub(crate) enum Role {
     Tempting,
     Asked,
     Played,
+    /// It has just been played on a board, and need not be a game's move.
+    Tried,
+}
+
+impl Role {
+    /// Whether the move is on the board already, so that the best one would have been in its place.
+    pub(super) fn is_past(self) -> bool {
+        matches!(self, Self::Played | Self::Tried)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -146,6 +155,10 @@ impl Objection {
             }
         }
         Ok(None)
+    }
+
+    pub(crate) fn misses_mate(&self) -> bool {
+        self.flaw == Flaw::MissesMate
     }
 
     /// Whether the game is lost whatever is played.

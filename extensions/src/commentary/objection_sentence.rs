@@ -80,7 +80,7 @@ impl Objection {
             Role::Tempting => {
                 Text::new(format!("{mv} looks natural, but it"), format!("一見自然な{mv_ja}は、"))
             }
-            Role::Asked => Text::new(mv, format!("{mv_ja}は、")),
+            Role::Asked | Role::Tried => Text::new(mv, format!("{mv_ja}は、")),
             Role::Played => Text::new(format!("The game's {mv}"), format!("本譜の{mv_ja}は、")),
         };
         let best = quote::moves(position, &appraisal.best.moves[..1]);

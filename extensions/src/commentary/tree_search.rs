@@ -50,7 +50,7 @@ pub(super) fn grow_tree(
     let mut branches = Vec::from_iter(objection.map(|objection| {
         let source = match objection.role {
             Role::Tempting => Source::Tempting,
-            Role::Asked => Source::Asked,
+            Role::Asked | Role::Tried => Source::Asked,
             Role::Played => Source::Played,
         };
         Branch::new(&objection.line, source)

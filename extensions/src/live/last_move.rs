@@ -63,13 +63,21 @@ impl LastMove {
         let (label, rate_after) = (Label::of(loss), now.win_rate());
 
         let sentences = if label.is_some() || occasion == Occasion::Trying {
-            let role = if occasion == Occasion::Trying { Role::Asked } else { Role::Played };
+            let role = match occasion {
+                Occasion::Stepping => Role::Played,
+                Occasion::Trying if label.is_some() => Role::Tried,
+                Occasion::Trying => Role::Asked,
+            };
             let prover = analyst.prover();
             let objection = Objection::find(prover, &before, &earlier, played, loss, role, request);
             let parts = Parts { sentences: true, ..Parts::default() };
             let mut said =
                 comment_on(analyst, network, &before, earlier, Some(objection), parts, request)?;
             let is_on_move = |topic| matches!(topic, Topic::Alternative | Topic::Best);
+            // A sound move needs no other beside it.
+            if label.is_none() && said.sentences.iter().any(|it| it.topic == Topic::Alternative) {
+                said.sentences.retain(|it| it.topic == Topic::Alternative);
+            }
             // Where there was a mate, its sentence stands for the best move's.
             if said.sentences.iter().any(|it| is_on_move(it.topic)) {
                 said.sentences.retain(|it| is_on_move(it.topic));

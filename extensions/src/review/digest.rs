@@ -57,20 +57,6 @@ impl Digest {
 }
 
 impl Review {
-    /// What the game is filed under for `color`.
-    fn opening(&self, color: Color, language: Language) -> String {
-        let formation = self.formation();
-        if let Some(handicap) = self.record.handicap().filter(|name| *name != "平手") {
-            handicap.into()
-        } else if let Some(name) = formation.opening.or(formation.strategy(color)) {
-            name.of(language).into()
-        } else if let Some(theirs) = formation.strategy(!color).map(|name| name.of(language)) {
-            language.pick(format!("Against {theirs}"), format!("対{theirs}"))
-        } else {
-            language.pick("Other", "その他").into()
-        }
-    }
-
     fn missed_mates(&self, color: Color, language: Language) -> Vec<Problem> {
         let title = self.title(language);
         let mut problems = Vec::new();
@@ -101,7 +87,7 @@ impl Review {
     /// The review in brief.
     pub fn digest(&self, language: Language) -> Digest {
         let side = |color| PlayerDigest {
-            opening: self.opening(color, language),
+            opening: self.formation().filed_under(&self.record, color, language),
             losses: Phase::ALL.map(|phase| self.losses_in(color, phase).collect()),
             problems: self.missed_mates(color, language),
         };

@@ -5,6 +5,7 @@
 
 mod course;
 mod final_position;
+mod judgement;
 mod loss;
 mod praise;
 mod quiz;
@@ -28,11 +29,13 @@ mod story;
 
 pub use digest::Digest;
 pub use json::ReviewJson;
+pub use judgement::judge_moves;
+pub(crate) use judgement::{CheckedMistake, Judgement, check_mistake, judge_game};
 pub use outcome::outcome_in_words;
 pub use player::PlayerReport;
 pub use quiz::Quiz;
 pub use reviewed::Review;
-pub use run::{DEFAULT_PLAYOUTS, judge_moves, review_game};
+pub use run::{DEFAULT_PLAYOUTS, review_game};
 pub use scan::{SearchedPosition, SecondLooks};
 pub use story::{Passage, StoryPart};
 pub use verdict::{Commentary, Label, Mark, MateSlip, Verdict};

@@ -48,11 +48,9 @@ impl PlayerReport {
         }
     }
 
-    /// The side that the player has in `record`. Between namesakes, the exact name decides.
+    /// The side that the player has in `record`.
     pub fn side_in(&self, record: &Record) -> Option<Color> {
-        let identity = Some(Record::identity_of(&self.name));
-        let exact = Color::iter().find(|&color| record.player(color) == Some(&self.name));
-        exact.or_else(|| Color::iter().find(|&color| record.player_identity(color) == identity))
+        record.side_of(&self.name)
     }
 
     /// Counts a game if it is the player's, and else lists it as not counted. `page` is the path

@@ -15,9 +15,6 @@ use crate::concepts::formation::Formation;
 use crate::saliency::Map;
 use crate::{Basis, Language};
 
-/// Castles are named as they stand when the opening ends, but not before this move.
-const MIN_MOVES_FOR_FORMATION: usize = 40;
-
 /// A player who is shown first is shown this many of their mistakes, if they made so many.
 const MIN_OWN_MISTAKES: usize = 3;
 
@@ -135,8 +132,7 @@ impl Review {
     /// The opening, with the castles as they stood when it ended.
     pub(super) fn formation(&self) -> Formation {
         let opening = self.verdicts.iter().take_while(|verdict| verdict.phase == Phase::Opening);
-        let length = opening.count().max(MIN_MOVES_FOR_FORMATION);
-        Formation::of(&self.position(length.min(self.verdicts.len())))
+        Formation::of_game(&self.record, opening.count())
     }
 
     /// The two players.

@@ -17,7 +17,6 @@ use crate::Error;
 use crate::analysis::{Analyst, Network, Progress, Request, map_in_parallel};
 use crate::commentary::{Objection, Parts, Role, comment_on};
 use crate::saliency::{self, Recipe};
-use crate::skill::JudgedMove;
 
 /// The first pass's playouts for a position, on the embedded network.
 pub const DEFAULT_PLAYOUTS: u64 = 1000;
@@ -116,26 +115,6 @@ fn remark_on_lost_positions(verdicts: &mut [Verdict], course: &Course, game: &Ma
             verdict.commentary = Some(Commentary::of_sentences(sentences));
         }
     }
-}
-
-/// Only the first step of [`review_game`], with all of its second looks.
-///
-/// # Errors
-/// As for [`review_game`].
-pub fn judge_moves(
-    analysts: &mut [Box<dyn Analyst>],
-    record: &Record,
-    request: Request,
-) -> Result<Vec<JudgedMove>, Error> {
-    let request = request.with_entering_king(record.declaration_rule());
-    let game = MainLine::of(record)?;
-    let mut scan = Scan::of(analysts, &game, SecondLooks::All, request)?;
-    let verdicts = find_verdicts(analysts[0].prover(), &game, &mut scan, request);
-    let judged = scan.positions.iter().zip(verdicts).map(|(before, verdict)| JudgedMove {
-        win_rate_before: before.assessment.win_rate().get(),
-        loss: verdict.loss,
-    });
-    Ok(judged.collect())
 }
 
 struct JudgedGame<'a> {

@@ -110,7 +110,7 @@ impl MainLine {
         self.start.after_line(&self.moves[..index])
     }
 
-    fn mover(&self, index: usize) -> Color {
+    pub(super) fn mover(&self, index: usize) -> Color {
         if index.is_multiple_of(2) { self.start.turn() } else { !self.start.turn() }
     }
 }

@@ -89,16 +89,15 @@ impl Run {
 
     /// Counts and tests `clause` on `examples`, which are all the moves of the run's kind of piece.
     fn candidate(&self, class: usize, clause: Variable, examples: &[&Example]) -> Candidate {
-        let mut outcomes: Vec<Outcome> = examples
-            .iter()
-            .map(|&example| Outcome {
-                example,
-                is_positive: example.class == class,
-                is_covered: clause.covers(&example.facts),
-            })
-            .collect();
+        let outcome = |example: &&Example| Outcome {
+            unit: example.unit,
+            is_positive: example.class == class,
+            is_covered: clause.covers(&example.facts),
+        };
+        let mut outcomes: Vec<Outcome> = examples.iter().map(outcome).collect();
         let all = counts(&outcomes);
-        outcomes.retain(|outcome| outcome.example.is_set_aside);
+        let mut examples = examples.iter();
+        outcomes.retain(|_| examples.next().is_some_and(|example| example.is_set_aside));
         let set_aside = counts(&outcomes);
         Candidate {
             rule: Rule { class, kind: self.kind, clause, all, set_aside, usual_rates: Vec::new() },

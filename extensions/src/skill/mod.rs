@@ -37,3 +37,4 @@ pub use cohorts::{Cohorts, JudgedMove};
 pub use estimate::Estimate;
 pub use learn::{Study, learn};
 pub use rules::Rules;
+pub(crate) use significance::{Outcome, p_value};

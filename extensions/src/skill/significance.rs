@@ -3,15 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::rules::Rule;
-use super::sample::Example;
 
 /// The expected share of the kept rules that hold by luck. It is also the chance of keeping any
 /// rule when the classes do not differ.
 const FALSE_DISCOVERY_RATE: f64 = 0.02;
 
 /// An example, as one rule sees it.
-pub(super) struct Outcome<'a> {
-    pub example: &'a Example<'a>,
+pub(crate) struct Outcome {
+    /// Its player or its game.
+    pub unit: u64,
     /// Whether it is of the rule's class.
     pub is_positive: bool,
     pub is_covered: bool,
@@ -33,7 +33,7 @@ fn z_score(outcomes: &[Outcome]) -> f64 {
     let covered_share = share(|outcome| outcome.is_covered);
     let mut by_unit: FxHashMap<u64, f64> = FxHashMap::default();
     for outcome in outcomes {
-        *by_unit.entry(outcome.example.unit).or_default() += (f64::from(outcome.is_positive)
+        *by_unit.entry(outcome.unit).or_default() += (f64::from(outcome.is_positive)
             - positive_share)
             * (f64::from(outcome.is_covered) - covered_share);
     }
@@ -41,7 +41,7 @@ fn z_score(outcomes: &[Outcome]) -> f64 {
 }
 
 /// An upper bound on the chance that a rule which means nothing has `outcomes` this good.
-pub(super) fn p_value(outcomes: &[Outcome]) -> f64 {
+pub(crate) fn p_value(outcomes: &[Outcome]) -> f64 {
     let z = z_score(outcomes);
     if z > 1.0 { (-z * z / 2.0).exp() / (z * std::f64::consts::TAU.sqrt()) } else { 1.0 }
 }

@@ -5,9 +5,11 @@ use shogi::{Place, Square};
 
 use super::composition::{Composition, first_invalid_move};
 use super::effort::Effort;
+use super::notebook::Notebook;
 use super::variations::{self, VariationFault};
 
-/// The share of the time for soundness itself. Variations and unneeded pieces each get the rest.
+/// The share of the time for soundness itself. The composer's variations, the notebook and the
+/// unneeded pieces each get as much as is left.
 const SOUNDNESS_SHARE: f32 = 0.9;
 /// The nodes that each piece gets in each round of the search for unneeded ones. Most pieces show
 /// their use at once, so none gets a long search until all have had a short one.
@@ -19,6 +21,7 @@ pub struct Check {
     pub(super) soundness: Soundness,
     /// These are faults of the record, and do not make the problem unsound.
     pub(super) variation_faults: Vec<VariationFault>,
+    pub(super) notebook: Notebook,
     /// The squares of the pieces that the problem does not need (飾り駒).
     pub(super) unneeded: Vec<Square>,
     /// The squares of the pieces for which the budget did not allow an answer.
@@ -37,7 +40,14 @@ impl Check {
         );
         let variation_faults =
             variations::faults(solver, &composition, effort.budget(1.0 - SOUNDNESS_SHARE));
+        let notebook = Notebook::new(
+            solver,
+            &composition,
+            &soundness.line,
+            effort.budget(1.0 - SOUNDNESS_SHARE),
+        );
         let mut check = Self {
+            notebook,
             composition,
             soundness,
             variation_faults,

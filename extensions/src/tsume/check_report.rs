@@ -2,6 +2,7 @@
 
 use mate::{Fault, FaultKind};
 use shogi::notation::square_in_kanji;
+use shogi::record::Record;
 use shogi::{Move, Square};
 
 use super::check::Check;
@@ -44,7 +45,10 @@ impl Check {
         };
         let lines = |lines: &[Vec<Move>]| lines.iter().map(|line| UsiLine::new(line)).collect();
         let squares = |squares: &[Square]| squares.iter().map(|square| square.to_usi()).collect();
+        let [variations, tries] = self.notebook.to_json();
         json::Check {
+            variations,
+            tries,
             name: self.composition.name(),
             sfen: self.composition.position.sfen(),
             sound: self.soundness.is_sound(),
@@ -172,7 +176,28 @@ impl Check {
 
         let mut blocks = vec![Block::Heading(self.composition.heading(readers))];
         blocks.extend(text.into_iter().map(Block::Text));
-        blocks.push(Block::Diagrams(vec![board]));
+        match readers {
+            Readers::Owner => blocks.extend(self.notebook.to_blocks(language)),
+            Readers::Anyone => {
+                blocks.push(Block::Diagrams(vec![self.notebook.add_to(board, language)]))
+            }
+        }
         Document(blocks)
+    }
+
+    /// The solution, with the 変化 and the 紛れ as its branches, and the verdict as its first comment.
+    pub fn to_record(&self, language: Language) -> Record {
+        let mut record = self.notebook.to_record(language);
+        for (header, value) in
+            [("作品名", &self.composition.name.title), ("作者", &self.composition.composer)]
+        {
+            value.iter().for_each(|value| record.set_header(header, value));
+        }
+        let faults = self.soundness.faults.iter().map(|fault| fault_title(fault, language));
+        record.add_comment(
+            0,
+            &Vec::from_iter([self.verdict(language).into()].into_iter().chain(faults)).join("\n"),
+        );
+        record
     }
 }

@@ -41,6 +41,23 @@ pub struct Check {
     pub(super) detours: Vec<UsiLine>,
     pub(super) unneeded: Vec<String>,
     pub(super) unneeded_unknown: Vec<String>,
+    /// 変化: every other defence that is not a futile interposition.
+    pub(super) variations: Vec<SideLine>,
+    /// 紛れ: every other check.
+    pub(super) tries: Vec<SideLine>,
+}
+
+/// A line that leaves the solution at `ply`, from the diagram to its mate or to the defence that escapes.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "side_line")]
+pub(super) struct SideLine {
+    pub ply: usize,
+    pub line: UsiLine,
+    pub verdict: Verdict,
+    /// The attacker's pieces in hand at the mate, as SFEN letters.
+    pub leftover: Vec<String>,
+    /// Every other defence to this check is proved to be mated.
+    pub only_defence: bool,
 }
 
 #[derive(Debug, Serialize, JsonSchema)]

@@ -15,6 +15,7 @@ mod effort;
 pub mod json;
 mod motif;
 mod name;
+mod notebook;
 mod omissions;
 mod score;
 mod score_report;

@@ -6,6 +6,8 @@ mod defences;
 mod examination;
 mod fault;
 mod main_line;
+mod notebook;
 mod prover;
 
 pub use fault::{Fault, FaultKind, Soundness};
+pub use notebook::{SideLine, SideResult};

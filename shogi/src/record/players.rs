@@ -106,6 +106,13 @@ impl Record {
         split_name(name).bare.replace(' ', "").to_lowercase()
     }
 
+    /// The side of the player called `name`, however it is dressed. Between namesakes, the exact name decides.
+    pub fn side_of(&self, name: &str) -> Option<Color> {
+        let identity = Some(Self::identity_of(name));
+        let exact = Color::iter().find(|&color| self.player(color) == Some(name));
+        exact.or_else(|| Color::iter().find(|&color| self.player_identity(color) == identity))
+    }
+
     fn stated_rating(&self, color: Color) -> Option<&str> {
         ["レート", "レーティング"].iter().find_map(|key| self.side_header(color, key))
     }

@@ -174,14 +174,20 @@ impl Record {
     /// The record as KIF: in Shift_JIS, with ▲△ for ☗☖, or in UTF-8 if Shift_JIS lacks another of
     /// its characters. The first line says which, and so must the file's [`kif_extension`].
     pub fn to_kif(&self) -> Vec<u8> {
-        let text = self.to_kif_text();
-        let whole = |encoding| {
-            format!("#KIF version=2.0 encoding={encoding}\n{text}").replace('\n', "\r\n")
-        };
-        let plain = whole("Shift_JIS").replace('☗', "▲").replace('☖', "△");
+        let plain = self.to_kif_naming("Shift_JIS").replace('☗', "▲").replace('☖', "△");
         let (bytes, ..) = SHIFT_JIS.encode(&plain);
         // The encoder silently changes a few characters: ¥ would come back as a backslash.
-        if SHIFT_JIS.decode(&bytes).0 == plain { bytes.into() } else { whole("UTF-8").into() }
+        if SHIFT_JIS.decode(&bytes).0 == plain { bytes.into() } else { self.to_utf8_kif() }
+    }
+
+    /// The record as KIF in UTF-8, for a `.kifu` file.
+    pub fn to_utf8_kif(&self) -> Vec<u8> {
+        self.to_kif_naming("UTF-8").into()
+    }
+
+    fn to_kif_naming(&self, encoding: &str) -> String {
+        format!("#KIF version=2.0 encoding={encoding}\n{}", self.to_kif_text())
+            .replace('\n', "\r\n")
     }
 }
 

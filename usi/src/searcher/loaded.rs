@@ -94,7 +94,7 @@ impl Loaded {
         }
         // While it ponders, nobody knows how much time there will be.
         let time = control.spare_time(position.move_number());
-        let may_explain = !control.is_stopped() && (time.is_some() || !go.ponder);
+        let may_explain = !control.is_stopped() && time.map_or(!go.ponder, |time| !time.is_zero());
         if may_explain && let Some(commentator) = &mut self.commentator {
             let search = (!is_weak).then_some(&report);
             commentator.explain_to_host(position, search, time, control, output);

@@ -1,5 +1,8 @@
 // What the engine says of the position on the board.
 
+// A candidate that loses more win rate than this is listed, but not drawn.
+const MAX_LOSS_OF_ARROW = 0.06;
+
 let heatShown = false;
 let isAnalysing = true;
 // The latest `lines`, `verdict` and `explanation`.
@@ -36,7 +39,7 @@ function showCandidates(candidates) {
     row.dataset.move = steps[0][0];
     row.className = `candidate rank${rank}`;
     fill(row.children[1], scoreText(score));
-    if (!row.matches(":hover, :focus-within") || !old) fill(row.children[2], viewer.moves(node.position, steps.slice(1), steps.slice(0, 1)));
+    if (!row.matches(":hover, :focus-within") || !old) fill(row.children[2], viewer.moves(node.position, steps, 1));
     return row;
   });
   if (rows.some((row, index) => row !== candidatePart.children[index]) || rows.length !== candidatePart.children.length) fill(candidatePart, ...rows);
@@ -86,7 +89,8 @@ function showFindings() {
   update(sentencePart, aboutMoves().length > 0 && aboutMoves(), (sentences) => [
     explanation.best && el("h2", "", t(`${side} to move`, `${side}の手番`)), ...sentences.map((each) => sentenceOn(viewer, { position: node.position }, each))]);
   update(balancePart, explanation, balanceNodes);
-  const arrows = (lines?.candidates ?? []).map(({ steps }, rank) => [steps[0][0], rank === 0 ? "better" : "other"]).reverse();
+  const isClose = ({ score }) => Math.abs(score.rate - lines.score.rate) <= MAX_LOSS_OF_ARROW;
+  const arrows = (lines?.candidates ?? []).filter(isClose).map(({ steps }, rank) => [steps[0][0], rank === 0 ? "better" : "other"]).reverse();
   const threat = currentSentences().find(({ topic, steps }) => topic === "threat" && steps[0]?.[0] === "pass");
   viewer.mark({ arrows, threat: threat?.steps[1][0], heat: heatShown && explanation?.heat });
 }

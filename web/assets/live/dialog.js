@@ -11,6 +11,8 @@ function openDialog(title, ...children) {
   const dialog = Object.assign(el("dialog", "", el("header", "", el("h2", "", title), close), el("div", "", ...children)), { ariaLabel: title });
   dialog.onclose = () => dialog.remove();
   dialog.onpointerdown = ({ target }) => target === dialog && closeDialog();
+  activeFigure = null;
+  dialog.onkeydown = ({ key }) => ["ArrowLeft", "ArrowRight"].includes(key) && activeFigure?.step(key === "ArrowLeft" ? -1 : 1);
   document.body.prepend(dialog);
   dialog.showModal();
   return dialog;

@@ -93,7 +93,8 @@ const flip = () => (viewer.flip(), keepPlace());
 document.body.classList.add("live");
 document.body.append(connection, complaint,
   el("header", "", title, el("nav", "", followBox,
-    ...[["games", t("Games", "棋譜"), libraryDialog], ["play", t("Play", "対局"), playDialog], ["setup", t("Set up", "局面編集"), setupDialog],
+    ...[["games", t("Games", "棋譜"), libraryDialog], ["play", t("Play", "対局"), playDialog], ["practice", t("Drills", "練習"), practiceDialog],
+      ["setup", t("Set up", "局面編集"), setupDialog],
       ["export", t("Export", "書き出し"), exportDialog], ["settings", t("Settings", "設定"), settingsDialog]].map(([id, text, open]) => control(id, text, text, () => open())))),
   el("main", "",
     el("div", "stage", viewer.frame, el("div", "controls",

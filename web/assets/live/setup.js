@@ -104,8 +104,6 @@ async function askAboutProblem(question, title) {
   const [answer, cancel] = [el("div", "answer", el("p", "", t("Searching, for up to 30 seconds…", "調べています（最長30秒）…"))), new AbortController()];
   const dialog = openDialog(title, answer);
   dialog.addEventListener("close", () => (cancel.abort(), revisit()));
-  dialog.onkeydown = ({ key }) => key in { ArrowLeft: 0, ArrowRight: 0 } && activeFigure?.step(key === "ArrowLeft" ? -1 : 1);
-  activeFigure = null;
   await changes;
   await runTask({ task: "problem", question, ...here() }, cancel.signal, ({ blocks }) => fill(answer, ...blocks.map(block)))
     .catch((error) => fill(answer, el("p", "wrong", error.message)));

@@ -11,6 +11,7 @@ use shogi::{Position, PositionError};
 use super::edits::Edit;
 use super::guard::random_name;
 use super::library::id_of;
+use super::practice::Schedule;
 use super::studies::Game;
 use super::{App, Refusal, study_view};
 
@@ -66,6 +67,14 @@ pub(super) enum Call {
         study: String,
         engine: usize,
     },
+    /// The drills of the player at `chosen` in the list.
+    Drills {
+        chosen: usize,
+    },
+    Practised {
+        drill: String,
+        schedule: Schedule,
+    },
     /// What may have changed without the page's doing.
     Poll {
         study: Option<String>,
@@ -116,6 +125,10 @@ pub(super) fn answer(app: &App, call: Call, language: Language) -> Result<Value,
         Call::Review { study, engine } => {
             app.reviews.start(studies.read(&study)?.record, engine, &app.resources);
             Ok(Value::Null)
+        }
+        Call::Drills { chosen } => app.practice.view(chosen),
+        Call::Practised { drill, schedule } => {
+            app.practice.record(drill, schedule).map(|()| Value::Null)
         }
         Call::Poll { study, engine } => {
             let study = study.and_then(|id| studies.read(&id).ok());

@@ -6,10 +6,12 @@
 
 mod calls;
 mod edits;
+mod files;
 mod findings;
 mod followed;
 mod guard;
 mod library;
+mod practice;
 mod problems;
 mod reviews;
 mod routes;
@@ -31,6 +33,8 @@ use shogi::record::Record;
 use followed::Followed;
 use guard::Guard;
 use library::Library;
+use practice::Practice;
+pub use practice::drill_set_file;
 use reviews::Reviews;
 use studies::Studies;
 use tasks::Tasks;
@@ -79,6 +83,7 @@ struct App {
     resources: Arc<dyn Resources>,
     library: Library,
     studies: Studies,
+    practice: Practice,
     tasks: Tasks,
     reviews: Reviews,
     followed: Arc<Followed>,
@@ -107,6 +112,7 @@ impl LiveBoard {
             language: settings.language,
             library: Library::new(settings.games),
             studies,
+            practice: Practice::new(&settings.data_folder),
             tasks: Tasks::start(Arc::clone(&resources), Arc::clone(&followed)),
             reviews: Reviews::default(),
             resources,

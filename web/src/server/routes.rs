@@ -41,6 +41,7 @@ const SCRIPT: &str = concat!(
     include_str!("../../assets/live/setup.js"),
     include_str!("../../assets/live/library.js"),
     include_str!("../../assets/live/export.js"),
+    include_str!("../../assets/live/practice.js"),
     include_str!("../../assets/live/main.js"),
 );
 

@@ -2,8 +2,7 @@
 //! of its own. Each change reads that file and replaces it under a lock, so that neither two tabs
 //! nor two servers undo each other's.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -15,6 +14,7 @@ use shogi::Position;
 use shogi::record::{self, Record};
 
 use super::Refusal;
+use super::files::{lock, read_versioned, replace};
 
 const FORMAT: &str = "kansosen-study";
 const VERSION: u32 = 1;
@@ -91,14 +91,7 @@ impl Study {
         Ok(Stored { format: FORMAT.into(), version: VERSION, revision, game, kif })
     }
 
-    fn of_file(bytes: &[u8]) -> Result<Self, Refusal> {
-        let value: serde_json::Value = serde_json::from_slice(bytes)?;
-        if value["format"] != FORMAT || value["version"] != VERSION {
-            return Err(
-                format!("not a study of version {VERSION}; a later Kansosen may open it").into()
-            );
-        }
-        let Stored { revision, game, kif, .. } = serde_json::from_value(value)?;
+    fn of_stored(Stored { revision, game, kif, .. }: Stored) -> Result<Self, Refusal> {
         let record = record::read(kif.as_bytes()).remove(0).map_err(|error| error.cause)?;
         Ok(Self { record, game, revision })
     }
@@ -119,34 +112,23 @@ impl Studies {
             .ok_or_else(|| "no such study".into())
     }
 
-    /// Held until the file is dropped, by one thread of one process.
-    fn lock(&self) -> io::Result<File> {
-        let file = File::create(self.folder.join("lock"))?;
-        file.lock()?;
-        Ok(file)
-    }
-
     pub(super) fn read(&self, id: &str) -> Result<Study, Refusal> {
         let path = self.path(id)?;
-        let study = match std::fs::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                return self.unsaved.lock().get(id).cloned().ok_or_else(|| "no such study".into());
-            }
-            bytes => bytes.map_err(Refusal::from).and_then(|bytes| Study::of_file(&bytes)),
-        };
-        study.map_err(|cause| format!("{}: {cause}", path.display()).into())
+        if !path.try_exists()? {
+            return self.unsaved.lock().get(id).cloned().ok_or_else(|| "no such study".into());
+        }
+        let stored = serde_json::from_value(read_versioned(&path, FORMAT)?).map_err(Refusal::from);
+        stored
+            .and_then(Study::of_stored)
+            .map_err(|cause| format!("{}: {cause}", path.display()).into())
     }
 
     fn write(&self, id: &str, study: &Study) -> Result<(), Refusal> {
         let (path, stored) = (self.path(id)?, study.to_stored()?);
-        // What could not be read again must not replace what can.
         let bytes = serde_json::to_vec(&stored)?;
-        Study::of_file(&bytes)?;
-        let mut file = tempfile::NamedTempFile::new_in(&self.folder)?;
-        file.write_all(&bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
+        // What could not be read again must not replace what can.
+        Study::of_stored(stored)?;
+        Ok(replace(&path, &bytes)?)
     }
 
     /// Offers `record` under `id`, unless there is such a study already. It is saved at its first change.
@@ -177,7 +159,7 @@ impl Studies {
 
     /// Saves a study that has no file yet.
     pub(super) fn keep(&self, id: &str, game: Option<Game>) -> Result<(), Refusal> {
-        let _lock = self.lock()?;
+        let _lock = lock(&self.folder)?;
         if self.path(id)?.exists() {
             Ok(())
         } else {
@@ -192,7 +174,7 @@ impl Studies {
         author: &str,
         change: impl FnOnce(&mut Study) -> Result<(), Refusal>,
     ) -> Result<(), Refusal> {
-        let _lock = self.lock()?;
+        let _lock = lock(&self.folder)?;
         let before = self.read(id)?;
         let mut after = before.clone();
         change(&mut after)?;
@@ -225,7 +207,7 @@ impl Studies {
 
     /// Takes back the change that made `revision`, if [`Studies::can_undo`] it.
     pub(super) fn undo(&self, id: &str, author: &str, revision: u64) -> Result<(), Refusal> {
-        let _lock = self.lock()?;
+        let _lock = lock(&self.folder)?;
         if self.read(id)?.revision != revision || !self.can_undo(id, author, revision) {
             return Ok(());
         }
@@ -242,7 +224,7 @@ impl Studies {
     }
 
     pub(super) fn delete(&self, id: &str) -> Result<(), Refusal> {
-        let _lock = self.lock()?;
+        let _lock = lock(&self.folder)?;
         self.unsaved.lock().shift_remove(id);
         self.undo_steps.lock().retain(|step| step.id != id);
         match std::fs::remove_file(self.path(id)?) {

@@ -12,10 +12,9 @@ use crate::page;
 
 /// What a list of games shows.
 pub(super) fn summary(record: &Record, language: Language) -> Value {
-    let date = ["開始日時", "対局日"].into_iter().find_map(|name| record.header(name));
     json!({
         "names": ([Color::Black, Color::White].map(|color| language.player(record, color))),
-        "date": date,
+        "date": record.date(),
         "event": record.header("棋戦"),
         "handicap": record.handicap().filter(|name| *name != "平手").map(|name| language.handicap(name)),
         "result": outcome_in_words(record, language),

@@ -8,5 +8,6 @@ mod comparison;
 mod mistake;
 mod words;
 
+pub(super) use causes::cause_of;
 pub(super) use comparison::Contrast;
 pub(super) use mistake::Mistake;

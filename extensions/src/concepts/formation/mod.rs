@@ -6,9 +6,11 @@ mod opening;
 mod pattern;
 mod strategy;
 
+use shogi::record::Record;
 use shogi::{Color, Position};
 
 use super::phase::Phase;
+use crate::Language;
 pub(crate) use castle::Castle;
 pub(crate) use name::Name;
 use opening::{DOUBLE_RANGING, static_opening};
@@ -45,6 +47,27 @@ impl Formation {
             Some(if ranges(color) { castle.name } else { castle.name_with_rook(position, color) })
         });
         Self { opening, strategies, castles }
+    }
+
+    /// With the castles as they stood after the `opening_length` moves of the opening, or at
+    /// [`MAX_OPENING_MOVE`] if that is later.
+    pub(crate) fn of_game(record: &Record, opening_length: usize) -> Self {
+        let mut moves = record.moves();
+        moves.truncate(opening_length.max(MAX_OPENING_MOVE as usize));
+        Self::of(&record.start().after_line(&moves))
+    }
+
+    /// The one name under which `record`, whose formation this is, is filed for `color`.
+    pub(crate) fn filed_under(&self, record: &Record, color: Color, language: Language) -> String {
+        if let Some(handicap) = record.handicap().filter(|name| *name != "平手") {
+            language.handicap(handicap).into()
+        } else if let Some(name) = self.opening.or(self.strategy(color)) {
+            name.of(language).into()
+        } else if let Some(theirs) = self.strategy(!color).map(|name| name.of(language)) {
+            language.pick(format!("Against {theirs}"), format!("対{theirs}"))
+        } else {
+            language.pick("Other", "その他").into()
+        }
     }
 
     /// What `color` does with its rook or its attacking silver.

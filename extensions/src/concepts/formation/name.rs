@@ -3,7 +3,7 @@
 use crate::Language;
 
 /// A name in English, with its article, and then in Japanese.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Name(pub(super) &'static str, pub(super) &'static str);
 
 impl Name {

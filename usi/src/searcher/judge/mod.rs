@@ -50,19 +50,19 @@ impl Judge {
         Self { launch, output, state: State::Down, has_started: false, owes_answer: false, cancel }
     }
 
-    fn start(&mut self) {
+    /// Starts the engine on another thread. First it ends one that has `failed` for some cause,
+    /// which takes longer than a clock that is running out allows.
+    fn start(&mut self, failed: Option<(Running, String)>) {
         let (launch, output) = (self.launch.clone(), Arc::clone(&self.output));
         let (cancel, (sender, started)) = (Arc::clone(&self.cancel), channel::bounded(1));
         std::thread::spawn(move || {
+            if let Some((running, cause)) = failed {
+                report_restart(&output, &running.kill_with_error(&cause));
+            }
             let _ = sender.send(launch.start(&|message| output.message(message), &cancel));
         });
         self.state = State::Loading(started);
         self.owes_answer = false;
-    }
-
-    fn restart_after(&mut self, error: &PlayerError) {
-        self.output.error(format!("{error}; starting it again"));
-        self.start();
     }
 
     /// Takes the engine, starting it if need be. `None` if it is still loading when `gives_up`.
@@ -73,7 +73,7 @@ impl Judge {
         loop {
             match std::mem::replace(&mut self.state, State::Down) {
                 State::Ready(running) => return Ok(Some(running)),
-                State::Down => self.start(),
+                State::Down => self.start(None),
                 State::Loading(started) => match started.recv_timeout(POLL_INTERVAL) {
                     Ok(running) => {
                         self.state = State::Ready(running?);
@@ -98,7 +98,7 @@ impl Judge {
         {
             match running.get_ready(&|message| self.output.message(message), &self.cancel) {
                 Ok(running) => self.state = State::Ready(running),
-                Err(error) => self.restart_after(&error),
+                Err(error) => report_restart(&self.output, &error),
             }
             self.owes_answer = false;
         }
@@ -123,7 +123,10 @@ impl Judge {
         job: &GoJob,
         stage: &Stage,
     ) -> Result<Option<String>, PlayerError> {
-        for _ in 0..MAX_ATTEMPTS {
+        for attempt in 0..MAX_ATTEMPTS {
+            if attempt > 0 && has_waited_enough(job) {
+                break;
+            }
             let mut running = match self.take_running(&|| has_waited_enough(job)) {
                 Ok(Some(running)) => running,
                 Ok(None) => break,
@@ -133,7 +136,7 @@ impl Judge {
                     break;
                 }
             };
-            let relay = Relay::new(job, stage, &self.output, running.centipawn_factor);
+            let mut relay = Relay::new(job, stage, &self.output, running.centipawn_factor);
             match relay.run(&mut running, self.owes_answer) {
                 Ok(Outcome { answer, owes_answer }) => {
                     (self.state, self.owes_answer) = (State::Ready(running), owes_answer);
@@ -142,12 +145,24 @@ impl Judge {
                     }
                     break;
                 }
-                Err(cause) => self.restart_after(&running.kill_with_error(&cause)),
+                Err(cause) => {
+                    self.start(Some((running, cause)));
+                    // With no time for another search, its best move so far beats any of ours.
+                    if has_waited_enough(job)
+                        && let Some(answer) = relay.answer_so_far()
+                    {
+                        return Ok(Some(answer));
+                    }
+                }
             }
         }
         self.output.message("the judge has no answer, so Kansosen gives its own");
         Ok(None)
     }
+}
+
+fn report_restart(output: &Output, error: &PlayerError) {
+    output.error(format!("{error}; starting it again"));
 }
 
 /// Whether the host has said `stop`, or half of this move's time has gone.

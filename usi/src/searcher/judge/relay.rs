@@ -47,7 +47,7 @@ impl<'a> Relay<'a> {
     /// The error says how the engine failed. If it `owes_answer` to an earlier `go`, that is
     /// thrown away first.
     pub(super) fn run(
-        mut self,
+        &mut self,
         running: &mut Running,
         owes_answer: bool,
     ) -> Result<Outcome, String> {
@@ -76,10 +76,7 @@ impl<'a> Relay<'a> {
             if let Some(since) = stopped {
                 fail_if_silent(since)?;
                 if self.is_too_late() && since.elapsed() > POLL_INTERVAL {
-                    self.send_round();
-                    let best = self.reader.best_line().filter(|_| !go.mate);
-                    let answer = best.map(|line| format!("bestmove {}", line.moves[0]));
-                    return Ok(Outcome { answer, owes_answer: true });
+                    return Ok(Outcome { answer: self.answer_so_far(), owes_answer: true });
                 }
             }
             let line = running.process.receive(POLL_INTERVAL)?;
@@ -87,6 +84,13 @@ impl<'a> Relay<'a> {
                 return Ok(outcome);
             }
         }
+    }
+
+    /// The answer that its latest lines point to.
+    pub(super) fn answer_so_far(&mut self) -> Option<String> {
+        self.send_round();
+        let best = self.reader.best_line().filter(|_| !self.job.go.mate)?;
+        Some(format!("bestmove {}", best.moves[0]))
     }
 
     /// Whether the clock, less `MoveOverhead`, ran out more than `grace` ago.

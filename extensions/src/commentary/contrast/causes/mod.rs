@@ -35,6 +35,11 @@ pub(super) fn find_cause(mistake: &Mistake, does_harm: bool) -> Option<FoundCaus
     Some(FoundCause { name: cause.name, ..found })
 }
 
+/// The name of the weightiest cause, given that the mistake does harm.
+pub(crate) fn cause_of(mistake: &Mistake) -> Option<&'static str> {
+    find_cause(mistake, true).map(|cause| cause.name)
+}
+
 #[test]
 fn every_cause_fires_on_its_examples_and_on_no_counterexample() {
     use engine::{Line, Score, WinRate};
