@@ -123,6 +123,7 @@ impl Judge {
         job: &GoJob,
         stage: &Stage,
     ) -> Result<Option<String>, PlayerError> {
+        let output = Arc::clone(&self.output);
         for attempt in 0..MAX_ATTEMPTS {
             if attempt > 0 && has_waited_enough(job) {
                 break;
@@ -136,7 +137,7 @@ impl Judge {
                     break;
                 }
             };
-            let mut relay = Relay::new(job, stage, &self.output, running.centipawn_factor);
+            let mut relay = Relay::new(job, stage, &output, running.centipawn_factor);
             match relay.run(&mut running, self.owes_answer) {
                 Ok(Outcome { answer, owes_answer }) => {
                     (self.state, self.owes_answer) = (State::Ready(running), owes_answer);
