@@ -4,7 +4,7 @@ use anyhow::Result;
 use engine::{BackendChoice, LoadSettings, LoadedModel};
 use extensions::Language;
 use indexmap::IndexMap;
-use nn::{InstructionSet, ModelFolders, OnnxRuntime, Provider};
+use nn::{InstructionSet, ModelFolders, OnnxRuntime, Provider, Requirement};
 use schemars::JsonSchema;
 use serde::Serialize;
 use strum::VariantArray;
@@ -35,6 +35,38 @@ pub struct DoctorJson {
     /// The library's path.
     onnx_runtime: Option<String>,
     providers: IndexMap<String, ProviderJson>,
+    /// What that library needs from NVIDIA, if it is a build for their GPUs.
+    nvidia: Vec<RequirementJson>,
+}
+
+/// Versions are major ones.
+#[derive(Serialize, JsonSchema)]
+#[schemars(inline)]
+struct RequirementJson {
+    product: &'static str,
+    file: String,
+    needed: u32,
+    found: Vec<u32>,
+}
+
+impl RequirementJson {
+    fn to_text(&self, language: Language) -> String {
+        let Self { product, file, needed, found } = self;
+        let found = match &found[..] {
+            [] => language.pick("none", "なし").into(),
+            found => Vec::from_iter(found.iter().map(u32::to_string)).join(", "),
+        };
+        let paths = if cfg!(windows) { "PATH" } else { "LD_LIBRARY_PATH" };
+        let advice = language.pick(
+            format!(". Install it, and put the folder of {file} on {paths}"),
+            format!("。インストールして、{file} のフォルダーを {paths} に加えてください"),
+        );
+        let state = language.pick(
+            format!("  It needs {product} {needed}; found: {found}"),
+            format!("  {product} {needed} が必要です。見つかった版: {found}"),
+        );
+        if self.found.contains(needed) { state } else { state + &advice }
+    }
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -117,6 +149,12 @@ fn examine(options: &Options) -> Result<DoctorJson> {
         providers.insert(provider.to_string(), ProviderJson { works: error.is_none(), error });
     }
     let kernels = InstructionSet::VARIANTS.iter().filter(|set| set.is_available());
+    let requirement = |Requirement { product, file, needed, found, .. }| RequirementJson {
+        product,
+        file,
+        needed,
+        found,
+    };
     Ok(DoctorJson {
         version: env!("CARGO_PKG_VERSION"),
         cores: cores(),
@@ -125,6 +163,7 @@ fn examine(options: &Options) -> Result<DoctorJson> {
         model: in_use.model().profile().name.clone(),
         onnx_runtime: OnnxRuntime::library().map(|path| path.display().to_string()),
         providers,
+        nvidia: OnnxRuntime::requirements().into_iter().map(requirement).collect(),
     })
 }
 
@@ -140,6 +179,7 @@ fn to_text(found: &DoctorJson, language: Language) -> String {
     );
     let library = found.onnx_runtime.as_deref().unwrap_or(language.pick("none", "なし"));
     lines.push(format!("ONNX Runtime: {library}"));
+    lines.extend(found.nvidia.iter().map(|requirement| requirement.to_text(language)));
     let reassurance = language.pick(
         "Neither the embedded network nor miniosl needs any of these:",
         "内蔵のネットワークと miniosl には、以下はどれも必要ありません。",

@@ -1,77 +1,104 @@
 """Labels positions, trains the network, and fits what depends on it."""
 
 import argparse
+import itertools
+import math
 import os
 import random
 import subprocess
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
 
-from . import bridge, calibrate, mate_head, ranks, refit, validate
-from .data import Dataset
+from . import bridge, calibrate, data, label, mate_head, ranks, refit, teacher, validate
 from .files import InputError, read_games
 from .fit import Plan, Trainer
 from .network import Network
 from .restore import restore
 
 WEIGHTS = bridge.ROOT / "weights"
-# Below this, a thread spends more on preparing the weights than it saves.
-LEAST_SHARE_OF_A_BATCH = 128
+# The teacher's shape at half its width, which has about a quarter of its multiplications.
+STUDENT_BLOCKS, STUDENT_CHANNELS, STUDENT_BOTTLENECK = 6, 128, 32
+# One seed game in so many is kept for validation, with so many playouts from them.
+HELD_OUT_EVERY, HELD_OUT_STARTS = 20, 64
+HELD_OUT_SECONDS = 10
 
 
-def _label(args: argparse.Namespace) -> None:
-    try:
-        from . import label
-    except ImportError as error:
-        raise InputError(
-            f"labelling needs the packages of train/requirements.txt: {error}"
-        ) from error
+def _seeds(args: argparse.Namespace, held_out: bool) -> Iterator[label.Start]:
+    def chosen(path: Path) -> list[str]:
+        games = enumerate(read_games(path), 1)
+        return [game for number, game in games if (number % HELD_OUT_EVERY == 0) == held_out]
 
-    seeds = [games for path in args.games if (games := list(read_games(path)))]
-    leaves = list(read_games(args.leaves)) if args.leaves else None
-    workers = 1 if label.prepare(args.work) else args.threads
-    with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
-        shares = [None if leaves is None else leaves[index::workers] for index in range(workers)]
-        jobs = [
-            pool.submit(label.run, seeds, share, args.work, args.minutes * 60) for share in shares
-        ]
-        for job in jobs:
-            job.result()
+    rng = random.Random(0 if held_out else None)
+    return label.continuations([games for path in args.games if (games := chosen(path))], rng)
+
+
+def _label(args: argparse.Namespace, seconds: float | None = None) -> None:
+    leaves = args.leaves and ((1, game) for game in read_games(args.leaves))
+    seconds = args.minutes * 60 if seconds is None else seconds
+    label.Labeller(args.teacher or teacher.original()).run(
+        leaves or _seeds(args, held_out=False),
+        label.Plan(seconds, args.threads, args.bare_labels, args.playouts),
+        args.work / "labels",
+        lambda path: len(data.load(path, args.work / "cache", args.mate_nodes)),
+    )
+
+
+def _check_against_teacher(args: argparse.Namespace, model: Path, seconds: float) -> None:
+    starts = list(itertools.islice(_seeds(args, held_out=True), HELD_OUT_STARTS))
+    games = label.Labeller(args.teacher or teacher.original()).games(starts, 1, seconds)
+    network = restore(model)[0].to("cuda" if torch.cuda.is_available() else "cpu")
+    print(validate.on_labels(network, bridge.read_records(games, mate_nodes=1)))
+    print(validate.on_native_backend(network, model, [game for _, game in starts]))
+
+
+def _first_network(args: argparse.Namespace, resuming: bool) -> tuple[Network, dict[str, str]]:
+    own = args.work / "network.onnx"
+    if own.exists():
+        return restore(own, 0 if resuming else args.blocks)
+    if args.student:
+        blocks, channels = args.blocks or STUDENT_BLOCKS, args.channels or STUDENT_CHANNELS
+        return Network(blocks, channels, args.bottleneck), {}
+    if args.channels:
+        return Network(args.blocks or 6, args.channels), {}
+    return restore(args.init, args.blocks)
 
 
 def _fit(args: argparse.Namespace) -> None:
+    started = time.monotonic()
     ranks.join()
-    own = args.work / "network.onnx"
+    own, labels = args.work / "network.onnx", args.work / "labels"
     resuming = ranks.of_first((args.work / "checkpoint.pt").exists())
-    if args.channels and not own.exists():
-        network, metadata = Network(args.blocks or 6, args.channels), dict[str, str]()
-    else:
-        network, metadata = restore(
-            own if own.exists() else args.init, 0 if resuming else args.blocks
-        )
-    network, metadata = ranks.of_first((network, metadata))
+    network, metadata = ranks.of_first(_first_network(args, resuming))
     share = args.label_share if args.label_share is not None else 0 if args.data else 0.4
     if share and ranks.count() > 1:
         raise InputError("under torchrun, label first and give the files with --data")
-    if share and not resuming:
-        _label(argparse.Namespace(**vars(args) | {"minutes": args.minutes * share}))
-    labels = [folder for folder in [args.work / "labels"] if folder.exists()]
-    data = Dataset(args.data + labels, args.work / "cache", args.mate_nodes)
+    seconds = min(args.minutes, args.stop_after) * 60
+    if share and not (resuming and labels.exists()):
+        _label(args, seconds * share)
+    sources = [*args.data, labels] if labels.exists() else args.data
+    dataset = data.Dataset(sources, args.work / "cache", args.mate_nodes)
     trainer = Trainer(network, metadata, args.work)
     if resuming:
         trainer.resume()
-    threads = min(args.threads, max(1, args.batch_size // LEAST_SHARE_OF_A_BATCH))
-    threads = 1 if torch.cuda.is_available() else threads
-    seconds = args.minutes * 60 * (1 - share)
-    trainer.run(
-        data, Plan(seconds, args.cooldown, args.rate, args.batch_size, args.result_share, threads)
+    checking = min(HELD_OUT_SECONDS, seconds / 20) if share else 0
+    plan = Plan(
+        args.minutes * 60 * (1 - share),
+        args.cooldown,
+        args.rate,
+        args.batch_size or (4096 if torch.cuda.is_available() else 512),
+        args.result_share,
+        args.threads,
+        started + args.stop_after * 60 - 2 * checking,
     )
+    is_finished = trainer.run(dataset, plan)
     if ranks.is_first():
-        print(f"wrote {own}")
+        print(f"wrote {own}" + ("" if is_finished else "; run the same command to go on"))
+        if share:
+            _check_against_teacher(args, own, checking)
     ranks.leave()
 
 
@@ -134,6 +161,15 @@ def _parser() -> argparse.ArgumentParser:
             "--games", type=Path, nargs="+", default=[], help="games for the teacher to branch from"
         )
         add("--threads", type=int, default=os.cpu_count() or 1, help="cores to use (all)")
+        add("--teacher", type=Path, help="the teacher's ONNX file (the one in PyPI's miniosl)")
+        add(
+            "--bare-labels",
+            type=int,
+            default=30_000_000,
+            help="labels to make from one evaluation each, before searching any (30 million)",
+        )
+        add("--playouts", type=int, default=32, help="for each searched label (32)")
+        add("--mate-nodes", type=int, default=300, help="the solver's budget for a label (300)")
     scale = commands.add_parser("calibrate", help="fit a model's win rates to an engine's scores")
     scale.set_defaults(action=_calibrate)
     scale.add_argument("--scores", type=Path, required=True, help="JSON lines: game, position, cp")
@@ -157,11 +193,13 @@ def _parser() -> argparse.ArgumentParser:
     add("--init", type=Path, default=WEIGHTS / "kansosen.onnx", help="the network to start from")
     add("--blocks", type=int, default=0, help="grow the network to this many blocks")
     add("--channels", type=int, help="start a new network this wide instead")
-    add("--batch-size", type=int, default=512)
+    add("--student", action="store_true", help="start a new network of the teacher's shape")
+    add("--bottleneck", type=int, default=STUDENT_BOTTLENECK, help="its inner width (32)")
+    add("--stop-after", type=float, default=math.inf, help="minutes after which to save and stop")
+    add("--batch-size", type=int, help="positions a step (512, or 4096 on a GPU)")
     add("--rate", type=float, default=1, help="multiplies the learning rates (1)")
     add("--cooldown", type=float, default=0.6, help="time over which the rate falls to 0 (0.6)")
     add("--result-share", type=float, default=0, help="weight of game results in the value (0)")
-    add("--mate-nodes", type=int, default=300, help="the solver's budget for a label (300)")
     check.add_argument("--games", type=Path, help="JSON lines with start, moves and result")
     check.add_argument("--threshold", type=float, default=0.5, help="for a predicted mate (0.5)")
     fit_gate.add_argument(

@@ -5,7 +5,7 @@ import functools
 import json
 import os
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -49,6 +49,19 @@ class _Span(ctypes.Structure):
     _fields_ = (("address", ctypes.c_void_p), ("length", ctypes.c_size_t))
 
 
+class Labelling(ctypes.Structure):
+    """Mirrors `Labelling` in bridge/src/label/mod.rs."""
+
+    _fields_ = (
+        ("playouts", ctypes.c_uint64),
+        ("seconds", ctypes.c_double),
+        ("seed", ctypes.c_uint64),
+    )
+
+
+# Given a batch's planes, it fills in a row for each position: the policy, and then the value.
+Evaluate = Callable[[Tensor, Tensor], None]
+_Evaluate = ctypes.CFUNCTYPE(ctypes.c_bool, _Span, _Span)
 _Reply = ctypes.CFUNCTYPE(None, ctypes.c_bool, ctypes.c_void_p, ctypes.c_size_t)
 
 
@@ -76,7 +89,7 @@ def _span(array: Tensor | NDArray[Any] | None) -> _Span:
     return _Span(array.ctypes.data, array.size)
 
 
-def _ask(function: str, data: bytes, *arguments: ctypes.c_uint64) -> bytes:
+def _ask(function: str, data: bytes, *arguments: object) -> bytes:
     replies: list[tuple[bool, bytes]] = []
 
     def receive(succeeded: bool, address: int, length: int) -> None:
@@ -103,6 +116,38 @@ def read_positions(games: Sequence[str]) -> Records:
     """The positions that USI `position` arguments end in, with the solver's verdict alone."""
     text = "\n".join(games).encode()
     return np.frombuffer(_ask("read_positions", text, ctypes.c_uint64(MATE_NODES)), RECORD)
+
+
+def label(
+    teacher: Path, starts: Sequence[str], labelling: Labelling, evaluate: Evaluate | None
+) -> bytes:
+    """Labelled hcpe3 games. Without `evaluate`, the native backend runs the teacher."""
+    failures: list[Exception] = []
+
+    def tensor(span: _Span) -> Tensor:
+        cells = (ctypes.c_float * span.length).from_address(span.address)
+        return torch.frombuffer(cells, dtype=torch.float32)
+
+    def run(planes: _Span, outputs: _Span) -> bool:
+        assert evaluate
+        try:
+            evaluate(tensor(planes), tensor(outputs).view(-1, 81 * POLICY_CHANNELS + 1))
+        except Exception as error:  # It cannot pass through Rust.
+            failures.append(error)
+        return not failures
+
+    text = "\n".join([str(teacher), *starts]).encode()
+    try:
+        return _ask("label", text, labelling, _Evaluate(run) if evaluate else None)
+    except InputError:
+        if failures:
+            raise failures[0] from None
+        raise
+
+
+def plane_weights(model: Path) -> Tensor:
+    """How the planes that `Evaluate` is given add up to the graph's input, as [plane * channel]."""
+    return torch.tensor(np.frombuffer(_ask("plane_weights", str(model).encode()), np.float32))
 
 
 def _measure(function: str, model: Path, games: Sequence[str]) -> NDArray[np.float32]:
@@ -142,15 +187,14 @@ def formation_names() -> list[str]:
     return _ask("formation_names", b"").decode().split()
 
 
-def encode(records: Records) -> tuple[Inputs, Tensor]:
-    """The inputs, and a mask to add to the policy's logits."""
-    count = len(records)
-    inputs = Inputs(
-        torch.empty(count, 9, 9, PADDED_BOARD_PLANES),
-        torch.empty(count, FLAGS),
-        torch.empty(count, 9, 9, EXTRA_PLANES),
-    )
-    mask = torch.empty(count, 81 * POLICY_CHANNELS)
+def encode(records: Records, pinned: bool = False) -> tuple[Inputs, Tensor]:
+    """The inputs, and a mask to add to the policy's logits. Pinned memory reaches a GPU faster."""
+
+    def empty(*shape: int) -> Tensor:
+        return torch.empty(len(records), *shape, pin_memory=pinned)
+
+    inputs = Inputs(empty(9, 9, PADDED_BOARD_PLANES), empty(FLAGS), empty(9, 9, EXTRA_PLANES))
+    mask = empty(81 * POLICY_CHANNELS)
     _library().encode(_span(records), *map(_span, inputs), _span(mask))
     return inputs, mask
 

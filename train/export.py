@@ -4,13 +4,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from .bridge import BOARD_PLANES, EXTRA_PLANES, FLAGS, POLICY_CHANNELS
+from .convolution import Convolution
 from .files import replacing
-from .network import Network
+from .network import Bottleneck, Network
 
 FORMAT = 1
 
@@ -58,16 +60,36 @@ def export(network: Network, path: Path, metadata: Mapping[str, str]) -> None:
     def dense(x: str, name: str) -> str:
         return graph.layer("Gemm", x, name, linear[name].weight, linear[name].bias)
 
-    stem, *trunk = network.convolutions()
+    def residual_blocks(x: str, name: str, layers: nn.ModuleList) -> str:
+        skip = x
+        for index, layer in enumerate(layers):
+            assert isinstance(layer, Convolution)
+            x = graph.layer("Conv", x, f"{name}.{index}", layer.standard_weight(), layer.bias)
+            if index % 2:
+                x = skip = node("Relu", node("Add", x, skip))
+            else:
+                x = node("Relu", x)
+        return x
+
+    def pooling(x: str, name: str) -> str:
+        overall = graph.pool(node("Relu", pointwise(x, f"{name}.overall")))
+        axes = node("Constant", value=numpy_helper.from_array(np.array([2, 3], np.int64)))
+        spread = node("Unsqueeze", dense(overall, f"{name}.spread"), axes)
+        return node("Relu", node("Add", pointwise(x, f"{name}.local"), spread))
+
+    stem = network.stem
     x = graph.layer("Conv", "input1", "stem", stem.standard_weight()[:, :BOARD_PLANES], stem.bias)
     x = node("Add", x, pointwise("input2", "flags"))
-    x = skip = node("Relu", node("Add", x, pointwise("input3", "extra")))
-    for index, layer in enumerate(trunk):
-        x = graph.layer("Conv", x, f"trunk.{index}", layer.standard_weight(), layer.bias)
-        if index % 2:
-            x = skip = node("Relu", node("Add", x, skip))
+    x = node("Relu", node("Add", x, pointwise("input3", "extra")))
+    x = residual_blocks(x, "trunk", network.trunk)
+    for index, block in enumerate(network.nested):
+        name = f"nested.{index}"
+        if isinstance(block, Bottleneck):
+            y = node("Relu", pointwise(x, f"{name}.down"))
+            y = residual_blocks(y, f"{name}.inner", block.inner)
         else:
-            x = node("Relu", x)
+            y = pooling(x, name)
+        x = node("Relu", node("Add", pointwise(y, f"{name}.up"), x))
 
     bias = graph.weight("policy_bias", network.policy_bias.T.flatten())
     node("Add", node("Flatten", pointwise(x, "policy")), bias, name="output_policy")

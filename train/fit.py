@@ -2,17 +2,21 @@
 
 import copy
 import ctypes
+import math
 import sys
 import time
-from concurrent.futures import Executor, ThreadPoolExecutor
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from . import loss, ranks
-from .bridge import Records
 from .data import Dataset
 from .export import export
 from .files import replacing
@@ -24,6 +28,8 @@ CHECKPOINT_SECONDS = 60
 # Per step, at the full rate and a batch of 512.
 MUON_RATE, ADAM_RATE, WEIGHT_DECAY = 2e-4, 7e-4, 7e-5
 AVERAGED_STEPS = 300
+# Below this, a thread spends more on preparing the weights than it saves.
+LEAST_SHARE_OF_A_BATCH = 128
 
 
 @dataclass
@@ -36,6 +42,22 @@ class Plan:
     # How much of the value's target is the game's result rather than the label's score.
     result_share: float
     threads: int
+    # When to save and stop, on the clock of `time.monotonic`, if the time is not yet spent.
+    deadline: float = math.inf
+
+
+def _batches(data: Dataset, plan: Plan, pool: Executor) -> Iterator[list[loss.Batch]]:
+    """Each step's positions, encoded, in a part for each thread that is to take the gradient."""
+    if not torch.cuda.is_available():
+        parts = min(plan.threads, max(1, plan.batch_size // LEAST_SHARE_OF_A_BATCH))
+        while True:
+            yield list(pool.map(loss.prepare, np.array_split(data.take(plan.batch_size), parts)))
+    # A GPU takes a batch whole, while the threads encode the following ones.
+    coming: deque[Future[loss.Batch]] = deque()
+    while True:
+        while len(coming) <= plan.threads:
+            coming.append(pool.submit(loss.prepare, data.take(plan.batch_size)))
+        yield [coming.popleft().result()]
 
 
 def _keep_freed_memory() -> None:
@@ -74,17 +96,17 @@ class Trainer:
             torch.save(state | {"momentum": self._muon.momentum, "elapsed": self._elapsed}, partial)
         export(self._average, self._work / "network.onnx", {"samples": str(self._samples)})
 
-    def _step(self, data: Dataset, plan: Plan, rate: float, pool: Executor) -> torch.Tensor:
+    def _step(self, parts: list[loss.Batch], plan: Plan, rate: float, pool: Executor) -> Tensor:
         parameters = list(self._network.parameters())
 
-        def backward(records: Records) -> tuple[torch.Tensor, ...]:
-            losses = loss.losses(self._network, records, plan.result_share) / plan.threads
+        def backward(part: loss.Batch) -> tuple[Tensor, ...]:
+            losses = loss.losses(self._network, part, plan.result_share) / len(parts)
             total = losses @ losses.new_tensor(loss.WEIGHTS)
             return losses.detach(), *torch.autograd.grad(total, parameters)
 
         # The kernels release the interpreter's lock, so threads share out the batch.
-        parts = pool.map(backward, np.array_split(data.take(plan.batch_size), plan.threads))
-        losses, *gradients = (torch.stack(part).sum(0) for part in zip(*parts, strict=True))
+        found = pool.map(backward, parts) if len(parts) > 1 else [backward(parts[0])]
+        losses, *gradients = (reduce(torch.add, it) for it in zip(*found, strict=True))
         ranks.average([losses, *gradients])
         if not losses.isfinite().all():
             raise FloatingPointError("training diverged; the last checkpoint is intact")
@@ -96,9 +118,9 @@ class Trainer:
         for mean, now in zip(self._average.parameters(), self._network.parameters(), strict=True):
             mean.lerp_(now.detach(), max(1 / AVERAGED_STEPS, 1 - rate / plan.rate * 20))
         self._samples += plan.batch_size * ranks.count()
-        return losses.cpu()
+        return torch.as_tensor(losses).cpu()
 
-    def _report(self, losses: list[torch.Tensor], speed: float, positions: int) -> None:
+    def _report(self, losses: list[Tensor], speed: float, positions: int) -> None:
         means = zip(loss.NAMES, torch.stack(losses).mean(0).tolist(), strict=True)
         print(
             f"{self._elapsed / 60:.1f} min, {self._samples} samples of "
@@ -107,25 +129,31 @@ class Trainer:
             flush=True,
         )
 
-    def run(self, data: Dataset, plan: Plan) -> None:
+    def run(self, data: Dataset, plan: Plan) -> bool:
+        """False if it stopped at the deadline, with time still to spend."""
         _keep_freed_memory()
         torch.set_num_threads(1)
         pool = ThreadPoolExecutor(plan.threads)
+        batches = _batches(data, plan, pool)
         steps, recent, saved_at = 0, [], self._elapsed
         while self._elapsed < plan.seconds:
             started, steps = time.monotonic(), steps + 1
             cooled = (1 - self._elapsed / plan.seconds) / max(plan.cooldown, 1e-9)
             rate = plan.rate * min(1, cooled, steps / WARM_UP_STEPS)
-            recent.append(self._step(data, plan, rate, pool))
+            recent.append(self._step(next(batches), plan, rate, pool))
             # A suspension does not count.
             self._elapsed += ranks.of_first(min(time.monotonic() - started, 5))
-            if self._elapsed >= min(saved_at + CHECKPOINT_SECONDS, plan.seconds):
+            is_late = ranks.of_first(time.monotonic() >= plan.deadline)
+            if is_late or self._elapsed >= min(saved_at + CHECKPOINT_SECONDS, plan.seconds):
                 if ranks.is_first():
                     samples = len(recent) * plan.batch_size * ranks.count()
                     self._report(recent, samples / (self._elapsed - saved_at), len(data.records))
                     self._save()
+                if is_late and self._elapsed < plan.seconds:
+                    return False
                 data.refresh()
                 recent, saved_at = [], self._elapsed
         # A finished run leaves only its network, from which the next one starts afresh.
         if ranks.is_first():
             (self._work / "checkpoint.pt").unlink(missing_ok=True)
+        return True

@@ -1,5 +1,7 @@
 """What the three heads are trained towards."""
 
+from typing import NamedTuple
+
 import numpy as np
 import torch
 from torch import Tensor
@@ -15,21 +17,33 @@ WEIGHTS = (1.0, 4.0, 3.0)
 POLICY_EXPONENT = 0.67
 
 
-def predict(network: Network, records: Records) -> Logits:
+class Batch(NamedTuple):
+    records: Records
+    inputs: Inputs
+    # It is added to the policy, and rules out the illegal moves.
+    mask: Tensor
+
+
+def prepare(records: Records) -> Batch:
+    """Other threads run meanwhile, since the work is done in Rust."""
+    return Batch(records, *bridge.encode(records, pinned=torch.cuda.is_available()))
+
+
+def predict(network: Network, batch: Batch) -> Logits:
     """The network's logits, with illegal moves masked."""
     device = network.policy_bias.device
-    inputs, mask = bridge.encode(records)
+    mask, *inputs = (it.to(device, non_blocking=True) for it in (batch.mask, *batch.inputs))
     with torch.autocast("cuda", torch.bfloat16, enabled=device.type == "cuda"):
-        policy, value, mate = network(Inputs(*(tensor.to(device) for tensor in inputs)))
-    return Logits(policy.float() + mask.to(device), value.float(), mate.float())
+        policy, value, mate = network(Inputs(*inputs))
+    return Logits(policy.float() + mask, value.float(), mate.float())
 
 
-def losses(network: Network, records: Records, result_share: float) -> Tensor:
+def losses(network: Network, batch: Batch, result_share: float) -> Tensor:
     """Each head's excess cross-entropy. A proved mate overrules the labels of the other two."""
-    logits = predict(network, records)
+    logits = predict(network, batch)
 
     def field(name: str) -> Tensor:
-        return torch.from_numpy(records[name].astype(np.float32)).to(logits.value.device)
+        return torch.from_numpy(batch.records[name].astype(np.float32)).to(logits.value.device)
 
     mates = (field("mate_plies") > 0).float()
     shares = field("visits") ** POLICY_EXPONENT

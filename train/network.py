@@ -1,4 +1,4 @@
-"""The three-headed ResNet. It has no batch norm, so its ONNX file is all that training needs."""
+"""The three-headed network. It has no batch norm, so its ONNX file is all that training needs."""
 
 from typing import NamedTuple
 
@@ -28,15 +28,62 @@ def _pointwise(x: Tensor, weight: Tensor) -> Tensor:
     return nn.functional.conv2d(x.permute(0, 3, 1, 2), weight[..., None, None]).permute(0, 2, 3, 1)
 
 
+def _pool(x: Tensor) -> Tensor:
+    """Each channel's mean over the board, then each one's maximum."""
+    peaks = nn.functional.max_pool2d(x.permute(0, 3, 1, 2), 9)
+    return torch.cat([x.mean((1, 2)), peaks.flatten(1)], 1)
+
+
+class Bottleneck(nn.Module):
+    """Two residual blocks on a few channels, inside a residual block on them all."""
+
+    def __init__(self, channels: int, narrow: int) -> None:
+        super().__init__()
+        self.down = nn.Linear(channels, narrow)
+        self.inner = nn.ModuleList(Convolution(narrow, narrow) for _ in range(4))
+        self.up = _zeroed(nn.Linear(narrow, channels, bias=False))
+
+    def forward(self, x: Tensor) -> Tensor:
+        y = torch.relu(_pointwise(x, self.down.weight) + self.down.bias)
+        for first, second in zip(self.inner[::2], self.inner[1::2], strict=True):
+            y = second(first(y), y)
+        return torch.relu(x + _pointwise(y, self.up.weight))
+
+
+class Pooling(nn.Module):
+    """Tells each square what is going on over the whole board."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.local = nn.Linear(channels, channels)
+        self.overall = nn.Linear(channels, channels)
+        self.spread = nn.Linear(2 * channels, channels)
+        self.up = _zeroed(nn.Linear(channels, channels, bias=False))
+
+    def forward(self, x: Tensor) -> Tensor:
+        overall = _pool(torch.relu(_pointwise(x, self.overall.weight) + self.overall.bias))
+        local = _pointwise(x, self.local.weight) + self.local.bias
+        y = torch.relu(local + self.spread(overall)[:, None, None])
+        return torch.relu(x + _pointwise(y, self.up.weight))
+
+
 class Network(nn.Module):
-    def __init__(self, blocks: int, channels: int) -> None:
+    """A ResNet; or with `narrow`, bottlenecks that wide and a pooling block after every second."""
+
+    def __init__(self, blocks: int, channels: int, narrow: int = 0) -> None:
         super().__init__()
         self.stem = Convolution(PADDED_BOARD_PLANES, channels)
         self.flags = _zeroed(nn.Linear(FLAGS, channels, bias=False))
         self.extra = _zeroed(nn.Linear(EXTRA_PLANES, channels, bias=False))
-        self.trunk = nn.ModuleList(Convolution(channels, channels) for _ in range(2 * blocks))
+        plain, nested = (0, blocks) if narrow else (blocks, 0)
+        self.trunk = nn.ModuleList(Convolution(channels, channels) for _ in range(2 * plain))
         for second in self.convolutions()[2::2]:
             nn.init.zeros_(second.weight)
+        self.nested = nn.ModuleList()
+        for index in range(nested):
+            self.nested.append(Bottleneck(channels, narrow))
+            if index % 2:
+                self.nested.append(Pooling(channels))
         self.policy = nn.Linear(channels, POLICY_CHANNELS, bias=False)
         self.policy_bias = nn.Parameter(torch.zeros(81, POLICY_CHANNELS))
         self.value_map = nn.Linear(channels, VALUE_CHANNELS)
@@ -50,7 +97,7 @@ class Network(nn.Module):
         nn.init.constant_(self.mate.bias, -3.0)
 
     def convolutions(self) -> list[Convolution]:
-        """The stem, then two for each block."""
+        """The stem, then the 3x3 convolutions of the blocks, which all have one shape."""
         return [module for module in self.modules() if isinstance(module, Convolution)]
 
     def forward(self, inputs: Inputs) -> Logits:
@@ -58,6 +105,8 @@ class Network(nn.Module):
         x = self.stem(inputs.board, extra + self.flags(inputs.flags)[:, None, None])
         for first, second in zip(self.trunk[::2], self.trunk[1::2], strict=True):
             x = second(first(x), x)
+        for block in self.nested:
+            x = block(x)
 
         # One product for the three heads reads the trunk's output once.
         heads = torch.cat([self.policy.weight, self.value_map.weight, self.pooled_map.weight])
@@ -66,11 +115,7 @@ class Network(nn.Module):
             maps, [POLICY_CHANNELS, VALUE_CHANNELS, POOLED_CHANNELS], 2
         )
         value = torch.relu(value + self.value_map.bias).transpose(1, 2).flatten(1)
-        pooled = torch.relu(pooled + self.pooled_map.bias)
-        peaks = nn.functional.max_pool2d(
-            pooled.view(-1, 9, 9, POOLED_CHANNELS).permute(0, 3, 1, 2), 9
-        )
-        pooled = torch.cat([pooled.mean(1), peaks.flatten(1)], 1)
+        pooled = _pool(torch.relu(pooled + self.pooled_map.bias).view(-1, 9, 9, POOLED_CHANNELS))
         value = self.value(torch.relu(self.value_hidden(value) + self.value_pooled(pooled)))
         mate = self.mate(torch.relu(self.mate_hidden(pooled)))
         return Logits((policy + self.policy_bias).flatten(1), value[:, 0], mate[:, 0])

@@ -51,7 +51,9 @@ def _name_foreign(graph: onnx.GraphProto, weights: dict[str, Tensor]) -> dict[st
 @torch.no_grad()
 def _build(weights: dict[str, Tensor], blocks: int) -> Network:
     stored = sum(name.startswith("trunk") and name.endswith("bias") for name in weights) // 2
-    network = Network(max(stored, blocks), len(weights["stem.bias"]))
+    stored += sum(name.endswith("down.bias") for name in weights)
+    narrow = len(weights.get("nested.0.down.bias", ()))
+    network = Network(max(stored, blocks), len(weights["stem.bias"]), narrow)
     for name, tensor in weights.items():
         target: Tensor = network.get_parameter(name)
         if name == "policy_bias":

@@ -1,126 +1,90 @@
-"""The teacher: the network in PyPI's `miniosl`, by Team GPS, run through ONNX Runtime."""
+"""The teacher on a GPU: its ONNX graph, run by PyTorch. On a CPU the native backend runs it."""
 
 import importlib.util
-import random
-import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import minioslcc as osl
-import numpy as np
 import onnx
-import onnxruntime as ort
-from numpy.typing import NDArray
-from onnxruntime import quantization
+import torch
+from onnx import helper, numpy_helper
+from torch import Tensor
+from torch.nn import functional
 
-from .files import InputError, replacing
+from . import bridge
+from .files import InputError
 
-Floats = NDArray[np.float32]
+OUTPUTS = ("move", "value")
 
-
-class Line:
-    """A game in progress. The teacher's input includes the recent moves."""
-
-    def __init__(self, game: str) -> None:
-        try:
-            record = osl.usi_record(game)
-        except (ValueError, RuntimeError) as error:
-            raise InputError(f"the teacher cannot replay `{game}`: {error}") from error
-        self._start = osl.State(record.initial_state)
-        self._moves = osl.MoveVector(record.moves)
-        self.state = osl.State(self._start)
-        for move in self._moves:
-            self.state.make_move(move)
-
-    def play(self, move: Any) -> None:
-        self.state.make_move(move)
-        self._moves.append(move)
-
-    def planes(self) -> Floats:
-        planes: Floats = self._start.export_features(self._moves)
-        return planes
-
-
-@dataclass
-class Opinion:
-    """What the teacher makes of a position, for the side to move."""
-
-    moves: list[Any]
-    logits: Floats
-    winrate: float
-
-
-class _Calibration(quantization.CalibrationDataReader):  # type: ignore[misc]
-    """Positions of games that the float teacher plays against itself."""
-
-    def __init__(self, teacher: "Teacher") -> None:
-        rng = random.Random(0)
-        lines = [Line("startpos") for _ in range(8)]
-        self._batches: list[Floats] = []
-        for ply in range(120):
-            if ply % 4 == 0:
-                self._batches.append(np.stack([line.planes() for line in lines]))
-            for line, opinion in zip(lines, teacher.judge(lines), strict=True):
-                if opinion.moves:
-                    weights = np.exp(opinion.logits - opinion.logits.max()).tolist()
-                    line.play(rng.choices(opinion.moves, weights)[0])
-
-    def get_next(self) -> dict[str, Floats] | None:
-        return {"input": self._batches.pop()} if self._batches else None
+# Each takes the node's attributes and then its inputs. They cover miniosl's networks, whose pools
+# span the board and whose padding is the same on opposite sides.
+OPERATORS: dict[str, Callable[..., Any]] = {
+    "Add": lambda _, x, y: x + y,
+    "AveragePool": lambda _, x: x.mean((2, 3), keepdim=True),
+    "Concat": lambda given, *parts: torch.cat(parts, given["axis"]),
+    "Constant": lambda given: numpy_helper.to_array(given["value"]).item(),
+    "Conv": lambda given, x, weight, bias=None: functional.conv2d(
+        x, weight, bias, padding=given["pads"][:2]
+    ),
+    "Flatten": lambda _, x: x.flatten(1),
+    "Gemm": lambda _, *inputs: functional.linear(*inputs),
+    "MaxPool": lambda _, x: x.amax((2, 3), keepdim=True),
+    "Mul": lambda _, x, y: x * y,
+    "Relu": lambda _, x: x.relu(),
+    "Sigmoid": lambda _, x: x.sigmoid(),
+    "Squeeze": lambda _, x, axis: x.squeeze(axis),
+    "Tanh": lambda _, x: x.tanh(),
+    "Unsqueeze": lambda _, x, axis: x.unsqueeze(axis),
+}
 
 
 def original() -> Path:
+    """The network in PyPI's `miniosl`, by Team GPS."""
     # Importing the package itself would pull in its plotting dependencies.
     spec = importlib.util.find_spec("miniosl")
     if spec is None or spec.origin is None:
-        raise InputError("the teacher is missing: pip install miniosl==0.1.6")
+        raise InputError("there is no teacher: give --teacher, or pip install miniosl==0.1.6")
     return Path(spec.origin).parent / "pretrained" / "eval.onnx"
 
 
-def _quantise(target: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder, replacing(target) as partial:
-        trimmed = Path(folder) / "trimmed.onnx"
-        onnx.utils.extract_model(str(original()), str(trimmed), ["input"], ["move", "value"])
-        cpu = Path("/proc/cpuinfo")
-        quantization.quantize_static(
-            trimmed,
-            partial,
-            _Calibration(Teacher(trimmed)),
-            quant_format=quantization.QuantFormat.QDQ,
-            op_types_to_quantize=["Conv", "Relu"],
-            per_channel=True,
-            activation_type=quantization.QuantType.QUInt8,
-            # Without VNNI, full-range products saturate.
-            reduce_range=not (cpu.exists() and "vnni" in cpu.read_text()),
-        )
+class TorchTeacher:
+    """A `bridge.Evaluate`. Several threads may call it at once."""
 
+    def __init__(self, path: Path, device: torch.device) -> None:
+        weights = bridge.plane_weights(path)
+        graph = onnx.load(path).graph
+        outputs = {port.name for port in graph.output}
+        if not outputs >= set(OUTPUTS) or any(n.op_type not in OPERATORS for n in graph.node):
+            raise InputError(f"{path}: on a GPU, the teacher must be one of miniosl's networks")
+        self._device = device
+        self._input = graph.input[0].name
+        channels = graph.input[0].type.tensor_type.shape.dim[1].dim_value
+        self._mixing = self._moved(weights.view(-1, channels).T[..., None, None])
+        self._weights = {
+            it.name: self._moved(torch.tensor(numpy_helper.to_array(it)))
+            for it in graph.initializer
+        }
+        # Each node that the outputs need, with the inputs that no later node reads.
+        self._steps: list[tuple[onnx.NodeProto, dict[str, Any], set[str]]] = []
+        needed = set(OUTPUTS)
+        for node in reversed(graph.node):
+            if node.output[0] in needed:
+                given = {it.name: helper.get_attribute_value(it) for it in node.attribute}
+                self._steps.insert(0, (node, given, set(node.input) - needed))
+                needed.update(node.input)
 
-class Teacher:
-    def __init__(self, model: Path, provider: str = "CPUExecutionProvider") -> None:
-        options = ort.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = ort.InferenceSession(str(model), options, providers=[provider])
-        self.on_gpu = provider != "CPUExecutionProvider"
-        self.batch_size = 512 if self.on_gpu else 8
+    def _moved(self, x: Tensor) -> Tensor:
+        x = x.to(self._device).to(torch.half if self._device.type == "cuda" else torch.float)
+        return x.contiguous(memory_format=torch.channels_last) if x.dim() == 4 else x
 
-    @staticmethod
-    def fastest(work: Path) -> "Teacher":
-        """On a GPU if ONNX Runtime has one; else in int8, cached in `work`."""
-        if "CUDAExecutionProvider" in ort.get_available_providers():
-            return Teacher(original(), "CUDAExecutionProvider")
-        model = work / "teacher-int8.onnx"
-        if not model.exists():
-            _quantise(model)
-        return Teacher(model)
-
-    def judge(self, lines: Sequence[Line]) -> list[Opinion]:
-        planes = np.stack([line.planes() for line in lines])
-        logits, values = self._session.run(["move", "value"], {"input": planes})
-        opinions = []
-        for line, row, value in zip(lines, logits, values, strict=True):
-            moves = list(line.state.genmove())
-            legal = row[[move.policy_move_label for move in moves]]
-            opinions.append(Opinion(moves, legal, (float(value[0]) + 1) / 2))
-        return opinions
+    @torch.no_grad()
+    def __call__(self, planes: Tensor, outputs: Tensor) -> None:
+        planes = self._moved(planes.view(len(outputs), -1, 9, 9))
+        values = self._weights | {self._input: functional.conv2d(planes, self._mixing)}
+        for node, given, spent in self._steps:
+            inputs = (values[name] for name in node.input)
+            values[node.output[0]] = OPERATORS[node.op_type](given, *inputs)
+            for name in spent:
+                del values[name]
+        policy, value = (values[name] for name in OUTPUTS)
+        outputs.copy_(torch.cat([policy, value[:, :1]], 1).float())

@@ -11,7 +11,7 @@ from torch import Tensor
 from . import bridge, hcpe3
 from .bridge import Records
 from .files import InputError, read_games, read_games_and_results, split_game
-from .loss import predict
+from .loss import predict, prepare
 from .network import Network
 
 FIRST_PLY = 20
@@ -22,7 +22,7 @@ def outputs(network: Network, records: Records) -> tuple[Tensor, Tensor, Tensor]
     """For each record: the top move, the chance of winning and the chance of mate."""
     parts = []
     for start in range(0, len(records), 256):
-        logits = predict(network, records[start : start + 256].copy())
+        logits = predict(network, prepare(records[start : start + 256].copy()))
         parts.append((logits.policy.argmax(1), logits.value.sigmoid(), logits.mate.sigmoid()))
     moves, values, mates = (torch.cat(column).cpu() for column in zip(*parts, strict=True))
     return moves, values, mates
@@ -58,6 +58,23 @@ def on_games(network: Network, path: Path) -> str:
         f"{len(records)} positions: move {np.mean(moves.numpy() == records['moves'][:, 0]):.1%}, "
         f"winner {np.mean(right[decided]):.1%}"
     )
+
+
+def on_labels(network: Network, records: Records) -> str:
+    """How close it comes to the teacher."""
+    moves, values, _ = outputs(network, records)
+    return (
+        f"{len(records)} held-out positions: the teacher's move in "
+        f"{np.mean(moves.numpy() == records['moves'][:, 0]):.1%}, "
+        f"win rates {np.mean(np.abs(values.numpy() - records['winrate'])):.3f} apart"
+    )
+
+
+def on_native_backend(network: Network, model: Path, games: list[str]) -> str:
+    """Whether the engine makes of the exported file what PyTorch makes of the network."""
+    _, expected, _ = outputs(network, bridge.read_positions(games))
+    difference = (bridge.judge(model, games).values - expected).abs().mean()
+    return f"the engine's win rates are {difference:.4f} from PyTorch's"
 
 
 def read_leaves(path: Path) -> tuple[list[str], Records]:

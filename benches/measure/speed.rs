@@ -88,7 +88,12 @@ pub fn run(args: &Args) -> Result<()> {
     let model = args.model.as_deref().map_or(Ok(Model::embedded()), Model::load)?;
     let peer = OnnxRuntime::new(
         &args.peer.as_deref().map_or(Ok(model.clone()), Model::load)?,
-        &RuntimeSettings { provider: Provider::Cpu, device: 0, padded_batch: None, library: None },
+        &RuntimeSettings {
+            provider: Provider::Cpu,
+            device: None,
+            largest_batch: None,
+            library: None,
+        },
     )?;
     let mut natives = Vec::<Arc<dyn Backend>>::new();
     for &set in

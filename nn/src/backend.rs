@@ -18,6 +18,22 @@ impl Query {
         Self { board: Board::new(position), moves: moves.to_vec() }
     }
 
+    /// The positions of some arbitrary games, always the same, on which to try a backend.
+    pub fn samples(count: usize) -> Vec<Self> {
+        const GAME_PLIES: usize = 100;
+        let mut position = Position::start();
+        let sample = |index: usize| {
+            if position.legal_moves().is_empty() || position.moves().len() == GAME_PLIES {
+                position = Position::start();
+            }
+            let moves = position.legal_moves();
+            let query = Self::new(&position, &moves);
+            position.play(moves[index * 7919 % moves.len()]);
+            query
+        };
+        (0..count).map(sample).collect()
+    }
+
     /// The moves asked about.
     pub fn moves(&self) -> &[Move] {
         &self.moves

@@ -47,7 +47,7 @@ pub use model::Model;
 pub use native::{Differentiator, InputGradient, Native, NativeSettings, Output};
 pub use precision::Precision;
 pub use profile::Profile;
-pub use runtime::{OnnxRuntime, Provider, RuntimeSettings};
+pub use runtime::{OnnxRuntime, Provider, Requirement, RuntimeSettings};
 pub use search_constants::{Averaging, Exploration, SearchConstants};
 
 const SQUARES: usize = 81;

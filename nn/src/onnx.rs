@@ -122,6 +122,9 @@ struct Shape {
 struct Dimension {
     #[prost(int64, tag = "1")]
     size: i64,
+    /// What a dynamic one is called.
+    #[prost(string, tag = "2")]
+    name: String,
 }
 
 /// The value of `key` among `properties`.
@@ -200,6 +203,12 @@ impl Tensor {
 }
 
 impl Port {
+    /// The name of the first dimension, if it has one in place of a size.
+    pub(crate) fn batch_name(&self) -> Option<&str> {
+        let first = self.kind.as_ref()?.tensor.as_ref()?.shape.as_ref()?.dims.first()?;
+        Some(first.name.as_str()).filter(|name| !name.is_empty())
+    }
+
     /// The element type and the dimensions, with 0 for a dynamic one.
     pub(crate) fn layout(&self) -> Option<(i32, Vec<i64>)> {
         let tensor = self.kind.as_ref()?.tensor.as_ref()?;

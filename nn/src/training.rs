@@ -13,7 +13,7 @@ pub use crate::kind::LABELS;
 use crate::kinds::dlshogi::{BOARD_PLANES, FLAGS};
 use crate::kinds::kansosen::{self, EXTRA_PLANES};
 use crate::runtime::InputWriter;
-use crate::{Model, Native, Precision, Query, SQUARES};
+use crate::{Backend, Error, Evaluation, Model, Native, Precision, Query, SQUARES};
 
 /// The floats of one position's `input1`, whose channels are padded to 64.
 pub const BOARD_CELLS: usize = SQUARES * 64;
@@ -97,4 +97,60 @@ pub fn uncalibrated(mut model: Model) -> Model {
 /// The last map of the trunk, for a model that takes a mate head of ours.
 pub fn trunk(backend: &Native, position: &Position) -> Option<Vec<f32>> {
     backend.trunk(&Query::new(position, &[]))
+}
+
+/// How a model's planes add up to the channels of its inputs, as `[plane][channel]`.
+pub fn plane_weights(model: &Model) -> Vec<Vec<f32>> {
+    let encoder = &model.kind.encoder;
+    let mut planes = vec![Vec::new(); encoder.spatial_planes + encoder.uniform_planes];
+    for input in &model.inputs {
+        let channels_by_plane = encoder.channels_in(input.definition, input.channels);
+        for (weights, channels) in planes.iter_mut().zip(channels_by_plane) {
+            let first = weights.len();
+            weights.resize(first + input.channels, 0.0);
+            for (channel, weight) in channels {
+                weights[first + channel] += weight;
+            }
+        }
+    }
+    planes
+}
+
+/// A model whose graph someone else runs. `run` is given `[position][plane][square]`, and fills in
+/// each position's policy followed by its value. It returns whether it could.
+pub struct Outsourced<F> {
+    /// The model.
+    pub model: Model,
+    /// What runs its graph.
+    pub run: F,
+}
+
+impl<F: Fn(&[f32], &mut [f32]) -> bool + Send + Sync> Backend for Outsourced<F> {
+    fn evaluate(&self, queries: &[Query]) -> Result<Vec<Evaluation>, Error> {
+        let encoder = &self.model.kind.encoder;
+        let cells = (encoder.spatial_planes + encoder.uniform_planes) * SQUARES;
+        let encoded = Vec::from_iter(queries.iter().map(|query| self.model.encode(query)));
+        let mut planes = vec![0.0; queries.len() * cells];
+        for (query, row) in encoded.iter().zip(planes.chunks_mut(cells)) {
+            query.planes.for_each(|plane, square, value| row[plane * SQUARES + square] = value);
+        }
+        let mut outputs = vec![0.0; queries.len() * (LABELS + 1)];
+        if !(self.run)(&planes, &mut outputs) {
+            return Err(Error::Runtime("the teacher could not be run".into()));
+        }
+        let rows = queries.iter().zip(&encoded).zip(outputs.chunks(LABELS + 1));
+        rows.map(|((query, encoded), row)| {
+            let logits = encoded.labels.iter().map(|&label| row[label]).collect();
+            self.model.interpret(query, Evaluation { value: row[LABELS], mate: None, logits })
+        })
+        .collect()
+    }
+
+    fn name(&self) -> String {
+        "outsourced".into()
+    }
+
+    fn batch_size(&self) -> usize {
+        1024
+    }
 }

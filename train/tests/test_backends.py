@@ -1,8 +1,12 @@
 """Both backends against PyTorch on cshogi's planes, for each kind of dlshogi model."""
 
+import importlib.util
+import json
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import cshogi
 import numpy as np
@@ -239,6 +243,50 @@ def test_a_provider_that_the_library_lacks_is_an_error(provider, kansosen):
     assert done.returncode == 1
     assert done.stderr.startswith(f"kansosen: {provider} failed to start")
     assert done.stderr.count("\n") == 1
+
+
+CAPI = Path(importlib.util.find_spec("onnxruntime").origin).parent / "capi"
+
+
+def doctor(kansosen, library, **variables):
+    done = kansosen("doctor", "--json", f"--option=OrtLibrary={library}", **variables)
+    return json.loads(done.stdout)
+
+
+def test_the_library_is_found_in_a_wheels_folder_and_by_a_bare_name(kansosen, monkeypatch):
+    library = next(CAPI.glob("libonnxruntime.*"))
+    monkeypatch.chdir(CAPI)
+    for given in (CAPI, ".", library.name):
+        found = doctor(kansosen, given, ORT_DYLIB_PATH="nowhere")
+        assert found["providers"]["ort-cpu"]["works"] and Path(found["onnx_runtime"]) == library
+        assert "lacks it" in found["providers"]["cuda"]["error"] and found["nvidia"] == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the mocks are ELF libraries")
+def test_doctor_compares_the_versions_needed_with_those_found(kansosen, tmp_path):
+    def mock(path, *needed):
+        path.parent.mkdir(exist_ok=True)
+        flags = ["-shared", f"-Wl,-soname,{path.name},--no-as-needed", "-o", path, *needed]
+        subprocess.run(["cc", *flags, "-xc", os.devnull], check=True)
+        return path
+
+    names = ("libcudart.so.19", "libcudnn.so.17", "libnvinfer.so.20")
+    needed = [mock(tmp_path / "absent" / name) for name in names]
+    mock(tmp_path / "capi" / "libonnxruntime_providers_tensorrt.so", *needed)
+    mock(tmp_path / "installed" / "libcudart.so.18")
+    mock(tmp_path / "installed" / "libcudnn.so.17")
+    shutil.copy(next(CAPI.glob("libonnxruntime.*")), tmp_path / "capi")
+    found = doctor(kansosen, tmp_path / "capi", LD_LIBRARY_PATH=tmp_path / "installed")["nvidia"]
+    # The machine's own versions are all older.
+    rows = [(it["product"], it["needed"], [v for v in it["found"] if v > 16]) for it in found]
+    assert rows == [("CUDA", 19, [18]), ("cuDNN", 17, [17]), ("TensorRT", 20, [])]
+
+
+def test_batches_of_fixed_sizes():
+    command = ["cargo", "test", "--test=runtime", "--", "--ignored"]
+    environment = os.environ | {"ORT_DYLIB_PATH": str(CAPI)}
+    done = subprocess.run(command, cwd=bridge.ROOT, env=environment, capture_output=True, text=True)
+    assert "1 passed" in done.stdout, done.stdout + done.stderr
 
 
 def test_the_ini_file_sets_what_the_user_left_alone(positions, kansosen, tmp_path):

@@ -35,6 +35,7 @@ def validate(name, document):
             ["explain", "8k/6+P2/8P/9/9/9/9/9/K8 w G 1", "--nodes=50", "--saliency=gradient"],
         ),
         ("review", ["review", GAME, "--nodes=30", "--player=花子"]),
+        ("coach", ["coach", GAME, "--nodes=10", "--drills=1"]),
         ("tsume_solve", ["tsume", "solve", PROBLEM]),
         ("tsume_check", ["tsume", "check", PROBLEM]),
         ("tsume_score", ["tsume", "score", PROBLEM]),
@@ -46,7 +47,8 @@ def validate(name, document):
     ],
 )
 def test_documents(name, arguments, kansosen, tmp_path):
-    done = kansosen(*arguments, "--json", *[f"--out={tmp_path}"] * (name == "review"))
+    out = [f"--out={tmp_path}"] * (name in ("review", "coach"))
+    done = kansosen(*arguments, "--json", *out, KANSOSEN_DATA=tmp_path)
     assert done.returncode == 0, done.stderr
     validate(name, json.loads(done.stdout))
 

@@ -1,6 +1,7 @@
 """The trainer, from labels to an ONNX file that the engine plays with."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ import numpy as np
 import pytest
 import torch
 
-from train import bridge, files, hcpe3, loss
+from train import bridge, files, hcpe3, loss, teacher, validate
 from train.convolution import Convolution
 from train.data import Dataset
 from train.export import export
@@ -70,7 +71,7 @@ def test_the_solver_labels_the_mate_head():
 
 
 def test_growing_and_exporting_change_nothing(positions, tmp_path):
-    records = bridge.read_positions(positions[:50])
+    records = loss.prepare(bridge.read_positions(positions[:50]))
     export(restore(SHIPPED, blocks=20)[0], tmp_path / "grown.onnx", {})
     grown = restore(tmp_path / "grown.onnx")[0]
     assert len(grown.trunk) == 40
@@ -83,9 +84,10 @@ def test_growing_and_exporting_change_nothing(positions, tmp_path):
 def test_steps_lower_the_loss(games, tmp_path):
     torch.manual_seed(0)
     data, network = Dataset([games], tmp_path, 100), Network(1, 32)
-    before = loss.losses(network, data.records, 0)
+    batch = loss.prepare(data.records)
+    before = loss.losses(network, batch, 0)
     Trainer(network, {}, tmp_path).run(data, Plan(8, 0.5, 10, 64, 0, 2))
-    assert (loss.losses(network, data.records, 0) < before).all()
+    assert (loss.losses(network, batch, 0) < before).all()
 
 
 def test_one_command_labels_trains_and_carries_on(evaluate, tmp_path):
@@ -97,6 +99,53 @@ def test_one_command_labels_trains_and_carries_on(evaluate, tmp_path):
         counts.append(int(restore(tmp_path / "network.onnx")[1]["samples"]))
     assert counts[0] < counts[1] < counts[2]
     assert 0.3 < evaluate(["startpos"], Model=tmp_path / "network.onnx")[0]["value"] < 0.7
+
+
+def test_a_student_is_the_same_in_pytorch_and_on_both_backends(positions, evaluate, tmp_path):
+    torch.manual_seed(0)
+    student, path = Network(2, 64, 32), tmp_path / "student.onnx"
+    for weight in student.parameters():
+        weight.data += 0.08 * torch.randn_like(weight)
+    export(student, path, {})
+    assert all(map(torch.equal, student.nested.parameters(), restore(path)[0].nested.parameters()))
+    expected = validate.outputs(student, bridge.read_positions(positions[:40]))[1]
+    assert expected.std() > 0.005
+    for options in [{"Backend": "ort-cpu"}, {"Backend": "native", "Precision": "float32"}]:
+        values = [answer["value"] for answer in evaluate(positions[:40], Model=path, **options)]
+        assert np.abs(values - expected.numpy()).max() < expected.std() / 10
+
+
+def test_a_student_stops_on_time_and_resumes_from_its_checkpoint_alone(tmp_path):
+    command = ("fit", "--student", "--blocks", 2, "--channels", 32, "--work", tmp_path)
+    command += ("--minutes", 10, "--stop-after", 0.05, "--batch-size", 32, "--threads", 1)
+    elapsed = [0]
+    for _ in range(2):
+        done = train(*command)
+        assert "run the same command" in done.stdout and "held-out" in done.stdout, done.stderr
+        elapsed.append(torch.load(tmp_path / "checkpoint.pt")["elapsed"])
+        shutil.rmtree(tmp_path / "labels")
+    assert elapsed[0] < elapsed[1] < elapsed[2]
+
+
+def test_pytorch_and_the_native_backend_give_the_same_labels(positions):
+    model, starts = teacher.original(), [f"1 {sfen}" for sfen in positions[3:43]]
+    native, outsourced = (
+        bridge.read_records(bridge.label(model, starts, bridge.Labelling(1, 60, 0), evaluate))
+        for evaluate in (None, teacher.TorchTeacher(model, torch.device("cpu")))
+    )
+    assert len(native) == 40 and (native["position"] == outsourced["position"]).all()
+    assert np.abs(native["winrate"] - outsourced["winrate"]).mean() < 0.015
+    assert (native["moves"][:, 0] == outsourced["moves"][:, 0]).mean() >= 0.85
+
+
+def test_a_searched_label_sees_a_mate():
+    start = "1 sfen 4k4/9/4P4/9/9/9/9/9/4K4 b G2r2b3g4s4n4l17p 1"
+    bare, searched = (
+        bridge.read_records(bridge.label(teacher.original(), [start], labelling, None))[0]
+        for labelling in (bridge.Labelling(1, 60, 0), bridge.Labelling(100, 60, 0))
+    )
+    assert searched["moves"][0] == searched["mate_move"]
+    assert searched["winrate"] > max(bare["winrate"], 0.8)
 
 
 def test_an_interrupted_run_resumes_where_it_stopped(games, tmp_path, monkeypatch, capsys):

@@ -7,7 +7,7 @@ use nn::{NativeSettings, Provider};
 /// What runs the network.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum BackendChoice {
-    /// A working GPU for a large model, else the native backend, else ONNX Runtime on the CPU.
+    /// The fastest of the GPU providers and the native backend, else ONNX Runtime on the CPU.
     Auto,
     /// Our own kernels.
     Native,
@@ -26,11 +26,11 @@ pub struct LoadSettings {
     pub backend: BackendChoice,
     /// For the native backend.
     pub native: NativeSettings,
-    /// The GPUs to use. There is at least one.
+    /// The GPUs to use. Empty is the fastest one.
     pub devices: Vec<u8>,
     /// ONNX Runtime's library, if it is not in a usual place.
     pub runtime_library: Option<PathBuf>,
-    /// The batch size that a GPU's graph is compiled for. `None` is [`crate::GPU_BATCH`].
+    /// The largest batch that a GPU's graph is compiled for. `None` is [`crate::GPU_BATCH`].
     pub batch_size: Option<usize>,
     /// The search threads. ONNX Runtime on the CPU needs a session for each.
     pub threads: usize,
@@ -44,7 +44,7 @@ impl Default for LoadSettings {
             base_folder: PathBuf::new(),
             backend: BackendChoice::Auto,
             native: NativeSettings::default(),
-            devices: vec![0],
+            devices: Vec::new(),
             runtime_library: None,
             batch_size: None,
             threads: 1,

@@ -16,24 +16,28 @@ const LIBRARY_NAME: &str = if cfg!(windows) {
 /// A process can load only one copy of the library.
 static LOADED: OnceCell<(PathBuf, Environment)> = OnceCell::new();
 
+/// The library in `folder`. A wheel's has the version in its name, as `libonnxruntime.so.1.32.0`
+/// and `libonnxruntime.1.32.0.dylib` do.
+fn library_in(folder: &Path) -> Option<PathBuf> {
+    let is_library = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let words = name.split('.').filter(|part| part.parse::<u32>().is_err());
+        words.eq(LIBRARY_NAME.split('.')) && path.is_file()
+    };
+    let paths = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
+    paths.filter(is_library).min_by_key(|path| (path.as_os_str().len(), path.clone()))
+}
+
+/// The path is absolute, since the system looks for a relative name in folders of its own.
 fn find_library(given: Option<&Path>) -> Result<PathBuf, String> {
-    let beside = std::env::current_exe()
-        .ok()
-        .map(|exe| exe.with_file_name(LIBRARY_NAME))
-        .filter(|path| path.is_file());
-    let path = given
-        .map(Path::to_owned)
-        .or(beside)
-        .or_else(|| std::env::var_os("ORT_DYLIB_PATH").map(PathBuf::from));
-    let path = path.ok_or(format!(
+    let beside = || library_in(std::env::current_exe().ok()?.parent()?);
+    let named = || std::env::var_os("ORT_DYLIB_PATH").map(PathBuf::from);
+    let path = given.map(Path::to_owned).or_else(beside).or_else(named).ok_or(format!(
         "ONNX Runtime was not found: set OrtLibrary, or put {LIBRARY_NAME} beside the program"
     ))?;
-    let path = if path.is_dir() { path.join(LIBRARY_NAME) } else { path };
-    if path.is_file() {
-        Ok(path)
-    } else {
-        Err(format!("ONNX Runtime was not found at {}", path.display()))
-    }
+    let path = std::path::absolute(&path).unwrap_or(path);
+    let found = if path.is_file() { Some(path.clone()) } else { library_in(&path) };
+    found.ok_or_else(|| format!("ONNX Runtime was not found at {}", path.display()))
 }
 
 /// The library sends telemetry unless this variable is set before it is loaded. Its own call for

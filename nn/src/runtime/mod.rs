@@ -2,125 +2,166 @@
 
 mod inputs;
 mod library;
+mod nvidia;
+mod provider;
+mod tensor_rt;
 
 use std::path::{Path, PathBuf};
 
-use ort::environment::Environment;
-use ort::ep::{self, ExecutionProviderDispatch};
 use ort::session::{Session, SessionInputValue};
 use ort::value::TensorRef;
 use parking_lot::Mutex;
+use strum::VariantArray;
 
 use crate::kind::{LABELS, MATE_OUTPUT};
 use crate::model::EncodedQuery;
 use crate::{Backend, Error, Evaluation, Model, Query};
 pub(crate) use inputs::InputWriter;
-
-/// Where ONNX Runtime runs a model. They are spelt as in the option `Backend`.
-#[derive(
-    Debug,
-    Clone,
-    Copy,
-    PartialEq,
-    Eq,
-    strum::Display,
-    strum::EnumString,
-    strum::IntoStaticStr,
-    strum::VariantArray,
-)]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum Provider {
-    #[strum(serialize = "ort-cpu")]
-    Cpu,
-    Cuda,
-    TensorRt,
-    DirectMl,
-    CoreMl,
-}
-
-impl Provider {
-    fn dispatch(self, device: i32) -> ExecutionProviderDispatch {
-        match self {
-            Self::Cpu => ep::CPU::default().with_arena_allocator(true).build(),
-            Self::Cuda => ep::CUDA::default().with_device_id(device).build(),
-            Self::TensorRt => {
-                ep::TensorRT::default().with_device_id(device).with_fp16(true).build()
-            }
-            Self::DirectMl => ep::DirectML::default().with_device_id(device).build(),
-            Self::CoreMl => ep::CoreML::default().build(),
-        }
-        .error_on_failure()
-    }
-}
+pub use nvidia::Requirement;
+use provider::Build;
+pub use provider::Provider;
 
 /// Choices for [`OnnxRuntime`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct RuntimeSettings {
     /// Where to run.
     pub provider: Provider,
-    /// Which GPU, from 0.
-    pub device: u8,
-    /// Pads every batch to this size, for providers that compile the graph anew for each shape.
-    pub padded_batch: Option<usize>,
-    /// The library. `None` looks beside the executable, then at `ORT_DYLIB_PATH`.
+    /// Which GPU, from 0. `None` is the fastest.
+    pub device: Option<u8>,
+    /// For providers that compile the graph anew for each shape. With it, the graph is compiled
+    /// for this size and a few smaller ones, and each batch is padded to the next of them.
+    pub largest_batch: Option<usize>,
+    /// The library, or its folder. `None` looks beside the executable, then at `ORT_DYLIB_PATH`.
     pub library: Option<PathBuf>,
 }
 
-/// Runs a model through ONNX Runtime, one batch at a time.
-pub struct OnnxRuntime {
+/// A session that takes batches of `rows` positions, or of any size.
+struct SizedSession {
+    rows: Option<usize>,
     session: Mutex<Session>,
+}
+
+/// Runs a model through ONNX Runtime.
+pub struct OnnxRuntime {
+    /// The smallest first. There is at least one.
+    sessions: Vec<SizedSession>,
     model: Model,
     inputs: InputWriter,
     provider: Provider,
-    fixed_batch: Option<usize>,
+}
+
+fn failure(error: ort::Error) -> Error {
+    Error::Runtime(error.to_string())
+}
+
+/// The sizes to compile for, the smallest first.
+fn batch_sizes(largest: usize) -> Vec<usize> {
+    let mut sizes = [64, 16, 4, 1].map(|share| largest.div_ceil(share)).to_vec();
+    sizes.dedup();
+    sizes
 }
 
 fn start_session(
-    environment: &Environment,
     model: &Model,
     settings: &RuntimeSettings,
-) -> ort::Result<Session> {
+    build: Build,
+    rows: Option<usize>,
+) -> ort::Result<SizedSession> {
+    let environment = library::environment(settings.library.as_deref()).map_err(ort::Error::new)?;
+    let providers = settings.provider.dispatches(settings.device, build, rows.unwrap_or(0));
     // The search supplies the threads; the library's own pool would fight it for the cores.
     let mut builder = Session::builder(environment)?
         .with_intra_threads(1)?
         .with_inter_threads(1)?
         .with_memory_pattern(settings.provider != Provider::DirectMl)?
-        .with_execution_providers([settings.provider.dispatch(settings.device.into())])?;
+        .with_execution_providers(providers)?;
+    if let Some(rows) = rows {
+        for name in model.graph.inputs.iter().filter_map(|port| port.batch_name()) {
+            builder = builder.with_dimension_override(name, rows as i64)?;
+        }
+    }
     // On Windows, the library fails on a path that the system's code page cannot spell. So it is
     // given one only if it has to find other files.
-    match &model.path {
+    let session = match &model.path {
         Some(path) if !model.weight_files.is_empty() => builder.commit_from_file(path),
         _ => builder.commit_from_memory(&model.bytes),
-    }
+    };
+    Ok(SizedSession { rows, session: Mutex::new(session?) })
 }
 
 impl OnnxRuntime {
-    /// Starts the provider and runs one position through it.
+    /// Starts the provider and runs a batch of each size through it.
     ///
     /// # Errors
     /// The library is missing, or the provider cannot start or run the model. No other provider
     /// is ever used in its place.
     pub fn new(model: &Model, settings: &RuntimeSettings) -> Result<Self, Error> {
         let provider = settings.provider;
-        let failed = |cause: String| Error::Runtime(format!("{provider} failed to start: {cause}"));
-        let environment = library::environment(settings.library.as_deref()).map_err(failed)?;
-        let session = start_session(environment, model, settings)
-            .map_err(|error| failed(error.to_string()))?;
-        let fixed_batch = model.fixed_batch().or(settings.padded_batch);
-        let session = Mutex::new(session);
-        let inputs = InputWriter::new(model);
-        let backend = Self { session, model: model.clone(), inputs, provider, fixed_batch };
-        backend
-            .evaluate(&[Query::new(&shogi::Position::start(), &[])])
-            .map_err(|error| failed(error.to_string()))?;
+        let start = || {
+            if !Self::providers(settings.library.as_deref())?.contains(&provider) {
+                return Err(Error::Runtime("this build of ONNX Runtime lacks it".into()));
+            }
+            let backend = if provider == Provider::TensorRt {
+                let on_cpu = RuntimeSettings {
+                    provider: Provider::Cpu,
+                    largest_batch: None,
+                    ..settings.clone()
+                };
+                let exact = Self::start(model, &on_cpu, Build::default())?;
+                let cache = tensor_rt::cache_folder(model, settings.device.unwrap_or(0));
+                tensor_rt::start(cache.as_deref(), &exact, |it| Self::start(model, settings, it))?
+            } else {
+                Self::start(model, settings, Build::default())?
+            };
+            backend.evaluate(&Query::samples(1)).map(|_| backend)
+        };
+        start().map_err(|cause| Error::Runtime(format!("{provider} failed to start: {cause}")))
+    }
+
+    fn start(model: &Model, settings: &RuntimeSettings, build: Build) -> Result<Self, Error> {
+        let sizes = match (model.fixed_batch(), settings.largest_batch) {
+            (None, Some(largest)) => batch_sizes(largest).into_iter().map(Some).collect(),
+            (fixed, _) => vec![fixed],
+        };
+        let sessions = sizes.into_iter().map(|rows| start_session(model, settings, build, rows));
+        let backend = Self {
+            sessions: sessions.collect::<Result<_, _>>().map_err(failure)?,
+            model: model.clone(),
+            inputs: InputWriter::new(model),
+            provider: settings.provider,
+        };
+        // A provider may compile at its first batch, which must not fall in a game.
+        for rows in backend.sessions.iter().filter_map(|session| session.rows) {
+            backend.run(&[], &backend.inputs.tensors(&[], rows), rows).map_err(failure)?;
+        }
         Ok(backend)
+    }
+
+    /// Loads the library, and lists the providers that it was built with.
+    ///
+    /// # Errors
+    /// It is missing, or cannot be loaded.
+    pub fn providers(library: Option<&Path>) -> Result<Vec<Provider>, Error> {
+        library::environment(library).map_err(Error::Runtime)?;
+        Ok(Provider::VARIANTS.iter().copied().filter(|it| it.is_built_in()).collect())
     }
 
     /// The library that this process has loaded, if a backend has been started.
     pub fn library() -> Option<&'static Path> {
         library::loaded()
+    }
+
+    /// What that library needs from NVIDIA. It loads each version that it finds, so start any
+    /// backend first.
+    pub fn requirements() -> Vec<Requirement> {
+        Self::library().map(nvidia::requirements).unwrap_or_default()
+    }
+
+    /// The smallest session that holds `count` positions, or else the largest.
+    fn session_for(&self, count: usize) -> &SizedSession {
+        let too_small =
+            self.sessions.partition_point(|it| it.rows.is_some_and(|rows| rows < count));
+        &self.sessions[too_small.min(self.sessions.len() - 1)]
     }
 
     fn encode(&self, queries: &[Query]) -> Vec<EncodedQuery> {
@@ -141,7 +182,7 @@ impl OnnxRuntime {
                 TensorRef::from_array_view(([rows, input.channels, 9, 9], &tensor[..]))?.into(),
             ));
         }
-        let mut session = self.session.lock();
+        let mut session = self.session_for(rows).session.lock();
         let outputs = session.run(inputs)?;
         let output = |name: &str, width: usize| match outputs[name].try_extract_tensor::<f32>()? {
             (_, values) if values.len() == rows * width => Ok(values),
@@ -167,23 +208,21 @@ impl OnnxRuntime {
     /// As [`Backend::evaluate`].
     #[doc(hidden)]
     pub fn bare_time(&self, queries: &[Query]) -> Result<std::time::Duration, Error> {
-        let rows = self.fixed_batch.unwrap_or(queries.len());
+        let rows = self.session_for(queries.len()).rows.unwrap_or(queries.len());
         let tensors = self.inputs.tensors(&self.encode(queries), rows);
         let started = std::time::Instant::now();
-        self.run(&[], &tensors, rows)
-            .map(|_| started.elapsed())
-            .map_err(|error| Error::Runtime(error.to_string()))
+        self.run(&[], &tensors, rows).map(|_| started.elapsed()).map_err(failure)
     }
 }
 
 impl Backend for OnnxRuntime {
     fn evaluate(&self, queries: &[Query]) -> Result<Vec<Evaluation>, Error> {
         let mut answers = Vec::with_capacity(queries.len());
-        for chunk in queries.chunks(self.fixed_batch.unwrap_or(usize::MAX)) {
-            let rows = self.fixed_batch.unwrap_or(chunk.len());
+        for chunk in queries.chunks(self.session_for(usize::MAX).rows.unwrap_or(usize::MAX)) {
+            let rows = self.session_for(chunk.len()).rows.unwrap_or(chunk.len());
             let encoded = self.encode(chunk);
             let run = self.run(&encoded, &self.inputs.tensors(&encoded, rows), rows);
-            answers.extend(run.map_err(|error| Error::Runtime(error.to_string()))?);
+            answers.extend(run.map_err(failure)?);
         }
         queries.iter().zip(answers).map(|(query, raw)| self.model.interpret(query, raw)).collect()
     }
@@ -195,4 +234,10 @@ impl Backend for OnnxRuntime {
     fn is_accelerator(&self) -> bool {
         self.provider != Provider::Cpu
     }
+}
+
+#[test]
+fn a_few_batch_sizes_are_compiled() {
+    assert_eq!(batch_sizes(256), [4, 16, 64, 256]);
+    assert_eq!(batch_sizes(6), [1, 2, 6]);
 }

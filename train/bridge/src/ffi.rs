@@ -8,6 +8,10 @@ pub struct Span<T> {
 }
 
 impl<T> Span<T> {
+    pub fn new(address: *mut T, len: usize) -> Self {
+        Self { address, len }
+    }
+
     pub unsafe fn get<'a>(self) -> &'a [T] {
         if self.len == 0 { &[] } else { std::slice::from_raw_parts(self.address, self.len) }
     }

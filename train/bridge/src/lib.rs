@@ -6,6 +6,7 @@
 #![allow(unsafe_code, unsafe_op_in_unsafe_fn, clippy::missing_safety_doc)]
 
 mod ffi;
+mod label;
 mod models;
 mod record;
 

@@ -68,12 +68,12 @@ options! {
     "Judge" judge: FileName = FileName::default(),
     /// Its options, as `NAME=VALUE;NAME=VALUE`.
     "JudgeOptions" judge_options: Assignments = Assignments::default(),
-    /// What runs the network. `auto` takes a working GPU for a large model, else `native`, else
-    /// `ort-cpu`, and says which.
+    /// What runs the network. `auto` takes the fastest of `native` and the GPU backends that
+    /// work, else `ort-cpu`, and says which.
     "Backend" backend: BackendChoice = BackendChoice::Auto,
-    /// The GPUs to use, as numbers with commas.
-    "Devices" devices: Devices = Devices(vec![0]),
-    /// ONNX Runtime's library. Empty looks beside the program, then at `ORT_DYLIB_PATH`.
+    /// The GPUs to use, as numbers with commas. Empty is the fastest one.
+    "Devices" devices: Devices = Devices(Vec::new()),
+    /// ONNX Runtime's library, or its folder. Empty looks beside the program, then at `ORT_DYLIB_PATH`.
     "OrtLibrary" runtime_library: FileName = FileName::default(),
     /// Forces the native backend's instruction set.
     "Kernels" kernels: Option<InstructionSet> = None,

@@ -160,7 +160,7 @@ impl Value for FileName {
     }
 }
 
-/// At least one GPU, by number.
+/// GPUs, by number.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Devices(pub(super) Vec<u8>);
 
@@ -173,9 +173,11 @@ impl Value for Devices {
         self.0.iter().map(u8::to_string).collect::<Vec<_>>().join(",")
     }
 
-    /// A field that has been cleared stands for the first GPU.
     fn assign(&mut self, text: &str) -> Result<(), String> {
-        let text = if text.is_empty() || text == EMPTY { "0" } else { text };
+        if text.is_empty() || text == EMPTY {
+            self.0.clear();
+            return Ok(());
+        }
         let numbers: Result<_, _> = text.split(',').map(|number| number.trim().parse()).collect();
         self.0 = numbers.map_err(|_| "GPU numbers with commas, such as 0,1")?;
         Ok(())
