@@ -44,7 +44,7 @@ async function exported(page, title) {
 }
 
 test("a move by click, by drag or by keys is judged, with its refutation", async (t) => {
-  const { page, pick, drag, press, piece, see, text } = await open(t);
+  const { page, pick, drag, press, piece, see, text, assertOnScreen } = await open(t);
   await pick("7g", "7f");
   await drag("3c", "3d");
   await see(".move.current", "３四歩");
@@ -60,12 +60,20 @@ test("a move by click, by drag or by keys is judged, with its refutation", async
   await page.locator(".about-move .sentence").first().hover();
   await see(".pointed");
   await page.locator(".about-move .link").first().click();
-  await press("ArrowRight");
+  await see(".note .step.current", "△同角");
+  await press("Home", "ArrowRight", "ArrowRight");
   assert.equal(await piece("5e"), "b");
   await page.click(".keep");
   await see(".move.current", "△同角");
   await press("h");
   await see(".warm");
+  await assertOnScreen("#undo", "#comment", "#flip");
+
+  await page.click("#games");
+  await page.locator("dialog textarea").pressSequentially("7g7f");
+  assert.equal(await page.inputValue("dialog textarea"), "7g7f");
+  await press("Escape");
+  await page.locator("dialog").waitFor({ state: "detached" });
 });
 
 test("the board and its sentence are seen together on a phone, by touch and in English", async (t) => {
@@ -182,6 +190,7 @@ test("the coach stops a blunder, and the finished game is reviewed", async (t) =
   await pick("2g", "2f");
   await see(".where", "4手目");
   await page.reload();
+  page.once("dialog", (question) => question.accept());
   await page.getByRole("button", { name: "投了" }).click();
   await see("dialog", "4手で後手の勝ち");
   await page.getByText("感想戦をする").click();
@@ -214,7 +223,8 @@ test("a problem is set up, refused while impossible, and then solved, checked an
   await page.getByText("この局面を検討").click();
   await see("dialog .wrong", "先手の玉がありません");
   await page.getByText("詰将棋にする").click();
-  for (const [question, answer] of [["解く", "まで1手詰"], ["余詰などを検討", "完全作"], ["採点", "点"]]) {
+  await see(".status", "まず自分で");
+  for (const [question, answer] of [["解く", "まで1手詰"], ["余詰検討", "完全作"], ["採点", "点"]]) {
     await page.getByRole("button", { name: question, exact: true }).click();
     await see(".answer", answer);
     await page.click("dialog .close");

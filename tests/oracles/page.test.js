@@ -140,7 +140,7 @@ test("whatever asks or answers is on the screen", async (t) => {
     await assertOnScreen(".board", ".note p", ".leave");
     await pick("8h", "2b");
     await assertOnScreen(".promotion .choice");
-    await page.getByText("成らない").click();
+    await page.getByRole("button", { name: "不成", exact: true }).click();
     await assertOnScreen(".board", ".note p", ".leave");
   }
 });

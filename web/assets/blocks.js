@@ -51,12 +51,12 @@ class Figure {
 }
 
 function block({ heading, text, code, table, linked, boards, drills, link }) {
-  const row = (tag) => (cells) => el("tr", "", ...cells.map((cell) => el(tag, /^[\d.%+×–-]+$/.test(cell) ? "number" : "", cell)));
+  const row = (tag) => (cells) => el("tr", "", ...cells.map((cell) => el(tag, /^[\d.%+×–-]+$/.test(cell) ? "number" : "", ...(typeof cell === "string" ? unbroken(cell) : [cell]))));
   if (table) return el("div", "scroll", el("table", "", row("th")(table.head), ...table.rows.map(row("td"))));
   const anchor = (to) => Object.assign(el("a", "", to.text), { href: to.href });
   if (linked) return block({ table: { head: linked.head, rows: linked.rows.map(([first, rest]) => [anchor(first.link), ...rest]) } });
   if (drills) return savedDrills(drills);
   if (boards) return el("div", "boards", ...boards.map((diagram) => new Figure(diagram).root));
   if (link) return el("p", "", anchor(link));
-  return heading ? el("h2", "", heading) : code ? el("pre", "", code) : el("p", "", text);
+  return heading ? el("h2", "", heading) : code ? el("pre", "", code) : el("p", "", ...unbroken(text));
 }

@@ -24,6 +24,10 @@ function button(className, onclick, ...children) {
   return Object.assign(el("button", className, ...children), { type: "button", onclick });
 }
 
+// `text` in parts, so that no line ends in the middle of a move.
+const unbroken = (text) => text.split(/([▲△](?:同|[１-９][一二三四五六七八九])成?[歩香桂銀金角飛玉と馬龍竜][右左直上引寄打]*(?:不成|成)?)/)
+  .map((part, index) => (index % 2 ? el("span", "unbroken", part) : part));
+
 // A button whose `title` says more than its text.
 const control = (id, text, title, onclick) => Object.assign(button("", onclick, text), { id, title, ariaLabel: title });
 

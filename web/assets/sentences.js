@@ -13,8 +13,9 @@ function pointing(viewer, node, view, squares) {
   node.addEventListener("focusin", point);
   node.addEventListener("focusout", release);
   // A finger leaves as soon as it is lifted, so its mark lasts as long as the focus that its tap gives.
-  node.onpointerenter = ({ pointerType }) => pointerType === "mouse" && point();
-  node.onpointerleave = ({ pointerType }) => pointerType === "mouse" && release();
+  // A mouse that merely rests where a sentence appears does not point at it.
+  node.addEventListener("pointermove", ({ pointerType }) => pointerType === "mouse" && viewer.glimpse?.pointed !== squares && point());
+  node.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && release());
   node.onclick = () => (node.focus({ preventScroll: true }), point(), viewer.reveal());
   return node;
 }
@@ -24,8 +25,9 @@ function sentenceOn(viewer, view, { text, basis, visits, steps, squares }) {
   const play = (event) => {
     event.stopPropagation();
     viewer.play(view.position, steps, 1);
+    viewer.playOn();
   };
-  const node = el("p", "sentence", badge(basis, visits), " ", text, " ", steps.length > 0 && button("link", play, t("Play ▶", "再生 ▶")));
+  const node = el("p", "sentence", badge(basis, visits), " ", ...unbroken(text), " ", steps.length > 0 && button("link", play, t("Replay ▶", "再生 ▶")));
   return pointing(viewer, node, view, squares);
 }
 

@@ -1,5 +1,6 @@
 // A board that plays out lines and takes moves. A step is [USI notation, the reader's notation].
 
+const STEP_MILLISECONDS = 1100;
 const BASES = {
   proved: [t("proved", "証明"), t("Proved by the mate solver", "詰み探索で証明済み")],
   searched: [t("searched", "探索"), t("Estimated by a search", "探索による推定")],
@@ -45,7 +46,7 @@ class Viewer {
   point(glimpse) {
     const isBusy = this.line || this.quiz;
     this.glimpse = isBusy ? null : glimpse;
-    if (!isBusy) this.board.draw(this.currentView());
+    if (!isBusy) this.drawBoard();
   }
 
   currentView() {
@@ -60,13 +61,19 @@ class Viewer {
     return { ...view, selected: this.selected, targets: this.choices().map((usi) => usi.slice(2, 4)) };
   }
 
+  // A position other than the game's own is framed.
+  drawBoard() {
+    const view = this.currentView();
+    this.board.root.classList.toggle("aside", Boolean(this.line) || view.position !== this.view.position);
+    this.board.draw(view);
+  }
+
   draw() {
     const { root } = this.board;
     const isAsking = Boolean(this.offered && !this.line);
-    root.classList.toggle("aside", Boolean(this.line));
     root.classList.toggle("asking", isAsking);
     root.setAttribute("tabindex", isAsking ? 0 : -1);
-    this.board.draw(this.currentView());
+    this.drawBoard();
     this.onChange();
   }
 
@@ -85,6 +92,12 @@ class Viewer {
     this.reveal();
     // A verdict in the note matters more than the move.
     if (lead.length === 0) centreIn(this.note, this.note.querySelector(".current"));
+  }
+
+  // Goes on through the line by itself, until the reader does anything to it.
+  playOn() {
+    const { line } = this;
+    if (line.at < line.steps.length) setTimeout(() => this.line === line && (this.step(1), this.playOn()), STEP_MILLISECONDS);
   }
 
   step(by) {
@@ -150,9 +163,10 @@ class Viewer {
 
   // The question stands on the board, beside the square and never under the finger that picked it.
   askPromotion(moves) {
-    const names = [t("Promote", "成る"), t("Do not promote", "成らない")];
+    const names = [t("Promote", "成る"), t("Do not promote", "不成")];
     const hadFocus = document.activeElement === this.board.root;
     const choose = (usi) => () => (fill(this.promotion), this.offered.onMove(usi), hadFocus && this.board.root.focus());
+    this.board.draw({ ...this.currentView(), targets: [moves[0].slice(2, 4)] });
     const [, y] = this.board.centre(moves[0].slice(2, 4));
     this.promotion.style.top = `${((y + (y < HEIGHT / 2 ? 64 : -64)) / HEIGHT) * 100}%`;
     fill(this.promotion, ...moves.map((usi, index) => button("choice", choose(usi), names[index])));

@@ -4,7 +4,6 @@
 const MAX_LOSS_OF_ARROW = 0.06;
 
 let heatShown = false;
-let isAnalysing = true;
 // The latest `lines`, `verdict` and `explanation`.
 let found = {};
 
@@ -17,10 +16,14 @@ const statusPart = el("p", "status");
 const saidParts = Object.assign(el("div", "", verdictPart, sentencePart), { ariaLive: "polite" });
 const analysisPanel = el("section", "analysis", scoreBar, saidParts, candidatePart, balancePart, statusPart);
 
+// A win rate is given for the side to move.
 function scoreText({ rate, mate }) {
-  const side = study.sides[rate >= 0.5 ? 0 : 1];
-  if (mate === 0) return t(`${side} has won`, `${side}の勝ち`);
-  return mate ? t(`${side} wins in ${mate}`, `${side}の勝ち（${mate}手）`) : `${side} ${percent(Math.max(rate, 1 - rate))}`;
+  const { black } = node.position;
+  const winner = study.sides[rate >= 0.5 ? 0 : 1];
+  const isProved = Number.isInteger(mate);
+  if (study.is_problem && !(isProved && rate >= 0.5 === study.root.position.black)) return isProved ? t("No mate", "不詰") : t("No mate found", "詰み不明");
+  if (mate === 0) return t(`${winner} has won`, `${winner}の勝ち`);
+  return isProved ? t(`${winner} wins in ${mate}`, `あと${mate}手で${winner}の勝ち`) : `${study.sides[black ? 0 : 1]} ${percent(black ? rate : 1 - rate)}`;
 }
 
 function showScore(score) {
@@ -77,7 +80,8 @@ function balanceNodes({ balance, sentences }) {
     return el("p", "", el("span", "", name), el("span", "lead", bar), el("small", "", said));
   };
   const standing = sentences.filter(({ topic }) => topic === "standing" && found.explanation.best !== null);
-  return [el("h2", "", t("Assessment", "形勢判断")), ...standing.map((each) => sentenceOn(viewer, { position: node.position }, each)), el("div", "", ...balance.map(row))];
+  return [el("h2", "", t("Assessment", "形勢判断")), ...standing.map((each) => sentenceOn(viewer, { position: node.position }, each)), el("div", "", ...balance.map(row)),
+    el("p", "hint", t("The bars weigh the board as it stands, without looking ahead.", "4つの棒は今の盤面だけを見たもので、先の読みは入っていません。"))];
 }
 
 function showFindings() {
@@ -88,7 +92,7 @@ function showFindings() {
   update(verdictPart, verdict, verdictNodes);
   update(sentencePart, aboutMoves().length > 0 && aboutMoves(), (sentences) => [
     explanation.best && el("h2", "", t(`${side} to move`, `${side}の手番`)), ...sentences.map((each) => sentenceOn(viewer, { position: node.position }, each))]);
-  update(balancePart, explanation, balanceNodes);
+  update(balancePart, !study.is_problem && explanation, balanceNodes);
   const isClose = ({ score }) => Math.abs(score.rate - lines.score.rate) <= MAX_LOSS_OF_ARROW;
   const arrows = (lines?.candidates ?? []).filter(isClose).map(({ steps }, rank) => [steps[0][0], rank === 0 ? "better" : "other"]).reverse();
   const threat = currentSentences().find(({ topic, steps }) => topic === "threat" && steps[0]?.[0] === "pass");
@@ -97,17 +101,17 @@ function showFindings() {
 
 async function analyse(signal) {
   const status = (...parts) => fill(statusPart, data.engines[engine], " ", found.lines && t(`${found.lines.visits} nodes `, `${found.lines.visits}ノード `), ...parts);
-  const resume = () => button("link", () => ((isAnalysing = true), revisit()), t("Resume", "再開"));
+  const resume = () => button("link", () => ((isAnalysing = true), revisit()), t("Analyse", "検討する"));
   found = {};
   showFindings();
   scoreBar.hidden = !isAnalysing;
-  if (!isAnalysing) return status(t("Paused. ", "停止中 "), resume());
+  if (!isAnalysing) return status(study.is_problem ? t("Try it yourself first. ", "まず自分で駒を動かしてみましょう ") : t("Paused. ", "停止中 "), resume());
   const stop = button("link", () => ((isAnalysing = false), revisit()), t("Pause", "止める"));
   status(stop);
   const onFinding = (finding) => (Object.assign(found, finding), showFindings(), status(stop));
   const isDone = await runTask({ task: "analyse", ...here() }, signal, onFinding);
   if (isDone) status();
-  else status(t("Paused for another search. ", "ほかの探索のため停止中 "), resume());
+  else status(t("Paused for another search. ", "ほかの探索のため一時停止中 "), resume());
 }
 
 function toggleHeat() {

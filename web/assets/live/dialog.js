@@ -10,9 +10,9 @@ function openDialog(title, ...children) {
   const close = button("choice close", closeDialog, t("Close", "閉じる"));
   const dialog = Object.assign(el("dialog", "", el("header", "", el("h2", "", title), close), el("div", "", ...children)), { ariaLabel: title });
   dialog.onclose = () => dialog.remove();
-  dialog.onpointerdown = ({ target }) => target === dialog && closeDialog();
+  dialog.addEventListener("pointerdown", ({ target }) => target === dialog && closeDialog());
   activeFigure = null;
-  dialog.onkeydown = ({ key }) => ["ArrowLeft", "ArrowRight"].includes(key) && activeFigure?.step(key === "ArrowLeft" ? -1 : 1);
+  dialog.addEventListener("keydown", ({ key }) => ["ArrowLeft", "ArrowRight"].includes(key) && activeFigure?.step(key === "ArrowLeft" ? -1 : 1));
   document.body.prepend(dialog);
   dialog.showModal();
   return dialog;

@@ -3,6 +3,7 @@
 const MAX_RECORD_BYTES = 8 << 20;
 
 async function bring(record) {
+  if (record === "") throw new Error(t("Paste a record first.", "棋譜を貼り付けてください。"));
   if (new Blob([record]).size > MAX_RECORD_BYTES) throw new Error(t("A record may have up to 8 MiB.", "棋譜は8 MiBまでです。"));
   const { study: id } = await (await post("record", record)).json();
   if (!id) return libraryDialog();
@@ -40,7 +41,7 @@ async function libraryDialog() {
   const list = (title, rows) => rows.length > 0 && el("section", "", el("h3", "", title), el("ul", "games", ...rows));
   openDialog(t("Games", "棋譜"), text, file,
     el("div", "actions", button("choice primary", guarded(() => bring(text.value)), t("Read it", "読み込む")),
-      button("choice", () => file.click(), t("Choose a file", "ファイルを選ぶ")), button("choice", opening(newBoard), t("New board", "新しい盤"))),
+      button("choice", () => file.click(), t("Choose a file", "ファイルを選ぶ")), button("choice", opening(newBoard), t("New board", "新規棋譜"))),
     note, games.length + studies.length > 8 && filter, list(t("Games", "棋譜の一覧"), gameRows), list(t("Your work", "これまでの検討"), studyRows));
 }
 

@@ -8,7 +8,7 @@ const followBox = Object.assign(checkField("follow", t("Follow the GUI", "GUI �
 const isFollowing = () => !followBox.hidden && followBox.read();
 
 function settingsDialog() {
-  const engines = selectField("engine", t("Judge", "形勢判断"), data.engines.map((name, index) => [index, name]), engine);
+  const engines = selectField("engine", t("Engine", "使うエンジン"), data.engines.map((name, index) => [index, name]), engine);
   engines.onchange = () => ((engine = engines.read()), revisit(), reviewIfGame(), keepPlace());
   const language = selectField("language", t("Language", "言語"), [["ja", "日本語"], ["en", "English"]], t("en", "ja"));
   language.onchange = () => (location.search = `?lang=${language.read()}`);
@@ -61,7 +61,7 @@ function keepPlace() {
 }
 
 listeners.drawn.push(() => {
-  where.textContent = viewer.line ? t("Line", "読み筋") : t(`Move ${study.first - 1 + node.depth}`, `${study.first - 1 + node.depth}手目`);
+  where.textContent = viewer.line ? t("Line", "読み筋") : !node.parent ? t("Start", "開始局面") : t(`Move ${study.first - 1 + node.depth}`, `${study.first - 1 + node.depth}手目`);
   heatButton.ariaPressed = heatShown;
   legend.hidden = !heatShown || Boolean(study.game);
   lineButtons.hidden = !viewer.line;

@@ -5,7 +5,7 @@ const SAVE_COMMENT_AFTER_MILLISECONDS = 500;
 const moveList = Object.assign(el("div", "moves"), { role: "group", ariaLabel: t("Moves", "棋譜") });
 const undoButton = control("undo", t("Undo", "元に戻す"), t("Undo the last change (U)", "最後の変更を元に戻す (U)"), undo);
 const mainButton = control("make-main", t("Make main line", "本譜にする"), t("Make this line the main line", "この変化を本譜にする"), () => edit("make_main"));
-const removeButton = control("remove", t("Delete move", "この手を削除"), t("Delete this move and what follows it", "この手から先を削除"), () => removeMove(node));
+const removeButton = control("remove", t("Delete from here", "以降を削除"), t("Delete this move and what follows it", "この手から先を削除"), () => removeMove(node));
 const commentBox = Object.assign(el("textarea"), {
   id: "comment", rows: 3, maxLength: 20000, placeholder: t("Your comment on this position", "この局面へのコメント"), ariaLabel: t("Comment", "コメント"),
 });
@@ -65,5 +65,6 @@ function showComment() {
   if (!draft && trimmed(commentBox.value) !== trimmed(node.comment)) commentBox.value = node.comment;
 }
 
+new ResizeObserver(() => centreIn(moveList, moveList.querySelector(".current"))).observe(moveList);
 listeners.moved.push(saveComment);
 listeners.changed.push(showMoves, showComment);

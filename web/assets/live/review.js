@@ -38,7 +38,7 @@ function showReview() {
   graph.draw(review?.rates ?? [], (review?.marks ?? []).map(dot).filter(Boolean));
   graph.setCursor(Math.min(node.depth, fork().depth));
   update(reviewStatus, [review?.progress, review?.error, review?.moments, review?.marks], reviewStatusNodes);
-  update(storyPart, !reviewPanel.hidden && review?.story, storyNodes);
+  update(storyPart, !reviewPanel.hidden && isOnMainLine(node) && review?.story, storyNodes);
 }
 
 function setReview(latest) {

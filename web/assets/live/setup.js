@@ -113,5 +113,5 @@ const problemButton = (question, title) => button("choice", () => askAboutProble
 const problemPanel = el("section", "problem actions");
 
 listeners.opened.push(() => fill(problemPanel, ...(study.is_problem
-  ? [problemButton("solve", t("Solve", "解く")), problemButton("check", t("Check", "余詰などを検討")), problemButton("score", t("Score", "採点"))]
+  ? [problemButton("solve", t("Solve", "解く")), problemButton("check", t("Check", "余詰検討")), problemButton("score", t("Score", "採点"))]
   : [problemButton("solve", t("Look for a mate", "詰みを探す"))])));

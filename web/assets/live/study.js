@@ -6,6 +6,7 @@ let node = null;
 // The nodes from the start to the end of the line that `node` is on.
 let line = [];
 let engine = 0;
+let isAnalysing = true;
 
 const viewer = new Viewer(["", ""], () => listeners.drawn.forEach((listener) => listener()));
 // `moved` hears of another position, and is given a signal that ends with it. `changed` hears of
@@ -85,6 +86,8 @@ async function openStudy(id, path) {
   await changes;
   const view = await call("read", { study: id, tab });
   const isOther = id !== study?.id;
+  // A problem is not given away before it is tried.
+  if (isOther) isAnalysing = !view.is_problem;
   if (isOther && view.game) viewer.board.flipped = !view.game.user_is_black;
   const start = path ?? (view.game ? pathOf(lineThrough(treeOf(view)).at(-1)) : []);
   adopt(view, start, start);
@@ -127,10 +130,10 @@ function removeMove(target) {
 }
 
 // Lets the user move. Returns what the rules allow. Picks that come before the server's answer wait for it.
-async function offerMoves(signal, onMove = (step) => playSteps([step])) {
+async function offerMoves(signal) {
   viewer.expectOffer();
   const rules = await call("rules", here());
   signal.throwIfAborted();
-  viewer.offer(rules.moves.map(([usi]) => usi), (usi) => onMove(rules.moves.find((step) => step[0] === usi)));
+  viewer.offer(rules.moves.map(([usi]) => usi), (usi) => playSteps([rules.moves.find((step) => step[0] === usi)]));
   return rules;
 }

@@ -57,5 +57,5 @@ impl Library {
 #[test]
 fn a_games_id_never_changes() {
     let record = shogi::record::read("先手：a\n▲７六歩 △３四歩".as_bytes()).remove(0).unwrap();
-    assert_eq!(id_of(&record), "IDHERE");
+    assert_eq!(id_of(&record), "e1df99ff4c551837cac82be34459bd9e");
 }
