@@ -26,7 +26,7 @@ fn play(start: &str, mut players: [LevelPlayer; 2], plies: usize) -> Position {
 
 #[test]
 fn the_rook_goes_where_it_was_asked_to_and_the_king_leaves_the_centre() {
-    let (mut as_asked, mut castled) = (0, 0);
+    let (mut misplaced, mut castled) = (0, 0);
     for seed in 0..10 {
         let players = [player(5, Opening::Static, seed), player(5, Opening::Ranging, seed)];
         let position = play("startpos", players, 26);
@@ -34,14 +34,23 @@ fn the_rook_goes_where_it_was_asked_to_and_the_king_leaves_the_centre() {
             let file = coordinates(square, piece.color()).0;
             match piece.piece_type() {
                 PieceType::ROOK => {
-                    as_asked += u32::from((file >= 5) == (piece.color() == Color::White))
+                    misplaced += u32::from((file >= 5) != (piece.color() == Color::White))
                 }
                 PieceType::KING => castled += u32::from(file != 5),
                 _ => {}
             }
         }
     }
-    assert!(as_asked >= 19 && castled >= 18, "{as_asked} and {castled} of 20");
+    assert!(misplaced <= 1 && castled >= 18, "{misplaced} and {castled} of 20");
+}
+
+#[test]
+fn even_the_lowest_level_takes_back() {
+    let position = Position::parse("startpos moves 7g7f 3c3d 8h2b+").unwrap();
+    for seed in 0..30 {
+        let decision = decide(&mut player(1, Opening::Any, seed), &position);
+        assert!(matches!(decision, Decision::Play(mv) if mv.to_usi().ends_with("2b")));
+    }
 }
 
 #[test]

@@ -187,8 +187,19 @@ impl LevelPlayer {
                 || is_perpetual_check(position, mv)
         };
         ranked.retain(|&(mv, chance)| chance > 0.0 && !is_unwanted(mv));
+        // Nobody forgets to take back. A level that reads may still find something better.
+        if takes_back(position, natural) && self.skill.candidates == 1 {
+            ranked.retain(|&(mv, _)| takes_back(position, mv));
+        }
         Ok(if ranked.is_empty() { vec![natural] } else { self.candidates(&ranked) })
     }
+}
+
+/// Whether `mv` captures a piece that has just captured.
+fn takes_back(position: &Position, mv: Move) -> bool {
+    let last = position.last_move().filter(|last| last.to_sq() == mv.to_sq());
+    last.zip(position.before_last_move())
+        .is_some_and(|(it, before)| before.captured_by(it).is_some())
 }
 
 /// Whether `mv` would lose at once, by perpetual check.
