@@ -191,3 +191,24 @@ fn an_interrupted_batch_writes_what_it_has_finished() {
     let page = std::fs::read_to_string(folder.path().join("page.html")).unwrap();
     assert!(page.contains("all.sfen#1") && page.contains("all.sfen#3"));
 }
+
+#[test]
+fn the_notebook_lists_defences_and_tries_and_goes_out_as_kif() {
+    let folder = tempfile::tempdir().unwrap();
+    let [problem, out] = ["three.kifu", "out.kifu"].map(|name| folder.path().join(name));
+    std::fs::write(&problem, MATE_IN_THREE).unwrap();
+    let check = tsume("check", &[problem.to_str().unwrap(), "--kif", out.to_str().unwrap()]);
+    let (variations, tries) = (&check["variations"], check["tries"].as_array().unwrap());
+    assert_eq!(variations[0]["line"], json!(["9f5b+", "4a5b", "S*4b"]));
+    assert_eq!((&variations[0]["verdict"], &variations[1]), (&json!("mate"), &Value::Null));
+    assert_eq!((tries.len(), &tries[0]["line"]), (10, &json!(["9f4a+", "5a4a"])));
+    assert!(tries.iter().all(|it| it["verdict"] == "no_mate") && tries[0]["only_defence"] == true);
+
+    let kif = shogi::text::decode(&std::fs::read(&out).unwrap());
+    assert_eq!(kif.matches("変化：").count(), 11);
+    let again = tsume("check", &[out.to_str().unwrap()]);
+    assert_eq!((&again["line"], &again["variation_faults"]), (&check["line"], &json!([])));
+
+    let starved = tsume("check", &[PAPERS_EXAMPLE, "--nodes=300"]);
+    assert!(starved["tries"].as_array().unwrap().iter().any(|it| it["verdict"] == "unknown"));
+}

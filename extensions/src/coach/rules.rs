@@ -83,17 +83,22 @@ pub(super) fn learn(games: &[PlayedGame]) -> Vec<Rule> {
         uncovered.retain(|turn| !covers(&situations, turn));
         candidates.push(situations);
     }
-    let holds = |situations: &&Vec<Situation>| {
-        let set_aside = (0..).zip(games).skip(1).step_by(2);
-        let outcomes = set_aside.flat_map(|(unit, game)| {
-            compared(game).map(move |turn| Outcome {
+    // A candidate that only overlaps a true rule must not pass on that rule's mistakes.
+    let mut proved: Vec<&Vec<Situation>> = Vec::new();
+    for situations in &candidates {
+        let mut outcomes = Vec::new();
+        for (unit, game) in (0..).zip(games).skip(1).step_by(2) {
+            let left = compared(game).filter(|turn| !proved.iter().any(|it| covers(it, turn)));
+            outcomes.extend(left.map(|turn| Outcome {
                 unit,
                 is_positive: turn.is_mistake,
                 is_covered: covers(situations, turn),
-            })
-        });
-        p_value(&Vec::from_iter(outcomes)) <= FALSE_ALARM_RATE / candidates.len() as f64
-    };
+            }));
+        }
+        if p_value(&outcomes) <= FALSE_ALARM_RATE / candidates.len() as f64 {
+            proved.push(situations);
+        }
+    }
     let rule = |situations: &Vec<Situation>| {
         let among = |is_covered| {
             tally(
@@ -105,7 +110,7 @@ pub(super) fn learn(games: &[PlayedGame]) -> Vec<Rule> {
         };
         Rule { situations: situations.clone(), inside: among(true), outside: among(false) }
     };
-    candidates.iter().filter(holds).map(rule).collect()
+    proved.into_iter().map(rule).collect()
 }
 
 #[test]

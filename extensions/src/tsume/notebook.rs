@@ -78,9 +78,15 @@ impl Notebook {
                 } else {
                     language.pick(" (not proved shortest)", "（最短かは未確認）")
                 };
+                // A try is meant to fail.
+                let (also, also_ja) = if line.shared % 2 == 0 {
+                    ("also ", "で詰んでしまう")
+                } else {
+                    ("", "")
+                };
                 language.pick(
-                    format!("mate in {plies}{left}{doubt}"),
-                    format!("まで{plies}手{left}{doubt}"),
+                    format!("{also}mate in {plies}{left}{doubt}"),
+                    format!("まで{plies}手{also_ja}{left}{doubt}"),
                 )
             }
             SideResult::Refuted { is_only_defence: true } => {

@@ -11,7 +11,7 @@ use crate::solver::Solver;
 
 /// The nodes that one question gets in each round. Most are answered at once, so none gets a long
 /// search until all have had a short one.
-const ROUND_NODES: [u64; 3] = [20_000, 500_000, 20_000_000];
+const ROUND_NODES: [u64; 4] = [1_000, 20_000, 500_000, 20_000_000];
 
 /// What comes of leaving the solution.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,7 +111,10 @@ impl Solver {
             found.extend(others.map(|mv| (at, mv, Err(OutOfBudget))));
         }
         for nodes in ROUND_NODES {
-            for (at, mv, finding) in found.iter_mut().filter(|(.., finding)| finding.is_err()) {
+            let mut open = Vec::from_iter(found.iter_mut().filter(|(.., it)| it.is_err()));
+            // The defences go first: they matter most, and a mate is soon found.
+            open.sort_by_key(|(at, ..)| at % 2 == 0);
+            for (at, mv, finding) in open {
                 *finding = match *at % 2 {
                     0 => follow_check(&mut prover, path[*at], *mv, nodes),
                     _ => follow_defence(
