@@ -1,6 +1,7 @@
 """Builds the program and packs it with the model, ONNX Runtime, the manual and the licences."""
 
 import argparse
+import io
 import json
 import os
 import re
@@ -9,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+import urllib.request
 import zipfile
 from pathlib import Path
 from typing import NamedTuple
@@ -25,6 +27,9 @@ FILES = [
 EXAMPLE = "tests/game.kif"
 # The version that the tests run. DirectML's wheels stopped earlier.
 RUNTIME, DIRECTML = "onnxruntime==1.32.0", "onnxruntime-directml==1.24.4"
+
+# That wheel has DirectML.dll without its licence, which is in the NuGet package of the same version.
+DIRECTML_PACKAGE = "https://www.nuget.org/api/v2/package/Microsoft.AI.DirectML/1.15.4"
 
 
 class Runtime(NamedTuple):
@@ -91,6 +96,13 @@ def add_runtime(wanted: Runtime, folder: Path) -> None:
                 (folder / name).write_bytes(wheel.read(found[0]))
 
 
+def add_directml_licence(folder: Path) -> None:
+    with urllib.request.urlopen(DIRECTML_PACKAGE, timeout=600) as response:
+        package = zipfile.ZipFile(io.BytesIO(response.read()))
+    for name in ("LICENSE.txt", "ThirdPartyNotices.txt"):
+        (folder / f"DirectML-{name}").write_bytes(package.read(name))
+
+
 def add_model(folder: Path) -> None:
     """This machine's build of the program fetches and checks it, whatever the archive's target."""
     environment = os.environ | {"KANSOSEN_MODELS": str(folder / "models")}
@@ -110,6 +122,8 @@ def pack(target: str | None, out: Path) -> str:
             shutil.copy(ROOT / file, folder / file)
         (folder / "crates-LICENSES.txt").write_text(crate_notices(system), "utf-8")
         add_runtime(runtime(system), folder)
+        if (folder / "DirectML.dll").exists():
+            add_directml_licence(folder)
         add_model(folder)
         kind = "zip" if "windows" in system else "gztar"
         return shutil.make_archive(str(out / name), kind, staging, name)

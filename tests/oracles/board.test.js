@@ -1,11 +1,12 @@
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { copyFileSync, mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { importKIF } from "tsshogi";
 import { LAPTOP, PHONE, SIDEWAYS_PHONE, openPage } from "./browser.js";
 import { folder, program, root } from "./program.js";
@@ -271,4 +272,40 @@ test("only its own page may ask, within limits, and for no file", async (t) => {
     await status(pathname + "call", {}, " ".repeat((1 << 20) + 1)),
     await status(pathname + "task", {}, '{"task":"analyse","study":"x","path":[],"engine":"/bin/sh"}'),
   ], [200, 403, 403, 403, 403, 200, 404, 400, 413, 422]);
+});
+
+test("a drill is practised on the coach's page and on the board, and prints with its answer overleaf", async (t) => {
+  const [games, data] = [newFolder(), newFolder()];
+  const game = { start: "4k4/9/4P4/9/9/9/4p4/9/4K4 b G2r2b3g4s4n4l16p 1", moves: "5i4i G*5h 4i3i R*3h 3i2i G*2h", players: ["山田", "<b>"] };
+  writeFileSync(join(games, "a.jsonl"), JSON.stringify(game));
+  execFileSync(program, ["coach", games, "--player=山田", "--lang=ja", "--nodes=10", "--option=USI_Hash=32"], { env: { ...process.env, KANSOSEN_DATA: data } });
+
+  async function practise({ page, see }, reopen) {
+    const pick = async (...places) => {
+      for (const place of places) await page.locator(`.drills [data-place="${place}"]`).click();
+    };
+    await page.getByRole("button", { name: "始める" }).click();
+    await pick("5i", "4i");
+    await see(".drills .wrong");
+    await page.click(".drills .next");
+    await pick("G", "5b");
+    await see(".drills .right");
+    await page.click(".drills .next");
+    await reopen();
+    await see(".drills", "次は1日後");
+  }
+
+  const paper = await openPage(t, pathToFileURL(join(games, "山田.coach.html")).href, PHONE);
+  await paper.see("main", "詰みを逃す");
+  await practise(paper, () => paper.page.reload());
+  await paper.page.evaluate(() => (window.print = () => {}));
+  await paper.page.getByText("問題用紙を印刷").click();
+  await paper.page.emulateMedia({ media: "print" });
+  assert.match(await paper.text(".sheets .answers"), /第1問 ▲５二金/);
+  assert.doesNotMatch(await paper.text(".sheets .questions"), /▲５二金/);
+  assert.equal(await paper.page.locator("main").isVisible(), false);
+
+  const board = await visit(t, (await serve(t, [], { data })).url);
+  await board.page.click("#practice");
+  await practise(board, () => board.press("Escape").then(() => board.page.click("#practice")));
 });

@@ -11,6 +11,7 @@ use shogi::text::Lines;
 use super::tether::{self, Tether};
 
 pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(10);
+const EXITED: &str = "exited";
 /// How long it may take to exit.
 const MAX_EXIT_TIME: Duration = Duration::from_millis(500);
 /// The most characters of a message that are shown.
@@ -95,12 +96,7 @@ impl Process {
         let line = match self.lines.recv_timeout(time) {
             Ok(line) => line.trim().to_owned(),
             Err(RecvTimeoutError::Timeout) => return Ok(None),
-            Err(RecvTimeoutError::Disconnected) => {
-                return Err(match self.wait() {
-                    Some(status) if !status.success() => format!("exited ({status})"),
-                    _ => "exited".into(),
-                });
-            }
+            Err(RecvTimeoutError::Disconnected) => return Err(EXITED.into()),
         };
         log::debug!("judge > {line}");
         if matches!(line.split_whitespace().next(), Some("usiok" | "readyok" | "bestmove")) {
@@ -114,11 +110,16 @@ impl Process {
     /// Ends a process that failed. Returns `cause`, followed by the engine's last message and the
     /// last line of its standard error.
     pub(super) fn kill(mut self, cause: &str) -> String {
+        // The status is waited for here, and not in `receive`, where a clock may be running.
+        let cause = match (cause == EXITED).then(|| self.wait()).flatten() {
+            Some(status) if !status.success() => format!("{EXITED} ({status})"),
+            _ => cause.into(),
+        };
         self.tether = None;
         let last_error = self.last_error.recv_timeout(MAX_EXIT_TIME).ok();
         let words: Vec<String> = self.last_message.take().into_iter().chain(last_error).collect();
         if words.is_empty() {
-            cause.into()
+            cause
         } else {
             format!("{cause}; it last said: {}", words.join("; "))
         }

@@ -13,6 +13,10 @@ use crate::searcher::job::GoJob;
 
 /// A round of lines is sent after this long, even if the engine never pauses.
 const MAX_ROUND_TIME: Duration = Duration::from_millis(100);
+/// So long before the clock runs out, less `MoveOverhead`, the engine is told to stop; and then
+/// given up on, which leaves a moment for our own search.
+const STOP_BEFORE: Duration = Duration::from_millis(50);
+const GIVE_UP_BEFORE: Duration = Duration::from_millis(20);
 
 /// How a search ended, if the engine did not fail.
 pub(super) struct Outcome {
@@ -68,14 +72,14 @@ impl<'a> Relay<'a> {
                 running.process.send(format!("ponderhit {clocks}").trim());
                 is_pondering = false;
             }
-            if stopped.is_none() && (control.is_stopped() || self.is_past_flag(Duration::ZERO)) {
+            if stopped.is_none() && (control.is_stopped() || self.has_less_than(STOP_BEFORE)) {
                 running.process.send("stop");
                 self.stage.end_commentary();
                 stopped = Some(Instant::now());
             }
             if let Some(since) = stopped {
                 fail_if_silent(since)?;
-                if self.is_too_late() && since.elapsed() > POLL_INTERVAL {
+                if self.has_less_than(GIVE_UP_BEFORE) && since.elapsed() > POLL_INTERVAL {
                     return Ok(Outcome { answer: self.answer_so_far(), owes_answer: true });
                 }
             }
@@ -93,20 +97,15 @@ impl<'a> Relay<'a> {
         Some(format!("bestmove {}", best.moves[0]))
     }
 
-    /// Whether the clock, less `MoveOverhead`, ran out more than `grace` ago.
-    fn is_past_flag(&self, grace: Duration) -> bool {
-        self.job.control.last_moment().is_some_and(|end| Instant::now() >= end + grace)
-    }
-
-    /// Whether waiting any longer for the judge would lose on time.
-    fn is_too_late(&self) -> bool {
-        self.is_past_flag(self.job.options.overhead() / 4)
+    /// Whether the clock, less `MoveOverhead`, runs out within `time`.
+    fn has_less_than(&self, time: Duration) -> bool {
+        self.job.control.last_moment().is_some_and(|end| Instant::now() + time >= end)
     }
 
     /// Returns whether the old answer came while there was time.
     fn discard_old_answer(&self, running: &mut Running) -> Result<bool, String> {
         let since = Instant::now();
-        while !self.is_past_flag(Duration::ZERO) {
+        while !self.has_less_than(STOP_BEFORE) {
             fail_if_silent(since)?;
             let line = running.process.receive(POLL_INTERVAL)?.unwrap_or_default();
             if line.starts_with("bestmove") || line.starts_with("checkmate") {
