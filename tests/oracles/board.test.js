@@ -287,10 +287,10 @@ test("a drill is practised on the coach's page and on the board, and prints with
     await page.getByRole("button", { name: "始める" }).click();
     await pick("5i", "4i");
     await see(".drills .wrong");
-    await page.click(".drills .next");
+    await page.click(".drills button.next");
     await pick("G", "5b");
     await see(".drills .right");
-    await page.click(".drills .next");
+    await page.click(".drills button.next");
     await reopen();
     await see(".drills", "次は1日後");
   }
