@@ -28,7 +28,7 @@ EXAMPLE = "tests/game.kif"
 # The version that the tests run. DirectML's wheels stopped earlier.
 RUNTIME, DIRECTML = "onnxruntime==1.32.0", "onnxruntime-directml==1.24.4"
 
-# That wheel has DirectML.dll without its licence, which is in the NuGet package of the same version.
+# That wheel has DirectML.dll but not its licence, which is in the same version on NuGet.
 DIRECTML_PACKAGE = "https://www.nuget.org/api/v2/package/Microsoft.AI.DirectML/1.15.4"
 
 

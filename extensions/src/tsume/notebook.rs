@@ -34,7 +34,7 @@ impl Notebook {
         let mut lines = solver.side_lines(&composition.problem(), solution, budget);
         lines.retain(|line| line.result != SideResult::Futile);
         let (mut tries, variations): (Vec<_>, _) =
-            lines.into_iter().partition(|line| line.shared % 2 == 0);
+            lines.into_iter().partition(|line| line.shared.is_multiple_of(2));
         tries.sort_by_key(|line| {
             (line.shared, line.result == SideResult::Refuted { is_only_defence: false })
         });
@@ -79,7 +79,7 @@ impl Notebook {
                     language.pick(" (not proved shortest)", "（最短かは未確認）")
                 };
                 // A try is meant to fail.
-                let (also, also_ja) = if line.shared % 2 == 0 {
+                let (also, also_ja) = if line.shared.is_multiple_of(2) {
                     ("also ", "で詰んでしまう")
                 } else {
                     ("", "")
