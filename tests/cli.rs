@@ -16,9 +16,10 @@ fn bench_has_a_repeatable_signature() {
 #[test]
 fn doctor_says_what_is_missing_and_how_to_get_it() {
     let text = kansosen(&["doctor", "--lang=en", "--option=OrtLibrary=nowhere"], "").unwrap();
+    let looked_at = std::path::absolute("nowhere").unwrap();
     assert!(
         text.contains("portable")
-            && text.contains("not found at nowhere")
+            && text.contains(&format!("not found at {}", looked_at.display()))
             && text.contains("onnxruntime-gpu"),
         "{text}"
     );
