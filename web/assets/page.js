@@ -37,11 +37,13 @@ const fill = (node, ...children) => node.replaceChildren(...children.filter(Bool
 // Scrolls `list`, and nothing around it, until `row` is in its middle.
 const centreIn = (list, row) => (list.scrollTop = row ? row.offsetTop - (list.clientHeight - row.offsetHeight) / 2 : 0);
 
+const isTyping = ({ target }) => target.closest?.("textarea, select, input:not([type=checkbox])");
+
 // `actions` has a function for each key. They wait while the reader types, or has a dialog open.
 function onKeys(actions) {
   document.addEventListener("keydown", (event) => {
     const action = actions[event.key] || actions[event.key.toLowerCase()];
-    const isBusy = event.target.closest?.("textarea, select, input:not([type=checkbox]), dialog");
+    const isBusy = isTyping(event) || document.querySelector("dialog[open]");
     if (!action || isBusy || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();

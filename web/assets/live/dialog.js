@@ -4,6 +4,12 @@ function closeDialog() {
   document.querySelector("dialog")?.close();
 }
 
+// The focus leaves a dialog when the button that had it is replaced, so its keys are heard from the whole page.
+document.addEventListener("keydown", (event) => {
+  const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (steps && !isTyping(event) && document.querySelector("dialog[open]")) activeFigure?.step(steps);
+});
+
 // Shows `children` over the page, in place of any other dialog.
 function openDialog(title, ...children) {
   closeDialog();
@@ -12,7 +18,6 @@ function openDialog(title, ...children) {
   dialog.onclose = () => dialog.remove();
   dialog.addEventListener("pointerdown", ({ target }) => target === dialog && closeDialog());
   activeFigure = null;
-  dialog.addEventListener("keydown", ({ key }) => ["ArrowLeft", "ArrowRight"].includes(key) && activeFigure?.step(key === "ArrowLeft" ? -1 : 1));
   document.body.prepend(dialog);
   dialog.showModal();
   return dialog;
