@@ -128,3 +128,11 @@ fn a_judge_does_not_outlive_us_although_it_is_stuck() {
     let mut waits = (0..600).map(|_| std::thread::sleep(Duration::from_millis(100)));
     assert!(waits.any(|()| !is_running()));
 }
+
+#[test]
+fn a_judge_is_told_to_quit_with_us() {
+    let (mut host, judge) = host_with(":", ":");
+    host.send("quit");
+    host.child.wait().unwrap();
+    assert!(judge.file("heard").ends_with("quit\n"));
+}

@@ -61,6 +61,7 @@ pub fn run(
         for job in queue {
             searcher.run(job);
         }
+        searcher.finish();
         drop(finished_sender);
     });
 

@@ -61,6 +61,11 @@ impl Searcher {
         }
     }
 
+    /// Tells the judge to quit, and gives it a moment to. The rest goes faster with the process.
+    pub(crate) fn finish(&mut self) {
+        self.judge = None;
+    }
+
     /// Does the slow work that `isready` allows time for.
     fn get_ready(&mut self, options: &Options) -> Result<(), PlayerError> {
         // A book that failed to open is tried again, as a model is.
