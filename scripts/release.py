@@ -24,7 +24,6 @@ FILES = [
     "LICENSE-APACHE",
     "weights/README.md",
 ]
-EXAMPLE = "tests/game.kif"
 # The version that the tests run. DirectML's wheels stopped earlier.
 RUNTIME, DIRECTML = "onnxruntime==1.32.0", "onnxruntime-directml==1.24.4"
 
@@ -117,7 +116,7 @@ def pack(target: str | None, out: Path) -> str:
         folder = Path(staging) / name
         shutil.copytree(ROOT / "docs", folder / "docs")
         shutil.copy(build(target), folder)
-        for file in [*FILES, EXAMPLE]:
+        for file in FILES:
             (folder / file).parent.mkdir(exist_ok=True)
             shutil.copy(ROOT / file, folder / file)
         (folder / "crates-LICENSES.txt").write_text(crate_notices(system), "utf-8")
