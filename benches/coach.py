@@ -45,6 +45,11 @@ def habits(player: Player) -> list[str]:
     return [kind["kind"] for kind in player["mistakes"] if kind["is_habit"]]
 
 
+def told(player: Player) -> list[str]:
+    """The three kinds that the player's page tells of."""
+    return [kind["kind"] for kind in player["mistakes"] if kind["count"]][:3]
+
+
 def sides_by_name(games: list[Game]) -> dict[str, list[tuple[Game, int]]]:
     sides = defaultdict(list)
     for game in games:
@@ -75,15 +80,21 @@ def table(program: str, games: list[Game]) -> str:
 
 
 def halves(program: str, games: list[Game], rng: random.Random, rounds: int) -> str:
-    """A habit holds if the other half has it a quarter more often than the peers."""
+    """A habit holds if the other half has it a quarter more often than the peers.
+
+    A kind that the page tells of holds if the other half's page tells of it too.
+    """
     many = [sides for sides in sides_by_name(games).values() if len(sides) >= LEAST_GAMES_TO_HALVE]
-    held: dict[str, list[bool]] = {"stated": [], "others": []}
+    held: dict[str, list[bool]] = defaultdict(list)
     distinct = set()
     for _ in range(rounds):
         shuffled = [rng.sample(sides, len(sides)) for sides in many]
         found = coach_groups(program, [sides[half::2] for sides in shuffled for half in range(2)])
         for index, player in enumerate(found):
-            for kind in found[index ^ 1]["mistakes"]:
+            other_half, stranger = found[index ^ 1], found[index - 2]
+            held["told"] += [kind in told(other_half) for kind in told(player)]
+            held["told, in a stranger"] += [kind in told(stranger) for kind in told(player)]
+            for kind in other_half["mistakes"]:
                 is_stated = kind["kind"] in habits(player)
                 least = max(1, MIN_RATIO * kind["peers_rate"] * kind["chances"])
                 held["stated" if is_stated else "others"].append(kind["count"] >= least)

@@ -44,6 +44,8 @@ pub(super) struct AnalysedMove {
     pub ideas: Vec<String>,
     /// What would make it a mistake: one of the commentary's causes.
     pub cause: Option<String>,
+    /// The pawns' worth that the mover wins by force, or loses, after the best move and after this one.
+    pub material: [i32; 2],
 }
 
 impl AnalysedMove {
@@ -75,6 +77,7 @@ impl AnalysedMove {
             analysed.threat = ideas.threat.map(|mv| mv.to_usi());
             analysed.ideas = ideas.of_best.into_iter().map(Into::into).collect();
             analysed.cause = ideas.cause.map(Into::into);
+            analysed.material = ideas.material;
         }
         Ok(analysed)
     }

@@ -9,9 +9,7 @@ use crate::concepts::material::{MIN_NOTABLE, immediate_gain, is_recapture};
 
 /// Nobody is blamed for missing a longer mate.
 const MAX_MATE_PLIES: usize = 9;
-/// The commentary's concepts for winning material, and for pawn tesuji.
-pub(super) const GAINS: &[&str] =
-    &["capture", "line_gain", "fork", "skewer", "trap", "pin", "discovered_attack"];
+/// The commentary's concepts for pawn tesuji.
 pub(super) const PAWN_TESUJI: &[&str] = &[
     "joining_pawn",
     "promoting_pawn_sacrifice",
@@ -55,6 +53,20 @@ impl Choice<'_> {
         self.analysed.ideas.iter().any(|idea| concepts.contains(&idea.as_str()))
     }
 
+    /// Taking back is no gain.
+    pub(super) fn best_wins_material(&self) -> bool {
+        self.analysed.material[0] >= MIN_NOTABLE && !is_recapture(self.position, self.best)
+    }
+
+    fn ends_with_less_material(&self) -> bool {
+        let [best, played] = self.analysed.material;
+        played <= best - MIN_NOTABLE
+    }
+
+    fn loses_material(&self) -> bool {
+        self.analysed.material[1] <= -MIN_NOTABLE && self.ends_with_less_material()
+    }
+
     fn has_cause(&self, causes: &[&str]) -> bool {
         self.analysed.cause.as_deref().is_some_and(|cause| causes.contains(&cause))
     }
@@ -92,7 +104,7 @@ impl Choice<'_> {
 /// Its index in the list.
 pub(super) const MISSED_MATE: usize = 0;
 
-pub(super) const HABITS: [Habit; 10] = [
+pub(super) const HABITS: [Habit; 12] = [
     Habit {
         code: "misses_mate",
         name: ("Missing a mate", "詰みを逃す"),
@@ -153,6 +165,18 @@ pub(super) const HABITS: [Habit; 10] = [
         fits: |it| it.attacks(it.played) && (it.threat_comes() || it.analysed.allows_mate),
     },
     Habit {
+        code: "overlooks_threat",
+        name: ("Overlooking the opponent's threat", "相手の狙いを見落とす"),
+        occasion: ("positions in which the opponent had a threat", "相手に狙いがあった局面"),
+        advice: (
+            "Ask why the opponent played their last move: what does it attack, and what could they drop?",
+            "相手が指したら、まず「その手の狙いは何か」を考えましょう。利きが増えた場所と、持駒を打たれる場所を見ます。",
+        ),
+        praise: ("You notice what the opponent is after", "相手の狙いによく気づいています"),
+        has_chance: |it| it.analysed.threat.is_some(),
+        fits: |it| !it.attacks(it.played) && it.has_cause(&["ignores_threat"]),
+    },
+    Habit {
         code: "unsound_sacrifice",
         name: ("Giving up pieces for an attack that fails", "駒を捨てて無理に攻める"),
         occasion: ("moves after the opening", "中盤以降の局面"),
@@ -192,8 +216,8 @@ pub(super) const HABITS: [Habit; 10] = [
             "相手が指すたびに、ひもの外れた駒と、両取りに打てる場所がないかを探しましょう。",
         ),
         praise: ("You take your chances to win material", "駒得の機会を逃しません"),
-        has_chance: |it| it.best_has_idea(GAINS) && !is_recapture(it.position, it.best),
-        fits: |it| it.played.to_sq() != it.best.to_sq(),
+        has_chance: |it| it.best_wins_material(),
+        fits: |it| it.ends_with_less_material() && !it.loses_material(),
     },
     Habit {
         code: "leaves_piece_open",
@@ -214,6 +238,18 @@ pub(super) const HABITS: [Habit; 10] = [
                 "weakens_king",
             ])
         },
+    },
+    Habit {
+        code: "loses_material",
+        name: ("Losing material a few moves later", "数手先の駒損を見落とす"),
+        occasion: ("moves after the opening", "中盤以降の局面"),
+        advice: (
+            "Read three moves: yours, the reply that you would like least, and your answer. Follow every exchange to its end.",
+            "「こう指す、こう来る、そこでこう指す」の三手を読みましょう。駒の取り合いは、最後まで数えます。",
+        ),
+        praise: ("You read exchanges to their end", "駒の取り合いを最後まで読めています"),
+        has_chance: |it| it.is_free_fight(),
+        fits: |it| it.loses_material(),
     },
     Habit {
         code: "too_passive",
@@ -298,8 +334,18 @@ fn each_kind_of_mistake_is_told_from_the_others() {
             "startpos moves 7g7f 3c3d 2g2f 3a4b",
             "2f2e",
             "8h2b+",
-            r#""ideas":["capture"]"#,
+            r#""material":[8,0]"#,
             Some("misses_gain"),
+        ),
+        // The line may gain something other than material.
+        (threatened, "9g9f", "6g6f", r#""ideas":["line_gain"]"#, None),
+        (threatened, "9g9f", "6g6f", r#""phase":1,"material":[5,-5]"#, Some("loses_material")),
+        (
+            threatened,
+            "9g9f",
+            "6g6f",
+            r#""threat":"2b8h+","cause":"ignores_threat""#,
+            Some("overlooks_threat"),
         ),
         (open, "7i6h", "2g2f", r#""cause":"removes_defender""#, Some("leaves_piece_open")),
         (threatened, "6i7h", "2e2d", r#""phase":1"#, Some("too_passive")),

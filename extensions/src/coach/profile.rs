@@ -8,7 +8,7 @@ use super::pupil::{PlayedGame, Pupil};
 pub(super) const MIN_GAMES: usize = 5;
 /// One wild game proves nothing, so a habit must show in so many.
 const MIN_GAMES_WITH_HABIT: usize = 3;
-/// The standard deviations by which a habit stands out. With ten kinds to choose from, about one
+/// The standard deviations by which a habit stands out. With a dozen kinds to choose from, about one
 /// player in twenty would get one by chance.
 const MIN_Z: f32 = 2.5;
 /// A habit is made at least so many times as often as the peers make it.

@@ -7,10 +7,13 @@ use shogi::record::Record;
 use shogi::{Color, Move};
 
 use super::analysed::AnalysedGame;
-use super::habits::{Choice, Signs};
+use super::habits::{Choice, HABITS, Signs};
 use super::peers::Band;
 use super::situations::{GameSituations, Situation};
 use crate::concepts::formation::Formation;
+
+/// Mistakes that are closer than so many moves are mostly one oversight.
+pub(super) const MIN_MOVES_BETWEEN_OVERSIGHTS: usize = 7;
 
 /// A player, with their games in the order of play.
 pub struct Pupil {
@@ -41,6 +44,18 @@ pub(super) struct Turn {
     pub situations: Vec<Situation>,
 }
 
+/// A mate or a threat that is overlooked for several moves running is one mistake, at one chance.
+fn count_each_oversight_once(turns: &mut [Turn]) {
+    let mut last_made = [None; HABITS.len()];
+    for Turn { index, signs, .. } in turns {
+        let Some(kind) = signs.made else { continue };
+        let last = last_made[kind].replace(*index);
+        if last.is_some_and(|last| *index - last < MIN_MOVES_BETWEEN_OVERSIGHTS) {
+            *signs = Signs::default();
+        }
+    }
+}
+
 impl PlayedGame {
     pub(super) fn new(record: Arc<Record>, analysed: &AnalysedGame, color: Color) -> Self {
         let (mut position, moves) = (record.start(), record.moves());
@@ -64,6 +79,7 @@ impl PlayedGame {
             }
             position.play(played);
         }
+        count_each_oversight_once(&mut turns);
         Self { record, color, formation, turns }
     }
 
@@ -104,4 +120,18 @@ impl Pupil {
     pub(super) fn stated_band(&self) -> Option<Band> {
         self.games.iter().rev().find_map(|game| Band::stated(&game.record, game.color))
     }
+}
+
+#[test]
+fn an_oversight_that_goes_on_is_counted_once() {
+    let mut turns = [(10, 0), (12, 0), (14, 1), (18, 0), (30, 0)].map(|(index, kind)| Turn {
+        index,
+        key: 0,
+        loss: 0.3,
+        is_mistake: true,
+        signs: Signs { chances: [true; HABITS.len()], made: Some(kind) },
+        situations: Vec::new(),
+    });
+    count_each_oversight_once(&mut turns);
+    assert_eq!(turns.map(|turn| turn.signs.made), [Some(0), None, Some(1), None, Some(0)]);
 }

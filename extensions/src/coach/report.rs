@@ -5,7 +5,7 @@ use super::habits::{HABITS, MISSED_MATE};
 use super::peers::Tally;
 use super::profile::{self, Finding, Profile};
 use super::progress::{self, mistakes_per_game, results_in_words};
-use super::pupil::{PlayedGame, Pupil, Turn};
+use super::pupil::{MIN_MOVES_BETWEEN_OVERSIGHTS, PlayedGame, Pupil, Turn};
 use super::rules::{self, Rule};
 use crate::Language;
 use crate::document::{Block, Diagram, Document};
@@ -14,8 +14,6 @@ const EXAMPLES_PER_HABIT: usize = 3;
 const MAX_DRILLS_PER_GAME: usize = 3;
 /// A missed mate counts as losing at least this much when drills are chosen.
 const LOSS_OF_MISSED_MATE: f32 = 0.3;
-/// Mistakes that are closer than so many moves are mostly one oversight.
-const MIN_MOVES_BETWEEN_DRILLS: usize = 7;
 
 /// All that is found about one player.
 pub struct Report {
@@ -78,7 +76,7 @@ impl Report {
                 chosen.iter().all(|(_, other)| other.key != turn.key)
                     && same_game.clone().count() < MAX_DRILLS_PER_GAME
                     && same_game.all(|(_, other)| {
-                        other.index.abs_diff(turn.index) >= MIN_MOVES_BETWEEN_DRILLS
+                        other.index.abs_diff(turn.index) >= MIN_MOVES_BETWEEN_OVERSIGHTS
                     })
             };
             let next = mistakes

@@ -4,7 +4,7 @@ use shogi::Color;
 use shogi::record::Record;
 
 use super::analysed::AnalysedGame;
-use super::habits::{Choice, GAINS, PAWN_TESUJI};
+use super::habits::{Choice, PAWN_TESUJI};
 use crate::Language;
 use crate::concepts::Phase;
 use crate::concepts::formation::{Formation, Name};
@@ -136,7 +136,7 @@ impl<'a> GameSituations<'a> {
                 choice.best_has_idea(&["sacrifice", "exchange_sacrifice", "sending_off"]),
             ),
             (Situation::BestIsPawnTesuji, choice.best_has_idea(PAWN_TESUJI)),
-            (Situation::BestWinsMaterial, choice.best_has_idea(GAINS)),
+            (Situation::BestWinsMaterial, choice.best_wins_material()),
             (
                 Situation::QuickMove,
                 self.times[index].is_some_and(|it| it <= MAX_SECONDS_OF_QUICK_MOVE),
