@@ -51,7 +51,12 @@ pub struct OnnxRuntime {
 }
 
 fn failure(error: ort::Error) -> Error {
-    Error::Runtime(error.to_string())
+    Error::Runtime(cause_in(&error.to_string()).into())
+}
+
+/// ONNX Runtime's message, without the place in its source that it may start with.
+fn cause_in(message: &str) -> &str {
+    message.rsplit_once(" : FAIL : ").map_or(message, |(_, cause)| cause).trim()
 }
 
 /// The sizes to compile for, the smallest first.
@@ -234,6 +239,14 @@ impl Backend for OnnxRuntime {
     fn is_accelerator(&self) -> bool {
         self.provider != Provider::Cpu
     }
+}
+
+#[test]
+fn a_failure_names_only_its_cause() {
+    let message =
+        "/src/a.cc:20 Get() [ONNXRuntimeError] : 1 : FAIL : Failed to load libcudnn.so.9\n";
+    assert_eq!(cause_in(message), "Failed to load libcudnn.so.9");
+    assert_eq!(cause_in("Invalid input name"), "Invalid input name");
 }
 
 #[test]
