@@ -209,12 +209,23 @@ test("the engine gives a handicap, and moves first", async (t) => {
   await see(".board", "あなた 手番");
 });
 
-test("a problem is set up, refused while impossible, and then solved, checked and scored", async (t) => {
+test("the sides can be tossed for", async (t) => {
+  const { page, see } = await open(t);
+  await page.evaluate(() => (Math.random = () => 0.9));
+  await page.click("#play");
+  await page.selectOption("[name=side]", { label: "振り駒" });
+  await page.getByText("対局開始").click();
+  await see(".play p", "レベル3: ▲");
+});
+
+test("a problem is set up, kept when closed, refused while impossible, and then solved, checked and scored", async (t) => {
   const { page, pick, drag, see } = await open(t);
   await page.click("#setup");
   await page.getByText("玉だけにする").click();
   await page.getByRole("button", { name: "先手の歩", exact: true }).click();
   await pick("5c", "5e");
+  await page.keyboard.press("Escape");
+  await page.click("#setup");
   await page.getByText("詰将棋にする").click();
   await see("dialog .wrong", "5筋に2枚あります（二歩）");
   await page.getByRole("button", { name: "先手の歩", exact: true }).click();

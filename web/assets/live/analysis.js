@@ -11,10 +11,11 @@ const scoreBar = Object.assign(el("div", "score"), { role: "img" });
 const verdictPart = el("div", "about-move");
 const sentencePart = el("div", "about-position");
 const candidatePart = el("div", "candidates");
+const arrowColours = el("p", "hint key", el("span", "swatch better"), t(" Candidate ", " 候補手 "), el("span", "swatch aim"), t(" Threat", " 相手の狙い"));
 const balancePart = el("div", "balance");
 const statusPart = el("p", "status");
 const saidParts = Object.assign(el("div", "", verdictPart, sentencePart), { ariaLive: "polite" });
-const analysisPanel = el("section", "analysis", scoreBar, saidParts, candidatePart, balancePart, statusPart);
+const analysisPanel = el("section", "analysis", scoreBar, saidParts, candidatePart, arrowColours, balancePart, statusPart);
 
 // A win rate is given for the side to move.
 function scoreText({ rate, mate }) {

@@ -16,7 +16,7 @@ function playDialog() {
   const hints = { 1: t(" (beginner)", "（入門）") };
   const fields = {
     level: selectField("level", t("Strength", "強さ"), [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0].map((level) => [level, levelName(level) + (hints[level] ?? "")]), last.level),
-    user_is_black: selectField("side", t("You play", "あなたの手番"), [[true, t("Black", "先手（下手）")], [false, t("White (who gives any handicap)", "後手（上手）")]], last.user_is_black),
+    user_is_black: selectField("side", t("You play", "あなたの手番"), [[true, t("Black", "先手（下手）")], [false, t("White (who gives any handicap)", "後手（上手）")], [null, t("Toss for it", "振り駒")]], last.user_is_black),
     opening: selectField("opening", t("Opponent's opening", "相手の戦型"), [["any", t("Any", "おまかせ")], ["static", t("Static Rook", "居飛車")], ["ranging", t("Ranging Rook", "振り飛車")]], last.opening),
     coach: checkField("coach", t("Stop me when I blunder", "悪手を指したら止めて教える"), last.coach),
   };
@@ -27,6 +27,7 @@ function playDialog() {
     const game = Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, field.read()]));
     const from = start.read() ? { ...(await call("set_up", { sfen: start.read(), is_problem: false })), path: [] } : here();
     kept.set("game", game);
+    game.user_is_black ??= Math.random() < 0.5;
     await openStudy((await call("play", { ...from, game })).study);
     closeDialog();
   };

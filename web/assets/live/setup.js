@@ -81,11 +81,15 @@ class Editor {
   }
 }
 
+// The last editor and the node that it was opened on, so that closing it by mistake loses nothing.
+let lastSetup = null;
+
 function setupDialog() {
-  const editor = new Editor(node.position);
-  const turn = selectField("turn", t("To move", "手番"), [[true, data.sides[0]], [false, data.sides[1]]], node.position.black);
+  if (lastSetup?.node !== node) lastSetup = { node, editor: new Editor(node.position) };
+  const { editor } = lastSetup;
+  const turn = selectField("turn", t("To move", "手番"), [[true, data.sides[0]], [false, data.sides[1]]], editor.position.black);
   turn.onchange = () => ((editor.position.black = turn.read()), editor.draw());
-  const preset = (text, sfen) => button("choice", () => (editor.load(parseSfen(sfen)), (turn.querySelector("select").selectedIndex = 0)), text);
+  const preset = (text, position) => button("choice", () => (editor.load(position), (turn.querySelector("select").selectedIndex = position.black ? 0 : 1)), text);
   const [note, guarded] = failureNote();
   const finish = (isProblem) => guarded(async () => {
     await openStudy((await call("set_up", { sfen: sfenOf(editor.position), is_problem: isProblem })).study);
@@ -96,7 +100,8 @@ function setupDialog() {
   openDialog(t("Set up a position", "局面編集"), el("div", "editor", el("div", "frame", editor.board.root), el("div", "",
     el("div", "palette", ...editor.tools), note,
     el("div", "actions", button("choice primary", finish(false), t("Analyse", "この局面を検討")), button("choice primary", finish(true), t("As a mate problem", "詰将棋にする"))),
-    el("div", "actions", preset(t("Only a king", "玉だけにする"), "4k4/9/9/9/9/9/9/9/9 b - 1"), preset(data.starts[0][0], data.starts[0][1])),
+    el("div", "actions", preset(t("Only a king", "玉だけにする"), parseSfen("4k4/9/9/9/9/9/9/9/9 b - 1")),
+      preset(data.starts[0][0], parseSfen(data.starts[0][1])), preset(t("As on the board", "盤上の局面"), node.position)),
     turn, el("p", "hint", hint, t(" In a mate problem, the defender gets the spare pieces.", "詰将棋では、残りの駒は玉方の持駒になります。")))));
 }
 
