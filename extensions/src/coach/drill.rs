@@ -38,6 +38,14 @@ pub struct Drill {
     pub(super) reason: String,
 }
 
+/// `line`, unless a sentence goes on differently from the same move, after a deeper search.
+fn as_told<'a>(line: &[Move], told: impl Iterator<Item = &'a [Option<Move>]>) -> Vec<Move> {
+    let differs = |other: &Vec<Move>| other.iter().zip(line).any(|(a, b)| a != b);
+    told.filter_map(|told| told.iter().copied().collect::<Option<Vec<_>>>())
+        .find(|told| told.first() == line.first() && differs(told))
+        .unwrap_or_else(|| line.to_vec())
+}
+
 impl DrillSource {
     pub(super) fn new(game: &PlayedGame, index: usize, habit: Option<usize>) -> Self {
         Self { record: Arc::clone(&game.record), index, habit }
@@ -72,7 +80,8 @@ impl DrillSource {
         let language = language.for_record(&self.record);
         let shown = |line: &engine::Line| {
             let length = if line.score.is_proved() { line.moves.len() } else { MAX_SHOWN_PLIES };
-            line.moves[..length.min(line.moves.len())].to_vec()
+            let told = explanation.sentences.iter().map(|sentence| &sentence.line[..]);
+            as_told(&line.moves[..length.min(line.moves.len())], told)
         };
         let diagram = Diagram {
             quiz: Some(quiz.replies(position, language)),
@@ -155,5 +164,20 @@ impl Drill {
     /// As a question, whose reason is shown with its answer.
     pub(super) fn as_question(&self) -> Diagram {
         Diagram { note: Some(self.reason.clone()), ..self.diagram.clone() }
+    }
+}
+
+#[test]
+fn a_line_that_is_shown_agrees_with_the_sentences() {
+    let read = |moves: &str| Vec::from_iter(moves.split(' ').map(Move::from_usi));
+    let line = Vec::from_iter(read("7g7f 3c3d 2g2f").into_iter().flatten());
+    for (told, expected) in [
+        ("7g7f 8c8d", "7g7f 8c8d"),
+        ("7g7f 3c3d", "7g7f 3c3d 2g2f"),
+        ("7g7f pass 8h3c+", "7g7f 3c3d 2g2f"),
+        ("2g2f 8c8d", "7g7f 3c3d 2g2f"),
+    ] {
+        let shown = as_told(&line, [&read(told)[..]].into_iter());
+        assert_eq!(Vec::from_iter(shown.into_iter().map(Some)), read(expected), "{told}");
     }
 }
