@@ -1,5 +1,6 @@
 """cshogi, ONNX Runtime and PyTorch as oracles. A missing one fails the run; nothing is skipped."""
 
+import functools
 import importlib.util
 import json
 import os
@@ -19,6 +20,24 @@ ENTERED = [
 ]
 
 
+@functools.cache
+def built():
+    """The program and the bridge, built as for `cargo test`, which saves a release build."""
+    command = ["cargo", "build", "--quiet", "--message-format=json", "--lib", "--bins", "--tests"]
+    output = subprocess.check_output(command, cwd=bridge.ROOT, text=True)
+    made = [it for it in map(json.loads, output.splitlines()) if "filenames" in it]
+    return {it["target"]["name"]: it["filenames"][0] for it in made if not it["profile"]["test"]}
+
+
+def pytest_sessionstart():
+    os.environ["KANSOSEN_BRIDGE"] = built()["kansosen_bridge"]
+
+
+@pytest.fixture(scope="session")
+def program():
+    return built()["kansosen"]
+
+
 @pytest.fixture(scope="session")
 def positions():
     """Both colours, checks, full hands and entered kings."""
@@ -35,9 +54,8 @@ def positions():
 
 
 @pytest.fixture(scope="session")
-def kansosen(tmp_path_factory):
+def kansosen(program, tmp_path_factory):
     """Runs the program, with ONNX Runtime's library from the Python package and no model."""
-    program = bridge.cargo_build("-p", "kansosen")
     package = Path(importlib.util.find_spec("onnxruntime").origin).parent
     library = next((package / "capi").glob("libonnxruntime.*"))
     usual = {"ORT_DYLIB_PATH": library, "KANSOSEN_MODELS": tmp_path_factory.mktemp("models")}
