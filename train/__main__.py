@@ -116,7 +116,7 @@ def _refit(args: argparse.Namespace) -> None:
     if leaves is None:
         leaves = args.work / f"leaves-{random.getrandbits(32):08x}.txt"
         args.work.mkdir(parents=True, exist_ok=True)
-        program = str(bridge.cargo_build("-p", "kansosen"))
+        program = str(bridge.build_release("kansosen"))
         play = ["selfplay", "--games=200", "--nodes=100", f"--option=Model={args.model}"]
         outputs = [f"--out={leaves.with_suffix('.hcpe3')}", f"--leaves={leaves}"]
         subprocess.run([program, *play, *outputs], check=True)
@@ -128,7 +128,7 @@ def _refit(args: argparse.Namespace) -> None:
         if None in files:
             raise InputError(f"{args.commented}: it needs games.jsonl and mentions.jsonl")
         flags = [f"--out={args.out.with_name('mentions.json')}", f"--option=Model={args.model}"]
-        program = str(bridge.cargo_build("-p", "kansosen"))
+        program = str(bridge.build_release("kansosen"))
         subprocess.run([program, "fit-mentions", *map(str, files), *flags], check=True)
 
 

@@ -65,17 +65,24 @@ _Evaluate = ctypes.CFUNCTYPE(ctypes.c_bool, _Span, _Span)
 _Reply = ctypes.CFUNCTYPE(None, ctypes.c_bool, ctypes.c_void_p, ctypes.c_size_t)
 
 
-def cargo_build(*arguments: str) -> Path:
-    """Build one package for release, and return what was made."""
-    command = ["cargo", "build", "--release", "--quiet", "--message-format=json", *arguments]
-    built = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True)
-    messages = [json.loads(line) for line in built.stdout.splitlines()]
-    return Path([message for message in messages if "filenames" in message][-1]["filenames"][0])
+def cargo_build(*arguments: str) -> dict[str, Path]:
+    """Run `cargo build`, and return the programs and libraries that it made, by their names."""
+    command = ["cargo", "build", "--quiet", "--message-format=json", *arguments]
+    output = subprocess.check_output(command, cwd=ROOT, text=True)
+    return {
+        made["target"]["name"]: Path(made["filenames"][0])
+        for made in map(json.loads, output.splitlines())
+        if "filenames" in made and not made["profile"]["test"]
+    }
+
+
+def build_release(package: str) -> Path:
+    return cargo_build("--release", "-p", package)[package.replace("-", "_")]
 
 
 @functools.cache
 def _library() -> ctypes.CDLL:
-    built = os.environ.get("KANSOSEN_BRIDGE") or cargo_build("-p", "kansosen-bridge")
+    built = os.environ.get("KANSOSEN_BRIDGE") or build_release("kansosen-bridge")
     return ctypes.CDLL(str(built))
 
 

@@ -23,19 +23,16 @@ ENTERED = [
 @functools.cache
 def built():
     """The program and the bridge, built as for `cargo test`, which saves a release build."""
-    command = ["cargo", "build", "--quiet", "--message-format=json", "--lib", "--bins", "--tests"]
-    output = subprocess.check_output(command, cwd=bridge.ROOT, text=True)
-    made = [it for it in map(json.loads, output.splitlines()) if "filenames" in it]
-    return {it["target"]["name"]: it["filenames"][0] for it in made if not it["profile"]["test"]}
+    return bridge.cargo_build("--lib", "--bins", "--tests")
 
 
 def pytest_sessionstart():
-    os.environ["KANSOSEN_BRIDGE"] = built()["kansosen_bridge"]
+    os.environ["KANSOSEN_BRIDGE"] = str(built()["kansosen_bridge"])
 
 
 @pytest.fixture(scope="session")
 def program():
-    return built()["kansosen"]
+    return str(built()["kansosen"])
 
 
 @pytest.fixture(scope="session")
